@@ -1,0 +1,108 @@
+"""What a build gives: the site's files, and the facts of each page that later stages read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from docstrata import disk
+from docstrata.catalog.model import Catalog, Version
+from docstrata.dialects.model import Heading, Kind
+from docstrata.findings import Failure, Finding
+from docstrata.settings import Settings
+
+SHARED = "_shared/"
+"""Below the prefix: the theme's assets and the images that versions share, named by their content."""
+
+
+class Blob(NamedTuple):
+    """The content of an output file: bytes in memory, or a stretch of a file on disk."""
+
+    digest: str
+    size: int
+    source: bytes | str
+    offset: int = 0
+
+    @staticmethod
+    def of(content: bytes | str) -> "Blob":
+        data = content.encode() if isinstance(content, str) else content
+        return Blob(disk.digest(data), len(data), data)
+
+    def read(self) -> bytes:
+        if isinstance(self.source, bytes):
+            return self.source
+        with open(self.source, "rb", buffering=0 if self.size < 1 << 30 else -1) as file:
+            file.seek(self.offset)
+            data = file.read(self.size)
+        if disk.digest(data) != self.digest:
+            raise Failure(f"{self.source} changed during the build; run the command again")
+        return data
+
+
+class PageLink(NamedTuple):
+    destination: str
+    """As in the source (`Reference.destination`). For a link that a plugin made, the same as `href`."""
+    href: str
+    """As in the built page. A destination that led to no file is left as it was written."""
+    kind: Kind
+    file: str
+    """The name of the source that it stands in: the page, one of its partials, or the navigation's file."""
+
+
+class BuiltPage(NamedTuple):
+    path: str
+    """Of its source, within the version: the key of `Edition.pages`, unless a plugin made the page."""
+    file: str
+    """Its source as findings name it."""
+    url: str
+    """Within the version, not percent-encoded."""
+    title: str
+    """Plain text."""
+    headings: tuple[Heading, ...]
+    anchors: frozenset[str]
+    links: tuple[PageLink, ...]
+    article: Blob
+    """The HTML of its content, without the theme around it."""
+
+
+@dataclass(frozen=True)
+class BuiltEdition:
+    version: Version
+    key: str
+    """Changes whenever anything else here does."""
+    files: Mapping[str, Blob]
+    """By path within the version."""
+    shared: Mapping[str, Blob]
+    """The files below `SHARED` that it uses, by path within the site."""
+    pages: tuple[BuiltPage, ...]
+    nav_links: tuple[PageLink, ...]
+    """Entries of its navigation that are not pages, each `href` being relative to the version's folder."""
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A version as versions.json lists it."""
+
+    name: str
+    title: str
+    aliases: tuple[str, ...] = ()
+    hidden: bool = False
+    unreleased: bool = False
+
+
+@dataclass(frozen=True)
+class Site:
+    settings: Settings
+    catalog: Catalog
+    versions: tuple[Listed, ...]
+    """Every version that readers can choose, built in this run or not, in the order of versions.json."""
+    editions: Mapping[str, BuiltEdition]
+    """Those built in this run, by the version's name. The unversioned pages have the empty name."""
+    files: Mapping[str, Blob]
+    """Everything, by path within the site: versions, aliases, shared files, redirects and root files."""
+    redirects: Mapping[str, str]
+    """The URL of each redirect page within the site, and the URL within the site that it leads to."""
+    findings: tuple[Finding, ...]
+    """All but the link checker's, which `links.internal.judge` adds."""
+    key: str
+    """Changes whenever anything else here does."""

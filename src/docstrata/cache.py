@@ -1,0 +1,93 @@
+"""The cache on disk. Every entry carries a checksum, so a damaged one reads as missing."""
+
+import os
+import pickle
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import xxhash
+
+from docstrata import disk
+
+T = TypeVar("T")
+_CHECKSUM = 32
+_UNUSED_FOR_SECONDS = 3600
+
+
+class Cache:
+    """Named slots, each holding one value and the key that it was made for, so that the cache stays bounded."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._loaded: dict[str, tuple[str, Any]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Cache, (self.folder,)
+
+    def load(self, slot: str, key: str = "") -> Any:
+        """The value saved in the slot for this key by this very installation, or None."""
+        if slot not in self._loaded or self._loaded[slot][0] != key:
+            try:
+                stored = self._path(slot).read_bytes()
+            except OSError:
+                return None
+            body = stored[_CHECKSUM:]
+            if stored[:_CHECKSUM] != _checksum(key, body):
+                return None
+            self._loaded[slot] = key, pickle.loads(body)
+        return self._loaded[slot][1]
+
+    def save(self, slot: str, key: str, value: Any) -> None:
+        body = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        disk.write_atomic(self._path(slot), _checksum(key, body) + body)
+        self._loaded[slot] = key, value
+
+    def remember(self, slot: str, key: str, make: Callable[[], T]) -> T:
+        value: T | None = self.load(slot, key)
+        if value is None:
+            self.save(slot, key, value := make())
+        return value
+
+    def sweep(self, subfolder: str, keep: set[str]) -> None:
+        """Delete old files that are not in use. Recent ones may belong to a run that is under way."""
+        with suppress(OSError), os.scandir(self.folder / subfolder) as entries:
+            for entry in entries:
+                if entry.path not in keep and time.time() - entry.stat().st_mtime > _UNUSED_FOR_SECONDS:
+                    os.unlink(entry.path)
+
+    def _path(self, slot: str) -> Path:
+        return self.folder / "slots" / disk.digest(slot)
+
+
+@contextmanager
+def open_cache(root: Path, keep: bool = True) -> Iterator[Cache]:
+    """The project's cache, or a temporary one that starts empty and is not kept."""
+    if keep:
+        folder = root / ".cache" / "docstrata"
+        if not (folder / ".gitignore").is_file():
+            disk.write_atomic(folder / ".gitignore", b"*\n")
+        yield Cache(folder)
+    else:
+        with tempfile.TemporaryDirectory(prefix="docstrata-") as temporary:
+            yield Cache(Path(temporary))
+
+
+def _checksum(key: str, body: bytes) -> bytes:
+    return disk.digest(installation() + key + disk.digest(body)).encode()
+
+
+@cache
+def installation() -> str:
+    """A digest of docstrata's own code and of the versions of all packages beside it."""
+
+    own = Path(__file__).parent
+    code = [p.read_bytes() for p in sorted(own.rglob("*.*")) if p.suffix != ".pyc" and p.is_file()]
+    folders = {Path(xxhash.__file__).parent.parent, *(Path(p) for p in sys.path if p.endswith("-packages"))}
+    packages = sorted(p.name for folder in folders for p in folder.glob("*.dist-info"))
+    return disk.digest(b"".join(code) + repr((sys.version, packages)).encode())

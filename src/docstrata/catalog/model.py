@@ -1,0 +1,118 @@
+"""The catalog's nouns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from docstrata import disk, limits
+from docstrata.findings import Finding
+
+LATEST = "latest"
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    """Empty for the unversioned pages."""
+    title: str
+    url: str
+    """Its folder in the site, such as `docs/1.4/`."""
+    folder: Path
+    """Where its pages are on disk. For a version built from git, that is in the cache."""
+    label: str
+    """How findings name that folder: `versioned_docs/version-1.4`, or `v1.4.0:docs` for one from git."""
+    base: Path
+    """The folder from which its snippets and other includes are found."""
+    nav_file: Path | None = None
+    """Its own sidebars, or a YAML file with its own `nav`."""
+    aliases: tuple[str, ...] = ()
+    """With `latest`, where it is."""
+    hidden: bool = False
+    unreleased: bool = False
+    ref: str = ""
+
+
+class Source(NamedTuple):
+    """A file of a version."""
+
+    path: str
+    """Within the version's folder."""
+    name: str
+    """As findings name it."""
+    location: str
+    digest: str
+    size: int
+
+    def text(self) -> str:
+        return disk.read_text(self.location, self.name, limits.PAGE_BYTES)
+
+
+class Page(NamedTuple):
+    source: Source
+    id: str
+    """What sidebars call it, such as `design/gang_scheduling`. In the mkdocs dialect, its path less suffix."""
+    url: str
+    """Within the version, not percent-encoded: `design/gang_scheduling/`, or empty for the home page."""
+    meta: Mapping[str, Any]
+    """Its front matter. Pages with the same content share this object."""
+
+
+@dataclass(frozen=True)
+class NavItem:
+    """An entry of a sidebar: a page, a link, or a category, which may have a page of its own."""
+
+    title: str | None = None
+    """None takes the page's own title."""
+    page: str | None = None
+    """The path of a page's source."""
+    href: str | None = None
+    children: tuple["NavItem", ...] | None = None
+    line: int = 1
+
+
+@dataclass(frozen=True)
+class Edition:
+    """What one version holds."""
+
+    version: Version
+    files: Mapping[str, Source]
+    pages: Mapping[str, Page]
+    """By the path of the source. Partials and drafts are files, but not pages."""
+    sidebars: Mapping[str, tuple[NavItem, ...]] = field(default_factory=dict)
+    """By name, in the docusaurus dialect."""
+    generated: Mapping[str, str] = field(default_factory=dict)
+    """The Markdown of pages that have no file, such as a category's index, by their made-up path."""
+    findings: tuple[Finding, ...] = ()
+
+    def text_of(self, page: Page) -> str:
+        path = page.source.path
+        return self.generated[path] if path in self.generated else page.source.text()
+
+
+@dataclass(frozen=True)
+class Catalog:
+    editions: Mapping[str, Edition]
+    """By the version's name: the unreleased one first, then the releases from the newest down."""
+    unversioned: Edition | None
+    static: Mapping[str, Source]
+    identity: Mapping[tuple[str, str], int]
+    """For each version's name and page's path, a number that the same page has in every version."""
+
+    @cached_property
+    def _copies(self) -> dict[int, dict[str, list[Page]]]:
+        found: dict[int, dict[str, list[Page]]] = {}
+        for name, edition in self.editions.items():
+            for path, page in edition.pages.items():
+                found.setdefault(self.identity[name, path], {}).setdefault(name, []).append(page)
+        return found
+
+    def copies(self, version: str, path: str) -> Mapping[str, list[Page]]:
+        """This page in each version that has it, newest first. A version may hold it twice."""
+        return self._copies[self.identity[version, path]]
+
+    def counterpart(self, version: str, path: str, other: str) -> Page | None:
+        """This page in another version; of two copies, the one at the same path."""
+        found = self.copies(version, path).get(other, [])
+        return next((page for page in found if page.source.path == path), found[0] if found else None)

@@ -1,0 +1,83 @@
+"""YAML and JSON from users' files, with each fault named by file and line."""
+
+import json
+import re
+from typing import Any
+
+import yaml
+
+from docstrata import limits
+from docstrata.findings import Failure, Finding
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+
+
+def parse_json(text: str, name: str) -> Any:
+    try:
+        return _bounded(json.loads(text), name)
+    except json.JSONDecodeError as error:
+        raise Failure(
+            Finding(name, error.lineno, f"broken JSON: {error.msg}", error.colno, rule="json")
+        ) from None
+    except ValueError as error:
+        raise Failure(Finding(name, 1, f"broken JSON: {error}", rule="json")) from None
+    except RecursionError:
+        raise _too_deep(name) from None
+
+
+def parse_yaml(text: str, name: str, first_line: int = 1, loader: type[Any] = yaml.CSafeLoader) -> Any:
+    try:
+        _check_depth(text, name)
+        return _bounded(yaml.load(text, loader), name)
+    except yaml.MarkedYAMLError as error:
+        line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
+        cause = ", ".join(filter(None, [error.context, error.problem]))
+        raise Failure(
+            Finding(name, line + first_line, f"broken YAML: {cause}", column + 1, rule="yaml")
+        ) from None
+    except (yaml.YAMLError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise Failure(Finding(name, first_line, f"broken YAML: {cause}", rule="yaml")) from None
+
+
+def body_start(text: str) -> int:
+    """The offset at which a page's Markdown starts, after any front matter."""
+    match = _FRONT_MATTER.match(text)
+    return match.end() if match else 0
+
+
+def front_matter(text: str, name: str) -> dict[str, Any]:
+    """A page's front matter. Plain text between two rules at the top of a page is not front matter."""
+    match = _FRONT_MATTER.match(text)
+    meta = parse_yaml(match[1], name, first_line=2) if match and match[1] else None
+    return meta if isinstance(meta, dict) else {}
+
+
+def _check_depth(text: str, name: str) -> None:
+    """libyaml builds nodes by recursion in C, where deep input would crash the process."""
+    if len(text) < 1000:
+        return
+    depth = 0
+    for event in yaml.parse(text, yaml.CSafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > limits.NESTING:
+            raise _too_deep(name)
+
+
+def _bounded(value: Any, name: str) -> Any:
+    """Refuse data that is too deep, or that aliases blow up or make circular."""
+    level, count = [value], 0
+    for _ in range(limits.NESTING + 1):
+        groups = [v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list)]
+        count += sum(map(len, groups))
+        if count > limits.DATA_VALUES:
+            raise Failure(
+                Finding(name, 1, f"more than the limit of {limits.DATA_VALUES:,} values", rule="limit")
+            )
+        if not (level := [child for group in groups for child in group]):
+            return value
+    raise _too_deep(name)
+
+
+def _too_deep(name: str) -> Failure:
+    return Failure(Finding(name, 1, f"nested deeper than the limit of {limits.NESTING} levels", rule="limit"))

@@ -1,0 +1,1 @@
+"""Markdown to HTML, once for each distinct page."""

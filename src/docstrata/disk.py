@@ -1,0 +1,65 @@
+"""Reading and writing users' files."""
+
+import os
+import shutil
+from pathlib import Path
+
+import xxhash
+
+from docstrata.findings import Failure, Finding
+
+
+def digest(content: bytes | str) -> str:
+    data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+    return xxhash.xxh3_128_hexdigest(data)
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text exactly as it was saved, BOM and line ends included, as an edit needs it."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"the file is not UTF-8 (byte 0x{data[error.start]:02x}); save it as UTF-8"
+        raise Failure(Finding(name, line, cause, rule="encoding")) from None
+
+
+def clean(text: str) -> str:
+    """The text with no BOM and with LF line ends, as a parser needs it. Line numbers stay."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_bytes(path: Path | str, name: str, limit: int | None = None) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            if limit is not None and os.fstat(file.fileno()).st_size > limit:
+                cause = f"the file is larger than the limit of {limit / 1e6:g} MB"
+                raise Failure(Finding(name, 1, cause, rule="limit"))
+            return file.read()
+    except OSError as error:
+        raise Failure(
+            Finding(name, 1, f"cannot read the file: {error.strerror}", rule="unreadable")
+        ) from None
+
+
+def read_text(path: Path | str, name: str, limit: int | None = None) -> str:
+    return clean(decode(read_bytes(path, name, limit), name))
+
+
+def write_atomic(path: Path, data: bytes) -> None:
+    """Whatever stops this, the file is the old one or the new one. Its mode and a symlink to it stay."""
+    path = Path(os.path.realpath(path))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.urandom(6).hex()}.docstrata-tmp")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def is_inside(path: Path | str, folder: Path | str) -> bool:
+    """Whether the path is the folder or lies below it, with all symlinks followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))

@@ -1,0 +1,63 @@
+"""The one way to change users' files: replace spans, show the diff, write atomically."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from docstrata import disk
+from docstrata.findings import Failure, Finding
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    """Offsets in characters into a file's text exactly as saved (`disk.decode`)."""
+
+    start: int
+    end: int
+
+    def place(self, text: str) -> tuple[int, int]:
+        """The line and column of the start, counted from 1."""
+        before = disk.clean(text[: self.start])
+        return before.count("\n") + 1, len(before) - before.rfind("\n")
+
+
+@dataclass(frozen=True)
+class Change:
+    """A file's content before and after. `old` is None for a new file."""
+
+    name: str
+    path: Path
+    old: bytes | None
+    new: bytes
+
+    def diff(self) -> str:
+        try:
+            old, new = (re.findall(r"[^\n]*\n|[^\n]+", data.decode()) for data in (self.old or b"", self.new))
+        except UnicodeDecodeError:
+            return f"Binary file {self.name} {'added' if self.old is None else 'changed'}\n"
+        before = "/dev/null" if self.old is None else f"a/{self.name}"
+        lines = difflib.unified_diff(old, new, before, f"b/{self.name}")
+        return "".join(
+            line if line[-1] == "\n" else f"{line}\n\\ No newline at end of file\n" for line in lines
+        )
+
+
+def replace_spans(text: str, replacements: Iterable[tuple[Span, str]]) -> str:
+    pieces, position = [], 0
+    for span, new in sorted(set(replacements)):
+        if span.start < position:
+            raise ValueError(f"edits overlap at offset {span.start}")
+        pieces += [text[position : span.start], new]
+        position = span.end
+    return "".join([*pieces, text[position:]])
+
+
+def write_changes(changes: Iterable[Change]) -> None:
+    """Write each file atomically. A file that was saved since it was read stops the run, untouched."""
+    for change in changes:
+        current = change.path.read_bytes() if change.path.exists() else None
+        if current not in (change.old, change.new):
+            raise Failure(Finding(change.name, 1, "the file changed meanwhile; run the command again"))
+        disk.write_atomic(change.path, change.new)

@@ -1,0 +1,1 @@
+"""Composition through MkDocs and Material. Nothing outside this package imports them."""

@@ -1,0 +1,10 @@
+"""Sizes past which input is refused. docs/limits.md lists them."""
+
+PAGE_BYTES = 10_000_000
+DATA_BYTES = 10_000_000
+"""Settings, sidebars and other YAML or JSON."""
+DATA_VALUES = 1_000_000
+"""Values in one YAML document, with its aliases written out."""
+NESTING = 64
+"""Lists, quotes, admonitions and components in a page; levels of a sidebar or of other data."""
+INCLUDE_DEPTH = 16

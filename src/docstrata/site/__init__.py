@@ -1,0 +1,1 @@
+"""The build as a whole, and what spans versions."""

@@ -1,0 +1,34 @@
+"""Paths within the site. They have no leading slash; a folder's ends in a slash, and the root's is empty."""
+
+import posixpath
+from urllib.parse import urlsplit
+
+
+def relative(target: str, start: str) -> str:
+    """The shortest link to `target` from the page at `start`."""
+    folders, parts = start.split("/")[:-1], target.split("/")
+    shared = 0
+    while shared < min(len(folders), len(parts) - 1) and folders[shared] == parts[shared]:
+        shared += 1
+    return "../" * (len(folders) - shared) + "/".join(parts[shared:]) or "./"
+
+
+def join(start: str, link: str) -> str:
+    """Where a relative link on the page at `start` leads. Past the root, the result starts with `../`."""
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(start), link)) if link else start
+    is_folder = link.endswith("/") or posixpath.basename(link) in (".", "..")
+    return "" if path == "." else path + "/" * is_folder
+
+
+def file_of(url: str) -> str:
+    """The file that a static host serves for a path."""
+    return url + "index.html" if not url or url.endswith("/") else url
+
+
+def is_local(link: str) -> bool:
+    """Whether a link names neither a scheme nor a host."""
+    try:
+        parts = urlsplit(link)
+    except ValueError:
+        return False
+    return not parts.scheme and not link.startswith("//")

@@ -1,0 +1,1 @@
+"""What tests share: projects on disk, git repositories, loopback servers and a browser."""
