@@ -21,7 +21,7 @@ _UNUSED_FOR_SECONDS = 3600
 
 
 class Cache:
-    """Named slots, each holding one value and the key that it was made for, so that the cache stays bounded."""
+    """Named slots, each holding one value and the key that it was made for, so the cache stays bounded."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

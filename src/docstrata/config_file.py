@@ -32,7 +32,7 @@ def _keep_tag(loader: Any, _suffix: str, node: yaml.Node) -> Tagged:
 
 
 _Loader.add_constructor("!ENV", construct_env_tag)
-_Loader.add_multi_constructor("", _keep_tag)  # type: ignore[no-untyped-call]
+_Loader.add_multi_constructor("", _keep_tag)
 
 
 def read_config(file: Path, depth: int = 0) -> tuple[dict[str, Any], str]:

@@ -52,7 +52,7 @@ class Source(NamedTuple):
 class Page(NamedTuple):
     source: Source
     id: str
-    """What sidebars call it, such as `design/gang_scheduling`. In the mkdocs dialect, its path less suffix."""
+    """What sidebars call it, such as `design/gang_scheduling`. In the mkdocs dialect, its path."""
     url: str
     """Within the version, not percent-encoded: `design/gang_scheduling/`, or empty for the home page."""
     meta: Mapping[str, Any]
