@@ -1,0 +1,1 @@
+"""Values read from JavaScript and TypeScript, with nothing run."""
