@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from docstrata import disk
 from docstrata.catalog.model import Catalog, Version
+from docstrata.catalog.model import Listed as Listed
 from docstrata.dialects.model import Heading, Kind
 from docstrata.findings import Failure, Finding
 from docstrata.settings import Settings
@@ -77,17 +78,8 @@ class BuiltEdition:
     nav_links: tuple[PageLink, ...]
     """Entries of its navigation that are not pages, each `href` being relative to the version's folder."""
     findings: tuple[Finding, ...]
-
-
-@dataclass(frozen=True)
-class Listed:
-    """A version as versions.json lists it."""
-
-    name: str
-    title: str
-    aliases: tuple[str, ...] = ()
-    hidden: bool = False
-    unreleased: bool = False
+    not_found: Blob | None = None
+    """Its 404 page. The site has only one, at its root."""
 
 
 @dataclass(frozen=True)

@@ -63,3 +63,9 @@ def write_atomic(path: Path, data: bytes) -> None:
 def is_inside(path: Path | str, folder: Path | str) -> bool:
     """Whether the path is the folder or lies below it, with all symlinks followed."""
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def is_source(path: Path | str, project: Path) -> bool:
+    """Whether a build may read the path: it is in the project, but not in git's folder, with its tokens."""
+    real, root = Path(os.path.realpath(path)), os.path.realpath(project)
+    return real.is_relative_to(root) and ".git" not in real.relative_to(root).parts

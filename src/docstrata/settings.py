@@ -121,11 +121,12 @@ def load_settings(file: Path | None = None) -> Settings:
     except Failure as failure:
         raise UsageError(*failure.findings) from None
     config = Section(values, (), file.name, text)
-    entry = Section(plugins_of(values), (), file.name, text).section("docstrata")
+    plugins = Section(plugins_of(values), (), file.name, text)
+    entry = plugins.section("docstrata")
     entry.allow_only(_KEYS)
     if (dialect := entry.get("dialect", str, "mkdocs")) not in ("mkdocs", "docusaurus"):
         raise entry.error("dialect", f"must be mkdocs or docusaurus, not {dialect!r}")
-    prefix = entry.get("prefix", str, "").strip("/")
+    prefix = entry.get("prefix", str, plugins.section("mike").get("deploy_prefix", str, "")).strip("/")
     if prefix and not all(map(is_safe_name, prefix.split("/"))):
         raise entry.error("prefix", f"must be a plain path within the site, not {prefix!r}")
     if not is_safe_name(unreleased := entry.get("unreleased", str, "next")):

@@ -13,6 +13,17 @@ LATEST = "latest"
 
 
 @dataclass(frozen=True)
+class Listed:
+    """A version as versions.json lists it."""
+
+    name: str
+    title: str
+    aliases: tuple[str, ...] = ()
+    hidden: bool = False
+    unreleased: bool = False
+
+
+@dataclass(frozen=True)
 class Version:
     name: str
     """Empty for the unversioned pages."""

@@ -1,0 +1,104 @@
+"""Read every version's files into one catalog."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from docstrata import data, disk
+from docstrata.cache import Cache
+from docstrata.catalog import mkdocs_edition
+from docstrata.catalog.identity import same_pages
+from docstrata.catalog.model import Catalog, Edition, Listed, Source, Version
+from docstrata.catalog.scan import scan
+from docstrata.catalog.versions import list_versions, source_versions
+from docstrata.findings import Failure, Finding
+from docstrata.settings import Settings
+
+
+def read_catalog(settings: Settings, cache: Cache, published: Sequence[Listed] = ()) -> Catalog:
+    if not settings.docs_dir.is_dir():
+        raise settings.config.error("docs_dir", f"must name a folder; {settings.name_of(settings.docs_dir)} is none")
+    versions = source_versions(settings, list_versions(settings, published))
+    if folder := settings.pages_dir:
+        versions.append(Version("", "", "", folder, settings.name_of(folder), settings.root))
+    editions = read_editions(settings, cache, versions)
+    unversioned = editions.pop("", None)
+    static = settings.static_dir
+    oldest_first = list(editions.values())[::-1]
+    pages = ["".join(f"{path}{page.id}{page.source.digest}" for path, page in e.pages.items()) for e in oldest_first]
+    numbers = cache.remember("identity", repr(list(map(disk.digest, pages))), lambda: same_pages(oldest_first))
+    return Catalog(
+        editions,
+        unversioned,
+        scan(static, settings.name_of(static), cache, [settings.project]) if static else {},
+        {(name, path): numbers[path] for name, edition in editions.items() for path in edition.pages},
+    )
+
+
+def read_editions(settings: Settings, cache: Cache, versions: Sequence[Version]) -> dict[str, Edition]:
+    """Faults are gathered over all versions, so that one run shows them all."""
+    metas = _FrontMatter(cache)
+    editions = {}
+    faults: list[Finding] = []
+    for version in versions:
+        try:
+            editions[version.name] = _read_edition(settings, cache, version, metas)
+        except Failure as failure:
+            if type(failure) is not Failure:
+                raise
+            faults += of_version(failure.findings, version)
+    if faults:
+        raise Failure(*faults)
+    metas.save()
+    return editions
+
+
+def of_version(findings: Sequence[Finding], version: Version) -> tuple[Finding, ...]:
+    return tuple(replace(finding, versions=(version.name,) if version.name else ()) for finding in findings)
+
+
+class _FrontMatter:
+    """Parsed once for each distinct page."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._known: dict[str, Mapping[str, Any]] = cache.load("front matter") or {}
+        self._used: dict[str, Mapping[str, Any]] = {}
+
+    def of(self, sources: Sequence[Source]) -> dict[str, Mapping[str, Any]]:
+        faults: list[Finding] = []
+        for source in sources:
+            if source.digest not in self._used:
+                try:
+                    known = self._known.get(source.digest)
+                    self._used[source.digest] = data.front_matter(source.text(), source.name) if known is None else known
+                except Failure as failure:
+                    faults += failure.findings
+        if faults:
+            raise Failure(*faults)
+        return {source.path: self._used[source.digest] for source in sources}
+
+    def save(self) -> None:
+        if self._used.keys() != self._known.keys():
+            self._cache.save("front matter", "", self._used)
+
+
+def _read_edition(settings: Settings, cache: Cache, version: Version, metas: _FrontMatter) -> Edition:
+    if version.ref:
+        from docstrata.catalog.checkout import checkout
+
+        version = checkout(settings, cache, version)
+    bounds = [cache.folder if version.ref else settings.project]
+    if version.nav_file and not disk.is_source(version.nav_file, bounds[0]):
+        raise Failure(Finding(settings.name_of(version.nav_file), 1, "this leads outside the project"))
+    files = scan(version.folder, version.label, cache, bounds)
+    if settings.dialect == "mkdocs":
+        files = mkdocs_edition.included_files(settings, files)
+        pages = [source for path, source in files.items() if path.endswith(mkdocs_edition.MARKDOWN)]
+        return mkdocs_edition.read_edition(settings, version, files, metas.of(pages))
+
+    from docstrata.catalog.docusaurus.edition import read_edition
+
+    files = {path: source for path, source in files.items() if "/." not in "/" + path}
+    pages = [source for path, source in files.items() if path.lower().endswith((".md", ".mdx"))]
+    return read_edition(settings, version, files, metas.of(pages))

@@ -1,0 +1,154 @@
+"""Which versions a site has, in what order, and which is the latest."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from packaging.version import InvalidVersion
+from packaging.version import Version as Release
+
+from docstrata import data, disk, limits
+from docstrata.catalog.model import LATEST, Listed, Version
+from docstrata.findings import Failure, Finding, line_of
+from docstrata.settings import Section, Settings, is_safe_name
+
+VERSIONED_DOCS = "versioned_docs"
+FROZEN = ".frozen"
+_NAME_RULE = "a name starts with a letter or digit, and holds only those, spaces and . _ - + @ ~"
+
+
+def release_order(name: str) -> tuple[Any, ...]:
+    """Sorts as releases do: 1.10 above 1.9, 2.0rc1 below 2.0, and names with no number below all."""
+    release = _release(name)
+    natural = [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name))]
+    return (True, release, natural) if release else (False, natural)
+
+
+def is_prerelease(name: str) -> bool:
+    return (release := _release(name)) is not None and release.is_prerelease
+
+
+def list_versions(settings: Settings, published: Sequence[Listed] = ()) -> tuple[Listed, ...]:
+    """The unreleased version, then the releases from the newest down. Only the branch has `published`."""
+    facts = version_facts(settings)
+    names = [settings.unreleased, *_release_names(settings, facts)]
+    known = {entry.name: entry for entry in published} | {name: Listed(name, name) for name in names}
+    taken = {LATEST, *known, *(alias for entry in facts.values() for alias in entry.strings("aliases"))}
+    listed = {}
+    for name, entry in known.items():
+        own = facts.get(name) or Section({}, (), "", "")
+        if name == settings.unreleased or not own.get("removed", bool, False):
+            kept = tuple(alias for alias in entry.aliases if alias not in taken)
+            aliases = tuple(alias for alias in own.strings("aliases") if alias != LATEST) + kept
+            title, hidden = own.get("title", str, entry.title), own.get("hidden", bool, entry.hidden)
+            listed[name] = Listed(name, title, aliases, hidden, name == settings.unreleased)
+    unreleased, *releases = [settings.unreleased, *(name for name in listed if name != settings.unreleased)]
+    if all(map(_release, releases)) or published or not (settings.root / "versions.json").exists():
+        releases.sort(key=release_order, reverse=True)
+    latest = _latest(settings, facts, listed, releases)
+    if latest != LATEST:
+        listed[latest] = replace(listed[latest], aliases=(LATEST, *listed[latest].aliases))
+    _check_names(settings, listed)
+    return tuple(listed[name] for name in (unreleased, *releases))
+
+
+def source_versions(settings: Settings, listed: Sequence[Listed]) -> list[Version]:
+    """The listed versions that are built from sources, with where those are."""
+    facts = version_facts(settings)
+    names = {settings.unreleased, *_release_names(settings, facts)}
+    return [_locate(settings, entry, facts.get(entry.name)) for entry in listed if entry.name in names]
+
+
+def version_facts(settings: Settings) -> dict[str, Section]:
+    """The `versions` setting, by name."""
+    section = settings.options.section("versions")
+    for name in section.values:
+        if not isinstance(name, str):
+            raise section.error(name, "must be in quotes, or YAML reads 1.10 as the number 1.1")
+        if not is_safe_name(name):
+            raise section.error(name, f"cannot name a version: {_NAME_RULE}")
+        section.section(name).allow_only({"title", "aliases", "hidden", "ref", "removed"})
+    return {name: section.section(name) for name in section.values}
+
+
+def release_folder(settings: Settings, name: str) -> Path:
+    return settings.root / VERSIONED_DOCS / f"version-{name}"
+
+
+def _release(name: str) -> Release | None:
+    try:
+        return Release(re.sub(r"^\D*?(?=\d)|\.x$", "", name, flags=re.ASCII).replace("-SNAPSHOT", ".dev0"))
+    except InvalidVersion:
+        return None
+
+
+def _release_names(settings: Settings, facts: dict[str, Section]) -> list[str]:
+    elsewhere = {n for n, own in facts.items() if own.get("ref", str, "") or own.get("removed", bool, False)}
+    if (file := settings.root / "versions.json").exists():
+        text = disk.read_text(file, file.name, limits.DATA_BYTES)
+        names = data.parse_json(text, file.name)
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise Failure(Finding(file.name, 1, 'expected a list of names in quotes, such as ["1.1", "1.0"]'))
+        places = [(name, file.name, line_of(text, f'"{name}"')) for name in names]
+    else:
+        folders = sorted(path for path in (settings.root / VERSIONED_DOCS).glob("version-*") if path.is_dir())
+        places = [(path.name.removeprefix("version-"), settings.name_of(path), 1) for path in folders]
+    for name, place, line in places:
+        if not is_safe_name(name):
+            raise Failure(Finding(place, line, f"{name!r} cannot name a version: {_NAME_RULE}"))
+        if name == settings.unreleased:
+            raise Failure(Finding(place, line, f"{name!r} is already the name of the unreleased version"))
+        if name not in elsewhere and not (folder := release_folder(settings, name)).is_dir():
+            raise Failure(Finding(place, line, f"version {name} has no folder {settings.name_of(folder)}"))
+    from_git = [name for name, own in facts.items() if own.get("ref", str, "") and name != settings.unreleased]
+    return list(dict.fromkeys([*(name for name, _, _ in places), *from_git]))
+
+
+def _latest(settings: Settings, facts: dict[str, Section], listed: dict[str, Listed], releases: list[str]) -> str:
+    if chosen := settings.options.get("latest", str, ""):
+        if chosen not in listed:
+            raise settings.options.error("latest", f"names no version; there are {', '.join(listed)}")
+        return chosen
+    named = [name for name in listed if name == LATEST or (name in facts and LATEST in facts[name].strings("aliases"))]
+    shown = [name for name in releases if not listed[name].hidden and not is_prerelease(name)]
+    return [*named, *shown, settings.unreleased][0]
+
+
+def _check_names(settings: Settings, listed: dict[str, Listed]) -> None:
+    folders: dict[str, str] = {}
+    for entry in listed.values():
+        for name in (entry.name, *entry.aliases):
+            if not is_safe_name(name):
+                raise settings.options.error("versions", f"has the alias {name!r}, but {_NAME_RULE}")
+            if folders.setdefault(name.casefold(), entry.name) != entry.name or entry.name in entry.aliases:
+                both = f"{folders[name.casefold()]} and {entry.name}"
+                raise settings.options.error("versions", f"would publish both {both} under the name {name!r}")
+
+
+def _locate(settings: Settings, entry: Listed, own: Section | None) -> Version:
+    folder = settings.docs_dir if entry.unreleased else release_folder(settings, entry.name)
+    is_frozen = not entry.unreleased and (folder / FROZEN).is_dir()
+    if settings.dialect == "mkdocs":
+        candidates = [folder / FROZEN / "nav.yml"] if is_frozen else []
+    elif not entry.unreleased:
+        candidates = [settings.root / "versioned_sidebars" / f"version-{entry.name}-sidebars.json"]
+    elif chosen := settings.options.get("sidebars", str, ""):
+        if not (candidates := [settings.root / chosen])[0].is_file():
+            raise settings.options.error("sidebars", f"names {chosen}, which does not exist")
+    else:
+        candidates = [settings.root / f"sidebars.{suffix}" for suffix in ("json", "js", "ts", "cjs", "mjs")]
+    return Version(
+        name=entry.name,
+        title=entry.title,
+        url=f"{settings.prefix}{entry.name}/",
+        folder=folder,
+        label=settings.name_of(folder),
+        base=folder / FROZEN if is_frozen else settings.root,
+        nav_file=next((path for path in candidates if path.is_file()), None),
+        aliases=entry.aliases,
+        hidden=entry.hidden,
+        unreleased=entry.unreleased,
+        ref=own.get("ref", str, "") if own else "",
+    )
