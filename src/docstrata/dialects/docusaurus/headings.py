@@ -1,0 +1,86 @@
+"""Headings, with the anchors that Docusaurus gives them, and the table of contents within a page."""
+
+import re
+import unicodedata
+from html import escape
+
+from docstrata.dialects.docusaurus.context import File
+from docstrata.dialects.docusaurus.html import text_of
+from docstrata.dialects.docusaurus.tree import Line, Title
+from docstrata.dialects.model import Heading
+
+_EXPLICIT_ID = re.compile(r"(?:\\?\{#([^{}]++)\}|\{/\*\s*+#([^\s*]++)\s*+\*/\}|<!--\s*+#(\S+?)\s*+-->)\s*+\Z")
+_NOT_IN_SLUG = re.compile(r"[^a-z0-9_ -]")
+_ALT = re.compile(r'<img [^<>]*?alt="([^"]*+)"[^<>]*+>')
+_CONTENTS = re.compile(r'<div class="toc" data-levels="([1-6])-([1-6])"></div>')
+
+
+def write_heading(file: File, title: Title) -> str:
+    *lines, last = title.lines
+    explicit = _EXPLICIT_ID.search(last.text) if "#" in last.text else None
+    if explicit:
+        last = Line(last.start, last.text[: explicit.start()])
+    html = file.page.write_inline(file, [*lines, last])
+    if explicit:
+        return heading(file, title.level, explicit[explicit.lastindex or 1].strip(), html)
+    return heading(file, title.level, _next_slug(file, text_of(_ALT.sub(r"\1", html))), html)
+
+
+def heading(file: File, level: int, anchor: str, html: str) -> str:
+    page, text = file.page, escape(text_of(html).strip(), quote=False)
+    if level == 1 and page.may_have_title and not file.parent:
+        page.title = text
+    page.may_have_title &= bool(file.parent)
+    # Docusaurus gives a first-level heading no anchor, though it uses up the slug.
+    if level == 1 or not anchor:
+        return f"<h{level}>{html}</h{level}>\n"
+    if (count := page.count(f"#{anchor}")) > 1:
+        anchor = f"{anchor}_{count - 1}"
+    page.anchors.add(anchor)
+    page.headings.append(Heading(level, anchor, text))
+    link = f'<a class="headerlink" href="#{escape(anchor)}" title="Permanent link">&para;</a>'
+    return f'<h{level} id="{escape(anchor)}">{html}{link}</h{level}>\n'
+
+
+def slug(text: str) -> str:
+    """As github-slugger: letters, marks, digits, connectors and hyphens stay, and each space is a hyphen."""
+
+    def kept(match: re.Match[str]) -> str:
+        category = unicodedata.category(match[0])
+        return match[0] if category[0] in "LM" or category in ("Nd", "Nl", "Pc") else ""
+
+    return _NOT_IN_SLUG.sub(kept, text.lower()).replace(" ", "-")
+
+
+def _next_slug(file: File, text: str) -> str:
+    anchor = base = slug(text)
+    while anchor in file.slugs:
+        file.slugs[base] += 1
+        anchor = f"{base}-{file.slugs[base]}"
+    file.slugs[anchor] = 0
+    return anchor
+
+
+def contents_placeholder(lowest: object, highest: object) -> str:
+    low, high = (level if level in range(1, 7) else usual for level, usual in ((lowest, 2), (highest, 3)))
+    return f'<div class="toc" data-levels="{low}-{high}"></div>'
+
+
+def fill_contents(html: str, headings: list[Heading]) -> str:
+    """`<TOCInline>` lists headings that come after it, so it is written last."""
+    return _CONTENTS.sub(
+        lambda m: _contents([h for h in headings if int(m[1]) <= h.level <= int(m[2])]), html
+    )
+
+
+def _contents(headings: list[Heading]) -> str:
+    pieces: list[str] = []
+    levels: list[int] = []
+    for level, anchor, title in headings:
+        while len(levels) > 1 and level <= levels[-2]:
+            pieces.append("</li></ul>")
+            levels.pop()
+        pieces.append("</li>" if levels and level <= levels[-1] else "<ul>")
+        levels[len(levels) - (pieces[-1] == "</li>") :] = [level]
+        pieces.append(f'<li><a href="#{escape(anchor)}">{title}</a>')
+    return f'<div class="toc">{"".join(pieces)}{"</li></ul>" * len(levels)}</div>\n'

@@ -1,0 +1,33 @@
+"""A page in the docusaurus dialect as a document."""
+
+import re
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+
+from docstrata.dialects.docusaurus import flow, footnotes, headings
+from docstrata.dialects.docusaurus.context import CUT, Page
+from docstrata.dialects.model import Document
+
+_REFERENCE = re.compile(f'{CUT}([0-9]{{1,9}}){CUT}(?=")')
+
+
+def render(
+    text: str,
+    load: Callable[[str], str | None],
+    *,
+    components: Mapping[str, str] = MappingProxyType({}),
+    highlight: bool = True,
+) -> Document:
+    """`text` is the cleaned file with its front matter, and `load` gives that of a partial, by origin."""
+    page = Page(load, components, highlight, flow.write_file, flow.write_inline)
+    html = flow.write_file(page, text, "", None, {}) + footnotes.write_footnotes(page.footnotes)
+    pieces = _REFERENCE.split(headings.fill_contents(html, page.headings))
+    return Document(
+        parts=tuple(part.replace(CUT, "") for part in pieces[::2]),
+        references=tuple(page.references[int(number)] for number in pieces[1::2]),
+        title=page.title,
+        headings=tuple(page.headings),
+        anchors=frozenset(page.anchors),
+        findings=tuple(dict.fromkeys(page.findings)),
+        reads=page.reads,
+    )
