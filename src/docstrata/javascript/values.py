@@ -1,6 +1,6 @@
 """JavaScript's values as Python holds them. Those that users may have to mend know where they stand."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -31,6 +31,11 @@ class Text(str):
 class Record(dict[str, Any]):
     """An object."""
 
+    is_module = False
+    """True for the exports of an ES module."""
+    is_partial = False
+    """True where only some of its keys are known here, as for `process.env`."""
+
     def __init__(self, place: Place, values: Mapping[str, Any] | None = None) -> None:
         super().__init__(values or {})
         self.place = place
@@ -45,12 +50,38 @@ class Unknown:
 
     expression: str
     place: Place
+    reason: str = ""
     module: str = ""
-    """Where it is a package or a file that was not read, or a member of one: that name, as imported."""
+    """If it is a package, or a member of one: the name that it was imported by."""
+    otherwise: Any = None
+    """The `b` of `a || b` or `a ?? b`, where `a` is the unknown part."""
+
+    @property
+    def cause(self) -> str:
+        return f"`{self.expression}` {self.reason or 'cannot be read without running it'}"
 
 
-def to_text(value: str | float | bool | None) -> str:
+@dataclass(frozen=True)
+class Function:
+    """Calling it works out its result from the syntax tree, as for any other expression."""
+
+    call: Callable[..., Any]
+    unknown: Unknown
+    """What it amounts to where plain data is needed."""
+
+
+def to_text(value: str | float | bool) -> str:
     """What `String(value)` gives."""
-    if value is None or isinstance(value, bool):
-        return {None: "undefined", True: "true", False: "false"}[value]
+    if isinstance(value, bool):
+        return "true" if value else "false"
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def is_true(value: Any) -> bool:
+    return isinstance(value, list | dict) or bool(value)
+
+
+def first_unknown(values: Iterable[Any]) -> Unknown | None:
+    """The cause alone: its fallback does not hold for whatever is made from it."""
+    found = next((value for value in values if isinstance(value, Unknown)), None)
+    return found and Unknown(found.expression, found.place, found.reason)

@@ -1,14 +1,12 @@
 """What one version holds in the docusaurus dialect: its pages, their URLs and its sidebars."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from docstrata.catalog.docusaurus import routes
 from docstrata.catalog.docusaurus.sidebars import SidebarReader
 from docstrata.catalog.docusaurus.sidebars_file import read_sidebars_file
 from docstrata.catalog.model import Edition, Page, Source, Version
-from docstrata.findings import Failure, Finding
 from docstrata.settings import Settings
 
 
@@ -16,22 +14,6 @@ def read_edition(
     settings: Settings, version: Version, files: Mapping[str, Source], metas: Mapping[str, Mapping[str, Any]]
 ) -> Edition:
     """`metas` has the front matter of every Markdown file, by path."""
-
-    def here(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
-        return tuple(
-            replace(finding, versions=(version.name,) if version.name else ()) for finding in findings
-        )
-
-    try:
-        edition = _read(settings, version, files, metas)
-    except Failure as failure:
-        raise type(failure)(*here(failure.findings)) from None
-    return replace(edition, findings=here(edition.findings))
-
-
-def _read(
-    settings: Settings, version: Version, files: Mapping[str, Source], metas: Mapping[str, Mapping[str, Any]]
-) -> Edition:
     make_page = routes.doc_page if version.name else routes.plain_page
     written = {path: make_page(files[path], metas[path]) for path in sorted(metas) if routes.is_page(path)}
     pages: dict[str, Page] = {

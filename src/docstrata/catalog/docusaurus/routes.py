@@ -108,7 +108,7 @@ def text_field(source: Source, meta: Mapping[str, Any], key: str) -> str:
 def check_distinct(pages: Iterable[Page]) -> None:
     """URLs that differ only in letter case are one file on macOS and Windows."""
     taken: dict[str, Page] = {}
-    faults = []
+    faults: list[Finding] = []
     for page in pages:
         first = taken.setdefault(urls.file_of(page.url).casefold(), page)
         if first is not page:
