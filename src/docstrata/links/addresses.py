@@ -1,0 +1,190 @@
+"""Where a link leads in the built site, as a browser on a plain static host would find it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from docstrata import urls
+from docstrata.built import BuiltPage, Site
+from docstrata.catalog.model import LATEST, Edition
+
+_PARTS = re.compile(
+    r"((?:[A-Za-z][A-Za-z0-9+.-]*:)?//[^/?#]*|[A-Za-z][A-Za-z0-9+.-]*:|)([^?#]*)([^#]*)(.*)", re.S
+)
+_REDIRECTS = 20
+
+
+class Address(NamedTuple):
+    """A link cut into parts that join to the same text again. Any text can be cut so."""
+
+    origin: str
+    path: str
+    query: str
+    """With its `?`."""
+    fragment: str
+    """With its `#`."""
+
+    @staticmethod
+    def of(link: str) -> "Address":
+        match = _PARTS.match(link)
+        assert match
+        return Address(*match.groups())
+
+    @property
+    def anchor(self) -> str:
+        """The id that the fragment names, without a text directive."""
+        return self.fragment[1:].partition(":~:")[0]
+
+    @property
+    def is_rooted(self) -> bool:
+        return bool(self.origin) or self.path.startswith("/")
+
+    def with_anchor(self, anchor: str) -> "Address":
+        if anchor == self.anchor:
+            return self
+        return self._replace(fragment="#" + anchor + self.fragment[1 + len(self.anchor) :])
+
+    def __str__(self) -> str:
+        return "".join(self)
+
+
+class Folder(NamedTuple):
+    """Where an edition's pages are served: its own folder, or an alias."""
+
+    url: str
+    key: str
+    """Of the edition, in the site and in the catalog."""
+    name: str
+
+
+class Landing(NamedTuple):
+    """A file that a link reaches."""
+
+    url: str
+    folder: Folder | None
+    page: BuiltPage | None
+
+
+def has_anchor(anchors: frozenset[str], anchor: str) -> bool:
+    return anchor in anchors or unquote(anchor) in anchors or anchor.lower() in ("", "top")
+
+
+def host_of(url: str) -> str:
+    """The host, with its port unless that is a default one. Empty for a malformed URL."""
+    try:
+        parts = urlsplit(url)
+        return (parts.hostname or "") + (f":{parts.port}" if parts.port not in (None, 80, 443) else "")
+    except ValueError:
+        return ""
+
+
+def is_web(address: Address) -> bool:
+    return address.origin.lower().startswith(("http:", "https:", "//"))
+
+
+def is_malformed(address: Address) -> bool:
+    return is_web(address) and not re.fullmatch(r"[\w:-]+(\.[\w:-]+)*\.?(:\d+)?", host_of(address.origin))
+
+
+@dataclass(frozen=True)
+class SiteMap:
+    site: Site
+
+    @cached_property
+    def host(self) -> str:
+        return host_of(self.site.settings.site_url)
+
+    @cached_property
+    def base(self) -> str:
+        return unquote(self.site.settings.base_path)
+
+    @cached_property
+    def folders(self) -> dict[str, Folder]:
+        found: dict[str, Folder] = {}
+        for key, edition in self.site.editions.items():
+            version = edition.version
+            parent = version.url.removesuffix(f"{version.name}/")
+            found |= {
+                f"{parent}{alias}/": Folder(f"{parent}{alias}/", key, alias) for alias in version.aliases
+            }
+            found[version.url] = Folder(version.url, key, version.name)
+        return found
+
+    @cached_property
+    def pages(self) -> dict[str, dict[str, BuiltPage]]:
+        """By the edition's key and the page's file within the version."""
+        editions = self.site.editions.items()
+        return {key: {urls.file_of(page.url): page for page in built.pages} for key, built in editions}
+
+    @cached_property
+    def latest(self) -> Folder | None:
+        return self.folders.get(f"{self.site.settings.prefix}{LATEST}/")
+
+    def sources_of(self, key: str) -> Edition | None:
+        return self.site.catalog.editions.get(key) if key else self.site.catalog.unversioned
+
+    def url_of(self, key: str, page: BuiltPage | None) -> str:
+        """Of a page, or of its edition, within the site."""
+        return self.site.editions[key].version.url + (page.url if page else "")
+
+    def page_at(self, key: str, url: str) -> BuiltPage | None:
+        return self.pages.get(key, {}).get(urls.file_of(url))
+
+    def is_moving(self, url: str) -> bool:
+        """Whether a path names no fixed release: the latest, the unreleased one, or no version at all."""
+        folder = self.folder_of(url)
+        return folder is None or folder.name in ("", LATEST, self.site.settings.unreleased)
+
+    def is_own(self, address: Address) -> bool:
+        """Whether a link stays on the site's host."""
+        if not address.origin:
+            return True
+        return bool(self.host) and is_web(address) and host_of(address.origin) == self.host
+
+    def on_host(self, start: str, address: Address) -> str:
+        """The path on the host to which a link on the page at `start` leads."""
+        path = unquote(address.path.replace("\\", "/"))
+        joined = urls.join("/", path) if address.is_rooted else urls.join(self.base + start, path)
+        return "/" + joined.lstrip("/")
+
+    def within(self, path: str) -> str | None:
+        """A path on the host as a path within the site, or None if it lies outside."""
+        return path[len(self.base) :] if (path + "/").startswith(self.base) else None
+
+    def folder_of(self, url: str) -> Folder | None:
+        end = len(url)
+        while end > 0:
+            if folder := self.folders.get(url[:end] + "/"):
+                return folder
+            end = url.rfind("/", 0, end)
+        return self.folders.get("")
+
+    def follow(self, url: str) -> Landing | None:
+        """The file at which a reader arrives, after redirect pages. None if there is none."""
+        files, redirects = self.site.files, self.site.redirects
+        for _ in range(_REDIRECTS):
+            if urls.file_of(url) not in files:
+                url += "/"
+                if url + "index.html" not in files:
+                    return None
+            target = redirects.get(url, redirects.get(url.removesuffix("index.html")))
+            if target is None or not urls.is_local(target):
+                folder = self.folder_of(url)
+                page = self.page_at(folder.key, url[len(folder.url) :]) if folder else None
+                return Landing(url, folder, page)
+            url = Address.of(target).path
+        return None
+
+    def is_unbuilt(self, url: str) -> bool:
+        """Whether a path may belong to a part of the site that this run did not build."""
+        site, folder = self.site, self.folder_of(url)
+        if folder and folder.name:
+            return False
+        if site.catalog.unversioned and "" not in site.editions:
+            return True
+        if not (url + "/").startswith(site.settings.prefix):
+            return False
+        name = url[len(site.settings.prefix) :].partition("/")[0]
+        return not self.latest or any(name in (listed.name, *listed.aliases) for listed in site.versions)

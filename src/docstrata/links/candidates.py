@@ -1,0 +1,150 @@
+"""The pages and files that a broken link may have meant, and how a link would name them."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from docstrata import urls
+from docstrata.built import BuiltPage
+from docstrata.links.addresses import Address, Folder, SiteMap, has_anchor
+from docstrata.links.anchors import Anchors, fold
+from docstrata.links.model import Spelling, Use
+
+_PAGE_ENDING = re.compile(r"(^|/)(index|readme)(\.mdx?|\.html)?/?$|(\.mdx?|\.html)?/?$", re.I)
+
+
+class Target(NamedTuple):
+    """A page or file of an edition."""
+
+    key: str
+    path: str
+    url: str
+    page: BuiltPage | None
+    folder: str | None = None
+    """The folder through which the link went, if that is an alias or the bare prefix."""
+
+
+def _stem(path: str) -> tuple[str, ...]:
+    """What a page's file and its URL have in common, whatever their case and punctuation."""
+    return tuple(map(fold, _PAGE_ENDING.sub("", path, count=1).split("/")))
+
+
+class Candidates:
+    def __init__(self, sitemap: SiteMap) -> None:
+        self.map = sitemap
+        self.anchors = Anchors(sitemap)
+        self._indexes: dict[str, dict[str, list[Target]]] = {}
+
+    def for_missing(self, use: Use, address: Address, url: str) -> tuple[list[Target], list[Target]]:
+        """The targets that the evidence points to, and those that only look alike."""
+        key, folder, paths = self._meant(use, address, url)
+        found = self._at(key, paths)
+        if not found and key != use.key and self.map.is_moving(url):
+            found = self._at(use.key, paths)
+        known = [old for other in self.map.site.editions if other and key for old in self._at(other, paths)]
+        if not found:
+            moved = (self.counterpart(old.key, old.page, key) for old in known if old.page)
+            found = list({target.path: target for target in moved if target}.values())
+        if found:
+            return [target._replace(folder=folder if target.key == key else None) for target in found], []
+        namesakes = [
+            target._replace(folder=folder)
+            for target in self._index(key).get(_stem(paths[0])[-1], [])
+            if _stem(paths[0])[-1] and (target.page is None or target.page is not use.page)
+        ]
+        # A page that another version has at this path was removed, not moved; and outside the versions,
+        # or outside the folder of pages, the path may belong to something that the build does not know.
+        is_doubtful = any(old.page for old in known) or self._is_foreign(use, address, url, paths[0])
+        return ([], namesakes) if is_doubtful else (namesakes, [])
+
+    def counterpart(self, key: str, page: BuiltPage, other: str) -> Target | None:
+        """A page in another edition, if that has it, and only once."""
+        catalog = self.map.site.catalog
+        copies = catalog.copies(key, page.path).get(other, []) if (key, page.path) in catalog.identity else []
+        copies = [copy for copy in copies if copy.source.path == page.path] or copies
+        built = self.map.page_at(other, copies[0].url) if len(copies) == 1 else None
+        return Target(other, built.path, built.url, built) if built else None
+
+    def anchor_in(self, target: Target, anchor: str) -> str | None:
+        """The anchor as the target has it, or None if it has no single one like it."""
+        if target.page is None or has_anchor(target.page.anchors, anchor):
+            return anchor
+        sure, _ = self.anchors.like(target.key, target.page, unquote(anchor))
+        return sure[0] if len(sure) == 1 else None
+
+    def _meant(self, use: Use, address: Address, url: str) -> tuple[str, str | None, list[str]]:
+        """The edition that a link meant, the folder that it named, and the paths it may have meant there."""
+        if not address.is_rooted:
+            written = unquote(Address.of(use.link.destination).path.replace("\\", "/"))
+            starts = (use.page.path, use.page.url) if use.page else ("",)
+            return use.key, None, [urls.join(start, written) for start in starts]
+        folder, prefix = self.map.folder_of(url), self.map.site.settings.prefix
+        if folder and folder.name:
+            return folder.key, folder.url, [url[len(folder.url) :]]
+        if self.map.latest and url.startswith(prefix) and (prefix or not self._at("", [url])):
+            folder = Folder(prefix, self.map.latest.key, "")
+            if use.key:
+                return use.key, None, [url[len(prefix) :]]
+        return (folder.key, folder.url, [url[len(folder.url) :]]) if folder else (use.key, None, [url])
+
+    def _is_foreign(self, use: Use, address: Address, url: str, path: str) -> bool:
+        if address.is_rooted:
+            folder = self.map.folder_of(url)
+            return not (folder and folder.name)
+        return (self.map.site.editions[use.key].version.folder / path).is_file()
+
+    def _at(self, key: str, paths: list[str]) -> list[Target]:
+        """The targets at the first of these paths that has any."""
+        for stem in map(_stem, paths):
+            namesakes = self._index(key).get(stem[-1], [])
+            if found := [target for target in namesakes if stem in (_stem(target.path), _stem(target.url))]:
+                return found
+        return []
+
+    def _index(self, key: str) -> dict[str, list[Target]]:
+        """An edition's pages and files, by the last part of their stems."""
+        if key not in self._indexes:
+            index = self._indexes[key] = {}
+            built, sources = self.map.site.editions.get(key), self.map.sources_of(key)
+            targets = [Target(key, page.path, page.url, page) for page in (built.pages if built else ())]
+            files = (
+                path for path in (sources.files if sources else ()) if not path.endswith((".md", ".mdx"))
+            )
+            targets += [Target(key, path, path, None) for path in files if self._is_served(key, path)]
+            for target in targets:
+                for name in {_stem(target.path)[-1], _stem(target.url)[-1]}:
+                    index.setdefault(name, []).append(target)
+        return self._indexes[key]
+
+    def _is_served(self, key: str, path: str) -> bool:
+        """In the docusaurus dialect a file is published once a page uses it."""
+        site = self.map.site
+        return key in site.editions and (
+            site.settings.dialect == "docusaurus" or path in site.editions[key].files
+        )
+
+
+def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
+    """Within a version a link is relative, so that it stays right in the next release's copy of the page."""
+    site, written = sitemap.site, Address.of(use.link.destination).with_anchor(anchor)
+    own_folder = site.editions[target.key].version.url
+    folder = own_folder if target.folder is None or target.key == use.key else target.folder
+    rooted = quote(sitemap.base + folder + target.url, safe="/@+~")
+    if target.page and not written.path.endswith("/"):
+        rooted = rooted.removesuffix("/") or "/"
+    full = str(written._replace(path=rooted))
+    is_served = urls.file_of(own_folder + target.url) in site.files
+    if target.key != use.key:
+        return Spelling.same(full if is_served else "")
+    path, url = (use.page.path, use.page.url) if use.page else ("", "")
+    by_file, by_url = urls.relative(target.path, path), urls.relative(target.url, url)
+    is_docusaurus = site.settings.dialect == "docusaurus"
+    # Docusaurus seeks a path that starts with no dot from the version's root as well.
+    if not by_file.startswith(".") and (written.path.startswith("./") or (is_docusaurus and "/" in path)):
+        by_file = "./" + by_file
+    if is_docusaurus and not use.page:
+        by_file = by_url  # A sidebar's link is a URL.
+    by_file, by_url = (
+        str(written._replace(origin="", path=quote(link, safe="/@+~"))) for link in (by_file, by_url)
+    )
+    return Spelling(by_file, by_url if is_served else "", full if is_served and written.origin else "")

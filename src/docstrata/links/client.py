@@ -1,0 +1,140 @@
+"""One polite, guarded GET request."""
+
+import asyncio
+import os
+import re
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from urllib.parse import urljoin
+
+import aiohttp
+from selectolax.lexbor import LexborHTMLParser
+from yarl import URL
+
+from docstrata import __version__
+from docstrata.links import reach
+from docstrata.links.addresses import host_of
+from docstrata.links.hosts import Host, retry_after
+from docstrata.links.options import LinkOptions
+from docstrata.links.verdicts import REDIRECTS, Reply, event_of_status
+
+BODY_BYTES = 5_000_000
+NO_SUCH_HOST = "no such host"
+
+_CONNECTIONS = 100
+_HEADER_BYTES = 65_536
+_HEADERS = {"User-Agent": f"docstrata/{__version__} (link check)", "Accept": "text/html,*/*;q=0.8"}
+_UNKNOWN_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
+_TEXT_OF_A_SHELL = 200
+"""A page with scripts and less text than this is drawn in the browser."""
+
+
+class Client:
+    def __init__(self, session: aiohttp.ClientSession, options: LinkOptions, allow_private: bool) -> None:
+        self._session, self._options, self._allow_private = session, options, allow_private
+        self._hosts: dict[str, Host] = {}
+        self._connections = asyncio.Semaphore(_CONNECTIONS)
+
+    async def get(self, url: str) -> Reply:
+        try:
+            target = URL(url)
+            if target.scheme not in ("http", "https") or not target.raw_host:
+                return Reply(url, "refused", f"it leads to {url}, which is no web address")
+        except ValueError:
+            return Reply(url, "refused", f"it leads to the malformed URL {url}")
+        is_private = reach.looks_private(target.raw_host)
+        if is_private and not self._allow_private:
+            return Reply(url, "private", "a private address")
+        name = host_of(url)
+        host = self._hosts.setdefault(name, Host(self._options.of_host(name), self._options.max_wait))
+        # Anybody can write `http://` before a host for which the settings hold a token.
+        headers = host.options.headers if target.scheme == "https" or is_private else {}
+        async with host.turn(), self._connections:
+            if host.given_up:
+                return Reply(url, "refused", host.given_up)
+            try:
+                async with self._session.get(target, headers=headers, allow_redirects=False) as response:
+                    host.note(timed_out=False)
+                    wait = retry_after(response.headers.get("Retry-After", ""))
+                    if response.status == 429 or (response.status == 503 and wait is not None):
+                        host.pause(self._options.retry_delay if wait is None else wait)
+                    return await _read(url, response)
+            except TimeoutError:
+                host.note(timed_out=True)
+                return Reply(url, "busy", f"no answer within {self._options.timeout:g} s")
+            except (aiohttp.ClientError, OSError, ValueError) as error:
+                return _failed(url, error)
+
+
+@asynccontextmanager
+async def open_client(options: LinkOptions, allow_private: bool) -> AsyncIterator[Client]:
+    """No cookies, no .netrc and no proxy: each would carry credentials or a request past the guard."""
+
+    def guarded_socket(info: aiohttp.AddrInfoType) -> socket.socket:
+        # This sees the very address that is connected to, so a name cannot resolve differently afterwards.
+        if not allow_private and not reach.is_public(str(info[4][0])):
+            raise reach.PrivateAddress
+        return socket.socket(*info[:3])
+
+    connector = aiohttp.TCPConnector(
+        limit=0, ttl_dns_cache=None, resolver=aiohttp.ThreadedResolver(), socket_factory=guarded_socket
+    )
+    async with aiohttp.ClientSession(
+        connector=connector,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        headers=_HEADERS,
+        timeout=aiohttp.ClientTimeout(total=options.timeout),
+        max_field_size=_HEADER_BYTES,
+    ) as session:
+        yield Client(session, options, allow_private)
+
+
+def _failed(url: str, error: Exception) -> Reply:
+    cause = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else error
+    if isinstance(cause, reach.PrivateAddress):
+        return Reply(url, "private", "a private address")
+    if isinstance(cause, socket.gaierror):
+        is_final = cause.errno in _UNKNOWN_NAME
+        return (
+            Reply(url, "missing", NO_SUCH_HOST) if is_final else Reply(url, "busy", "no name server answers")
+        )
+    if isinstance(error, aiohttp.ClientSSLError):
+        return Reply(url, "refused", f"TLS error: {getattr(cause, 'verify_message', 'the handshake failed')}")
+    if isinstance(cause, OSError) and cause.errno:
+        return Reply(url, "busy", os.strerror(cause.errno).lower())
+    if isinstance(error, ValueError):
+        return Reply(url, "refused", "the request cannot be made")
+    return Reply(url, "busy", "the server gave no valid answer")
+
+
+async def _read(url: str, response: aiohttp.ClientResponse) -> Reply:
+    status, location = response.status, response.headers.get("Location", "").strip()
+    reply = Reply(url, event_of_status(status), f"HTTP {status}", status)
+    if status in REDIRECTS and location:
+        return reply._replace(event="redirected", location=urljoin(url, location))
+    if reply.event != "ok" or "html" not in response.content_type:
+        return reply
+    body = bytearray()
+    # The status has settled the verdict. A body that breaks off or never ends only hides the anchors.
+    with suppress(TimeoutError, aiohttp.ClientError):
+        async for chunk in response.content.iter_chunked(1 << 16):
+            body += chunk
+            if len(body) > BODY_BYTES:
+                return reply
+        return _with_anchors(reply, bytes(body))
+    return reply
+
+
+def _with_anchors(reply: Reply, body: bytes) -> Reply:
+    page = LexborHTMLParser(body)
+    title = node.text()[:200] if (node := page.css_first("title")) else ""
+    anchors = {node.attrs.get(name) or "" for node in page.css("[id], a[name]") for name in ("id", "name")}
+    # GitHub prefixes the ids of what its users write, and may hold that HTML in a script.
+    prefixed = re.findall(rb"""user-content-([^\s"'\\<>&]+)""", body)
+    anchors |= {name.decode(errors="replace") for name in prefixed}
+    is_live = page.css_first("script, meta[http-equiv=refresh i]") is not None
+    page.strip_tags(["script", "style", "noscript"])
+    is_shell = is_live and len(page.body.text(strip=True) if page.body else "") < _TEXT_OF_A_SHELL
+    is_unreadable = any("\ufffd" in anchor for anchor in anchors)
+    return reply._replace(title=title, anchors=None if is_shell or is_unreadable else frozenset(anchors))

@@ -1,0 +1,85 @@
+"""The nouns of a link check: a link in use, its place in a source, and what there is to say of it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from docstrata.built import BuiltPage, PageLink, Site
+from docstrata.dialects.model import Link
+from docstrata.findings import Finding, Severity
+
+
+class Use(NamedTuple):
+    """A link in one built page, or in one edition's navigation."""
+
+    key: str
+    """Of the edition."""
+    page: BuiltPage | None
+    link: PageLink
+
+
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    name: str
+    path: Path
+    text: str
+    """Exactly as saved."""
+    links: tuple[Link, ...]
+    editable: bool
+    """False for a file of a version that is built from git, and for one outside the project."""
+
+
+class Spot(NamedTuple):
+    """A link where it is written."""
+
+    file: SourceFile
+    link: Link
+
+
+class Spelling(NamedTuple):
+    """One target as each kind of link has to name it. Empty where that kind cannot."""
+
+    markdown: str
+    html: str
+    """The build resolves no raw HTML, so this is relative to the page's URL and not to its file."""
+    full: str
+    """For autolinks and bare URLs."""
+
+    @staticmethod
+    def same(destination: str) -> "Spelling":
+        return Spelling(destination, destination, destination)
+
+    def for_link(self, link: Link) -> str:
+        return {"html": self.html, "autolink": self.full, "bare": self.full}.get(link.syntax, self.markdown)
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What is wrong with a link, before it is traced to its source."""
+
+    rule: str
+    message: str
+    severity: Severity = "warning"
+    rewrite: Spelling | None = None
+    """The one safe mend."""
+    suggestion: str = ""
+    applies: Callable[[Spot], bool] | None = None
+    """For a remark that depends on how, or amid which words, the link is written."""
+
+
+class Fault(NamedTuple):
+    """A finding, with the edit that mends it if there is a safe one."""
+
+    finding: Finding
+    spot: Spot | None = None
+    rewrite: str = ""
+
+
+def uses_of(site: Site) -> Iterator[Use]:
+    for key, edition in site.editions.items():
+        for page in edition.pages:
+            for link in page.links:
+                yield Use(key, page, link)
+        for link in edition.nav_links:
+            yield Use(key, None, link)

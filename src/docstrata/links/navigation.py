@@ -1,0 +1,53 @@
+"""Where the links stand in a file of navigation: mkdocs.yml, a version's `nav`, or sidebars."""
+
+import re
+from collections.abc import Iterator
+
+import yaml
+
+from docstrata import data, disk
+from docstrata.dialects.model import Link
+from docstrata.edits import Span
+
+_HREF = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|(\b(?:href|to)["']?\s*:\s*)?(["'`])((?:\\.|(?!\2)[^\\\n])*)\2""", re.S
+)
+_QUOTED_KEY = re.compile(r"""["'](href|to)["'](?=\s*:)""")
+_MENUS = ("nav", "navbar", "footer", "link", "href")
+
+
+def find_nav_links(text: str, name: str) -> list[Link]:
+    if name.endswith((".yml", ".yaml", ".pages")):
+        spans = _in_yaml(text, name)
+    else:
+        plain = _QUOTED_KEY.sub(r" \1 ", text)
+        spans = [Span(*match.span(3)) for match in _HREF.finditer(plain) if match[1]]
+    # These are written like the value of an `import`: between quotes, with no escapes of Markdown or HTML.
+    return [Link(text[span.start : span.end], "link", span, "import") for span in sorted(set(spans))]
+
+
+def _in_yaml(text: str, name: str) -> list[Span]:
+    cleaned = disk.clean(text)
+    data.parse_yaml(cleaned, name, loader=yaml.CBaseLoader)  # Refuses what is too deep or circular to walk.
+    root = yaml.compose(cleaned, yaml.CBaseLoader)
+    starts = [
+        int(text.startswith("\ufeff")),
+        *(end.end() for end in re.finditer(r"\r\n?|[\n\x85\u2028\u2029]", text)),
+    ]
+    spans = []
+    for node in _values(root, isinstance(root, yaml.SequenceNode)):
+        start = starts[node.start_mark.line] + node.start_mark.column + bool(node.style)
+        if node.value and text.startswith(node.value, start):
+            spans.append(Span(start, start + len(node.value)))
+    return spans
+
+
+def _values(node: yaml.Node | None, in_menu: bool) -> Iterator[yaml.ScalarNode]:
+    if isinstance(node, yaml.MappingNode):
+        for key, value in node.value:
+            yield from _values(value, in_menu or key.value in _MENUS)
+    elif isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            yield from _values(item, in_menu)
+    elif isinstance(node, yaml.ScalarNode) and in_menu:
+        yield node

@@ -1,0 +1,108 @@
+"""From remarks on built links to findings at their sources."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from docstrata.built import Site
+from docstrata.findings import Finding, line_of
+from docstrata.links.addresses import SiteMap
+from docstrata.links.model import Fault, Remark, SourceFile, Spot, Use, uses_of
+from docstrata.links.sources import Sources
+
+
+def trace(site: Site, remarks: list[tuple[Use, Remark]]) -> list[Fault]:
+    """A link that several pages or versions share is rewritten only if all of them need the same mend."""
+    if not remarks:
+        return []
+    locator = _Locator(site)
+    traced = [
+        (use, remark, spot)
+        for use, remark in remarks
+        for spot in locator.spots(use) or (None,)
+        if remark.applies is None or (spot is not None and remark.applies(spot))
+    ]
+    wishes: dict[Spot, dict[str, set[str]]] = {}
+    for use, remark, spot in traced:
+        if spot:
+            wish = remark.rewrite.for_link(spot.link) if remark.rewrite else ""
+            wishes.setdefault(spot, {}).setdefault(wish, set()).add(use.key)
+    rewritten = {use.link.destination for use, remark in remarks if remark.rewrite}
+    faulty = {(use.key, id(use.page), use.link) for use, _ in remarks}
+    for use in uses_of(site):
+        if use.link.destination in rewritten and (use.key, id(use.page), use.link) not in faulty:
+            for spot in locator.spots(use):
+                wishes.setdefault(spot, {})[""] = set()
+    faults = (_fault(site, locator, use, remark, spot, wishes) for use, remark, spot in traced)
+    return list(dict.fromkeys(faults))
+
+
+def _fault(
+    site: Site,
+    locator: "_Locator",
+    use: Use,
+    remark: Remark,
+    spot: Spot | None,
+    wishes: dict[Spot, dict[str, set[str]]],
+) -> Fault:
+    name = site.editions[use.key].version.name
+    finding = Finding(
+        use.link.file, 1, remark.message, 1, remark.severity, remark.rule, (name,) if name else ()
+    )
+    perhaps = f"perhaps {remark.rewrite.markdown}" if remark.rewrite and remark.rewrite.markdown else ""
+    if spot is None:
+        file = locator.file_of(use)
+        line = line_of(file.text, use.link.destination) if file else 1
+        return Fault(replace(finding, line=line, mend=perhaps or remark.suggestion))
+    line, column = spot.link.span.place(spot.file.text)
+    finding = replace(finding, file=spot.file.name, line=line, column=column)
+    wish = remark.rewrite.for_link(spot.link) if remark.rewrite else ""
+    if not wish or wish == spot.link.destination:
+        return Fault(replace(finding, mend=remark.suggestion if wish else perhaps or remark.suggestion), spot)
+    if not spot.file.editable:
+        return Fault(replace(finding, mend=f"{wish} (by hand: this version is built from git)"), spot)
+    if len(wishes[spot]) > 1 or _hides_other_uses(site, spot, wishes[spot][wish]):
+        return Fault(
+            replace(finding, mend=f"{wish} (by hand: other pages or versions share this link)"), spot
+        )
+    return Fault(replace(finding, mend=wish), spot, wish)
+
+
+def _hides_other_uses(site: Site, spot: Spot, keys: Iterable[str]) -> bool:
+    """An entry of the common `nav` is no link in the versions in which it names a page."""
+    if spot.file.path != site.settings.file.resolve() or "//" in spot.link.destination:
+        return False
+    versions = {key: built.version for key, built in site.editions.items() if key not in keys}
+    return any(version.name and not (version.nav_file or version.ref) for version in versions.values())
+
+
+class _Locator:
+    def __init__(self, site: Site) -> None:
+        self._map = SiteMap(site)
+        self._sources = Sources(site.settings)
+        self._spots: dict[tuple[str, str], dict[str, list[Spot]]] = {}
+
+    def file_of(self, use: Use) -> SourceFile | None:
+        edition = self._map.sources_of(use.key)
+        return self._sources.named(edition, use.link.file) if edition else None
+
+    def spots(self, use: Use) -> list[Spot]:
+        link = use.link
+        spots = self._by_destination(use).get(link.destination, [])
+        is_raw = {spot.link.syntax == "html" for spot in spots}
+        if len(is_raw) > 1 and use.page:
+            # The build resolves a Markdown link and leaves the same destination in raw HTML as it is.
+            hrefs = {other.href for other in use.page.links if other.destination == link.destination}
+            if len(hrefs) > 1:
+                return [
+                    spot for spot in spots if (spot.link.syntax == "html") == (link.href == link.destination)
+                ]
+        return spots
+
+    def _by_destination(self, use: Use) -> dict[str, list[Spot]]:
+        if (use.key, use.link.file) not in self._spots:
+            found = self._spots[use.key, use.link.file] = {}
+            edition, page = self._map.sources_of(use.key), self.file_of(use)
+            for file in self._sources.with_snippets(edition, page) if edition and page else ():
+                for link in file.links:
+                    found.setdefault(link.destination, []).append(Spot(file, link))
+        return self._spots[use.key, use.link.file]
