@@ -26,7 +26,8 @@ def _acquire(descriptor: int) -> None:
 
         while True:
             with suppress(PermissionError):
-                return msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                return
             time.sleep(0.1)
     else:
         import fcntl

@@ -97,7 +97,7 @@ def _choose(settings: Settings, version: Version, tree: Tree) -> set[str]:
 def _may_read_anything(settings: Settings) -> bool:
     """Whether a hook, plugin or extension that we do not know could want any file of the commit."""
     values = settings.config.values
-    plugins = set(plugins_of(values)) - _PLAIN_PLUGINS
+    plugins = set(plugins_of(dict(values))) - _PLAIN_PLUGINS
     extensions = named_entries(values.get("markdown_extensions"))
     return bool(values.get("hooks") or plugins or not all(map(_PLAIN_EXTENSION.fullmatch, extensions)))
 

@@ -59,7 +59,8 @@ def _fetch(repository: Path, refs: set[str]) -> None:
     if not refs or not (remote := _remote(repository)):
         return
     offered = git.text(repository, "ls-remote", "--heads", "--tags", "--refs", "--", remote).split()[1::2]
-    known, new = [], sorted(filter(_is_commit_id, refs))
+    known: list[str] = []
+    new = sorted(filter(_is_commit_id, refs))
     for ref in sorted(refs):
         if f"refs/tags/{ref}" in offered:
             new.append(f"refs/tags/{ref}:refs/tags/{ref}")

@@ -45,7 +45,7 @@ _NOT_THE_PRODUCT = re.compile(
 def code_readers(settings: Settings) -> dict[str, bytes]:
     """The site's plugins that read or run code. `reads_code` names further ones, and hooks."""
     values = settings.config.values
-    names = [*plugins_of(values), *named_entries(values.get("markdown_extensions"))]
+    names = [*plugins_of(dict(values)), *named_entries(values.get("markdown_extensions"))]
     declared = dict.fromkeys(settings.options.strings("reads_code"), _ANY_PAGE)
     return {name: _MARKS[name] for name in names if name in _MARKS} | declared
 

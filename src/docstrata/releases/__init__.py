@@ -1,0 +1,1 @@
+"""Cutting, removing and listing versions."""
