@@ -170,7 +170,7 @@ def _rewrite(settings: Settings, faults: list["Fault"], write: bool, output_form
     from docstrata.edits import write_changes
     from docstrata.links.rewrite import plan
 
-    changes, faults = plan(settings, faults)
+    changes, faults = plan(faults)
     if write:
         write_changes(changes)
         faults = [

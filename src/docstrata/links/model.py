@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,9 +26,14 @@ class SourceFile:
     path: Path
     text: str
     """Exactly as saved."""
-    links: tuple[Link, ...]
     editable: bool
-    """False for a file of a version that is built from git, and for one outside the project."""
+    """False for a file of a version that is built from git."""
+    find_links: Callable[[str], list[Link]]
+    """The reader for this kind of file."""
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return self.find_links(self.text)
 
 
 class Spot(NamedTuple):

@@ -8,6 +8,7 @@ import yaml
 from docstrata import data, disk
 from docstrata.dialects.model import Link
 from docstrata.edits import Span
+from docstrata.findings import Failure
 
 _HREF = re.compile(
     r"""//[^\n]*|/\*.*?(?:\*/|\Z)|(\b(?:href|to)["']?\s*:\s*)?(["'`])((?:\\.|(?!\2)[^\\\n])*)\2""", re.S
@@ -16,19 +17,18 @@ _QUOTED_KEY = re.compile(r"""["'](href|to)["'](?=\s*:)""")
 _MENUS = ("nav", "navbar", "footer", "link", "href")
 
 
-def find_nav_links(text: str, name: str) -> list[Link]:
-    if name.endswith((".yml", ".yaml", ".pages")):
-        spans = _in_yaml(text, name)
-    else:
-        plain = _QUOTED_KEY.sub(r" \1 ", text)
-        spans = [Span(*match.span(3)) for match in _HREF.finditer(plain) if match[1]]
-    # These are written like the value of an `import`: between quotes, with no escapes of Markdown or HTML.
-    return [Link(text[span.start : span.end], "link", span, "import") for span in sorted(set(spans))]
+def find_in_script(text: str) -> list[Link]:
+    """The values of `href` and `to` in JSON, JavaScript or TypeScript."""
+    plain = _QUOTED_KEY.sub(r" \1 ", text)
+    return [_link(text, Span(*match.span(3))) for match in _HREF.finditer(plain) if match[1]]
 
 
-def _in_yaml(text: str, name: str) -> list[Span]:
+def find_in_yaml(text: str) -> list[Link]:
     cleaned = disk.clean(text)
-    data.parse_yaml(cleaned, name, loader=yaml.CBaseLoader)  # Refuses what is too deep or circular to walk.
+    try:
+        data.parse_yaml(cleaned, "", loader=yaml.CBaseLoader)
+    except Failure:  # Broken, or too deep or circular to walk.
+        return []
     root = yaml.compose(cleaned, yaml.CBaseLoader)
     starts = [
         int(text.startswith("\ufeff")),
@@ -39,7 +39,12 @@ def _in_yaml(text: str, name: str) -> list[Span]:
         start = starts[node.start_mark.line] + node.start_mark.column + bool(node.style)
         if node.value and text.startswith(node.value, start):
             spans.append(Span(start, start + len(node.value)))
-    return spans
+    return [_link(text, span) for span in sorted(set(spans))]
+
+
+def _link(text: str, span: Span) -> Link:
+    """It is written like the path of an `import`, with no escapes of Markdown or HTML."""
+    return Link(text[span.start : span.end], "link", span, "import")
 
 
 def _values(node: yaml.Node | None, in_menu: bool) -> Iterator[yaml.ScalarNode]:

@@ -29,7 +29,7 @@ def find_replacements(
         e for catalog in catalogs for e in (*catalog.editions.values(), catalog.unversioned) if e
     ):
         for file in dict.fromkeys(_files_of(settings, edition, sources)):
-            for link in file.links:
+            for link in file.links if word in file.text else ():
                 rest = _below(link.destination, old)
                 # With `/api` becoming `/api/v2`, a second run must leave `/api/v2/users` alone.
                 if (

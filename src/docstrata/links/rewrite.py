@@ -8,26 +8,24 @@ from urllib.parse import quote, unquote
 from docstrata.dialects.model import Link
 from docstrata.edits import Change, Span, replace_spans
 from docstrata.links.model import Fault, SourceFile
-from docstrata.links.sources import Sources
-from docstrata.settings import Settings
 
 _UNSAFE = re.compile(r"""[\x00-\x20\x7f-\xa0<>"'`\\|{}\u2028\u2029\ud800-\udfff]""")
 _LIKE_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
 
 
-def plan(settings: Settings, faults: Iterable[Fault]) -> tuple[list[Change], list[Fault]]:
+def plan(faults: Iterable[Fault]) -> tuple[list[Change], list[Fault]]:
     """The changes, and the faults again, less each rewrite that would not read back as the link it means."""
-    faults, sources = list(faults), Sources(settings)
+    faults = list(faults)
     wishes: dict[SourceFile, dict[Link, str]] = {}
     for fault in faults:
         if fault.spot and fault.rewrite:
             wishes.setdefault(fault.spot.file, {})[fault.spot.link] = fault.rewrite
     changes = []
     for file, wanted in wishes.items():
-        text = _edited(file, wanted, sources)
+        text = _edited(file, wanted)
         if text is None:
-            wishes[file] = {link: new for link, new in wanted.items() if _edited(file, {link: new}, sources)}
-            text = _edited(file, wishes[file], sources)
+            wishes[file] = {link: new for link, new in wanted.items() if _edited(file, {link: new})}
+            text = _edited(file, wishes[file])
         if text is None:
             wishes[file] = {}
         elif text != file.text:
@@ -39,10 +37,10 @@ def plan(settings: Settings, faults: Iterable[Fault]) -> tuple[list[Change], lis
     return sorted(changes, key=lambda change: change.name), faults
 
 
-def _edited(file: SourceFile, wanted: dict[Link, str], sources: Sources) -> str | None:
+def _edited(file: SourceFile, wanted: dict[Link, str]) -> str | None:
     text = replace_spans(file.text, (_edit(file.text, link, new) for link, new in wanted.items()))
     expected = [_plain(wanted.get(link, link.destination)) for link in file.links]
-    return text if [_plain(link.destination) for link in sources.find(file.path, text)] == expected else None
+    return text if [_plain(link.destination) for link in file.find_links(text)] == expected else None
 
 
 def _plain(destination: str) -> str:

@@ -1,6 +1,9 @@
 """Source files with their links located, each content read once."""
 
 import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from docstrata import disk, limits
@@ -10,19 +13,20 @@ from docstrata.config_file import named_entries
 from docstrata.dialects import mkdocs_links
 from docstrata.dialects.model import Link
 from docstrata.findings import Failure
+from docstrata.links import navigation
 from docstrata.links.model import SourceFile
-from docstrata.links.navigation import find_nav_links
 from docstrata.settings import Settings
 
 MARKDOWN = (".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd")
-_NAVIGATION = (".yml", ".yaml", ".json", ".js", ".cjs", ".mjs", ".ts", ".pages")
+_NAV_READERS = dict.fromkeys((".yml", ".yaml", ".pages"), navigation.find_in_yaml)
+_NAV_READERS |= dict.fromkeys((".json", ".js", ".cjs", ".mjs", ".ts"), navigation.find_in_script)
 
 
 class Sources:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._files: dict[str, SourceFile | None] = {}
-        self._links: dict[tuple[str, bool], tuple[Link, ...]] = {}
+        self._find_in_markdown = cache(_markdown_reader(settings))
         self._locations: dict[str, dict[str, str]] = {}
         extensions = named_entries(settings.config.values.get("markdown_extensions"))
         self._has_snippets = settings.dialect == "mkdocs" and "pymdownx.snippets" in extensions
@@ -45,32 +49,18 @@ class Sources:
         real = os.path.realpath(path)
         if real not in self._files:
             self._files[real] = None
-            if not editable or disk.is_source(real, self._settings.project):
-                try:
+            # The build reports what is wrong with a file that it needs.
+            with suppress(Failure):
+                if not editable or disk.is_source(real, self._settings.project):
                     text = disk.decode(disk.read_bytes(real, name, limits.PAGE_BYTES), name)
-                    self._files[real] = SourceFile(name, Path(real), text, self.find(path, text), editable)
-                except Failure:
-                    return None  # The build reports what is wrong with a file that it needs.
+                    find = _NAV_READERS.get(path.suffix or path.name, self._find_in_markdown)
+                    self._files[real] = SourceFile(name, Path(real), text, editable, find)
         return self._files[real]
-
-    def find(self, path: Path, text: str) -> tuple[Link, ...]:
-        is_navigation = path.name.endswith(_NAVIGATION)
-        if (text, is_navigation) not in self._links:
-            if is_navigation:
-                links = find_nav_links(text, path.name)
-            elif self._settings.dialect == "docusaurus":
-                from docstrata.dialects.docusaurus import locate
-
-                links = locate.find_links(text)
-            else:
-                links = mkdocs_links.find_links(text)
-            self._links[text, is_navigation] = tuple(links)
-        return self._links[text, is_navigation]
 
     def with_snippets(self, edition: Edition, file: SourceFile) -> list[SourceFile]:
         """A page and the files that it includes as Markdown, at any depth, but not those shown as code."""
         found, version = [file], edition.version
-        if not self._has_snippets or file.path.name.endswith(_NAVIGATION):
+        if not self._has_snippets or file.find_links is not self._find_in_markdown:
             return found
 
         def read(relative: str) -> bytes | None:
@@ -85,6 +75,14 @@ class Sources:
         )
         included_files(self._settings, docs, {page: _includes(file)}, read)
         return list(dict.fromkeys(found))
+
+
+def _markdown_reader(settings: Settings) -> Callable[[str], list[Link]]:
+    if settings.dialect == "mkdocs":
+        return mkdocs_links.find_links
+    from docstrata.dialects.docusaurus.locate import find_links
+
+    return find_links
 
 
 def _includes(file: SourceFile) -> bytes:
