@@ -5,8 +5,8 @@ import re
 from docstrata.dialects.docusaurus import html
 from docstrata.dialects.docusaurus.context import File
 from docstrata.dialects.docusaurus.element import Element
-from docstrata.dialects.docusaurus.script import as_html, as_text
 from docstrata.dialects.docusaurus.tree import Container
+from docstrata.dialects.docusaurus.values import as_html, as_text
 
 _MATERIAL_TYPES = {
     "note": "note",

@@ -12,6 +12,7 @@ from docstrata.dialects.docusaurus.destinations import DEFINITION, destination_o
 from docstrata.dialects.docusaurus.flow_jsx import read_flow_jsx
 from docstrata.dialects.docusaurus.scanner import Scanner
 from docstrata.dialects.docusaurus.tree import (
+    TOO_DEEP,
     Block,
     Container,
     Fence,
@@ -24,7 +25,6 @@ from docstrata.dialects.docusaurus.tree import (
     Tree,
 )
 
-TOO_DEEP = f"nested deeper than the limit of {limits.NESTING} levels"
 _ITEM = re.compile(r"(?:[-+*]|[0-9]{1,9}[.)])(?=[ \t]|$)")
 _RULE = re.compile(r"([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$")
 _UNDERLINE = re.compile(r"(?:=++|-++)[ \t]*+$")

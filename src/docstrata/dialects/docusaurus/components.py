@@ -6,7 +6,10 @@ from docstrata import limits
 from docstrata.dialects.docusaurus import admonitions, fences, headings, html, tabs, templates
 from docstrata.dialects.docusaurus.context import File, Html, Located
 from docstrata.dialects.docusaurus.element import Element, Written, join
-from docstrata.dialects.docusaurus.script import as_html, as_text, origin_of, read_import
+from docstrata.dialects.docusaurus.imports import origin_of, read_import
+from docstrata.dialects.docusaurus.script import call
+from docstrata.dialects.docusaurus.values import NeedsJavaScript, as_html, as_text
+from docstrata.javascript.values import Function
 
 DOC_CARDS = '<div class="grid cards" data-doc-cards></div>'
 _INLINE = ("Link", "ThemedImage", "IdealImage", "Translate", "Fragment", "")
@@ -19,6 +22,8 @@ def write(element: Element) -> Written:
         return Written(templates.write_template(element), name, element)
     if _is_partial(file, name):
         return Written(_partial(element), "", element)
+    if name[:1].isupper() and isinstance(function := file.names.get(name), Function):
+        return Written(_exported(element, function), name, element)
     if component in _BUILT_IN:
         text = _BUILT_IN[component](element)
     elif name in ("script", "style"):
@@ -38,7 +43,12 @@ def write(element: Element) -> Written:
 
 def is_known(file: File, name: str) -> bool:
     is_built_in = bool(name) and _built_in_name(file, name) in _BUILT_IN
-    return is_built_in or name in file.page.components or name in file.imports
+    return (
+        is_built_in
+        or name in file.page.components
+        or name in file.imports
+        or (name[:1].isupper() and name in file.names)
+    )
 
 
 def is_block(file: File, name: str, *, is_paired: bool = True) -> bool:
@@ -75,6 +85,14 @@ def _partial(element: Element) -> str:
     elif (text := read_import(file, module)) is not None:
         return file.page.write_file(file.page, text, origin, file, props)
     return ""
+
+
+def _exported(element: Element, function: Function) -> str:
+    children = {"children": Html(html.without_paragraph(element.inner))} if element.children else {}
+    try:
+        return as_html(call(function, element.props | children, element.tag.start))
+    except NeedsJavaScript:
+        return _unknown(element)
 
 
 def _unknown(element: Element) -> str:

@@ -1,15 +1,16 @@
 """What is gathered while a page is written, for the page as a whole and for each file in it."""
 
 from bisect import bisect
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Literal
+from typing import Any, Literal
 
-from docstrata import disk
-from docstrata.dialects.docusaurus.tree import Line, Tree
+from docstrata import disk, limits
+from docstrata.catalog.docusaurus.slugs import Slugger
+from docstrata.dialects.docusaurus.tree import Line, PastLimit, Tag, Tree
 from docstrata.dialects.model import Heading, Kind, Link, Reference
 from docstrata.edits import Span
 from docstrata.findings import Finding, Severity
@@ -41,7 +42,7 @@ class Page:
     highlight: bool
     # Markup nests in both directions; these two break the circle of imports.
     write_file: Callable[["Page", str, str, "File | None", Mapping[str, object]], str]
-    write_inline: Callable[["File", list[Line]], str]
+    write_pieces: Callable[["File", list[str | Tag]], str]
     references: list[Reference] = field(default_factory=list)
     links: dict[Span, Link] = field(default_factory=dict)
     """Those of the page's own file, with spans in its cleaned text."""
@@ -54,6 +55,7 @@ class Page:
     footnotes: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     depth: int = 0
+    script_depth: int = 0
     size: int = 0
     """Characters that were brought in by imports and expressions."""
 
@@ -80,12 +82,12 @@ class File:
     origin: str
     parent: "File | None"
     tree: Tree
-    names: dict[str, object] = field(default_factory=dict)
+    names: ChainMap[str, Any]
     """The values that expressions can name."""
     imports: dict[str, Line] = field(default_factory=dict)
     """The module that each imported name comes from."""
     definitions: dict[str, tuple[Located, str]] = field(default_factory=dict)
-    slugs: dict[str, int] = field(default_factory=dict)
+    slugger: Slugger = field(default_factory=Slugger)
     cited: dict[str, int] = field(default_factory=dict)
     """The number on the page of each footnote that has been cited, by label."""
 
@@ -102,6 +104,13 @@ class File:
     ) -> None:
         line, column = self.place(offset)
         self.page.findings.append(Finding(self.origin, line, cause, column, severity, rule, mend=mend))
+
+    def spend(self, offset: int, size: int) -> None:
+        """Partials and constants can each use the one before many times, so their sum is bounded."""
+        self.page.size += size
+        if self.page.size > limits.PAGE_BYTES:
+            limit = f"{limits.PAGE_BYTES / 1e6:g} MB"
+            raise PastLimit(offset, f"imports and expressions add more than the limit of {limit} to the page")
 
     def locate(self, value: str, source: Line, syntax: Syntax) -> Located:
         located = Located(value)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from docstrata.dialects.docusaurus.context import File
 from docstrata.dialects.docusaurus.destinations import resolve_entities
-from docstrata.dialects.docusaurus.script import NeedsJavaScript, evaluate
+from docstrata.dialects.docusaurus.script import evaluate
 from docstrata.dialects.docusaurus.tree import Line, Tag
+from docstrata.dialects.docusaurus.values import NeedsJavaScript
 
 
 class Written(NamedTuple):

@@ -5,10 +5,9 @@ from html import escape
 
 from docstrata import limits
 from docstrata.dialects.docusaurus import components, html
-from docstrata.dialects.docusaurus.blocks import TOO_DEEP
 from docstrata.dialects.docusaurus.context import File
 from docstrata.dialects.docusaurus.element import Element, Written, join
-from docstrata.dialects.docusaurus.tree import PastLimit, Tag
+from docstrata.dialects.docusaurus.tree import TOO_DEEP, PastLimit, Tag
 
 Piece = str | Written | Tag
 

@@ -7,7 +7,7 @@ from docstrata.dialects.docusaurus import html, maths
 from docstrata.dialects.docusaurus.context import File
 from docstrata.dialects.docusaurus.destinations import resolve_escapes
 from docstrata.dialects.docusaurus.element import Element
-from docstrata.dialects.docusaurus.script import as_text
+from docstrata.dialects.docusaurus.values import as_text
 from docstrata.dialects.highlight import highlight
 
 _LANGUAGE = re.compile(r"(?![\w-]*=|showLineNumbers)[^\s{]*")

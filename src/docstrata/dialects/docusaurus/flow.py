@@ -1,13 +1,14 @@
 """Writing a file's blocks."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import groupby
 
 from docstrata import data, limits
 from docstrata.dialects.docusaurus import admonitions, components, fences, headings, modules, tables
-from docstrata.dialects.docusaurus.blocks import TOO_DEEP, read_blocks
+from docstrata.dialects.docusaurus.blocks import read_blocks
 from docstrata.dialects.docusaurus.context import CUT, File, Html, Page
 from docstrata.dialects.docusaurus.destinations import resolve_escapes
 from docstrata.dialects.docusaurus.element import Written
@@ -15,6 +16,7 @@ from docstrata.dialects.docusaurus.elements import Piece, finish, pair_tags
 from docstrata.dialects.docusaurus.expressions import write_expression
 from docstrata.dialects.docusaurus.inline import read_inline
 from docstrata.dialects.docusaurus.tree import (
+    TOO_DEEP,
     Block,
     Container,
     Expression,
@@ -38,14 +40,24 @@ _CHECKBOX = (
 )
 
 
+def new_page(load: Callable[[str], str | None], components: Mapping[str, str], highlight: bool) -> Page:
+    return Page(load, components, highlight, write_file, finish)
+
+
 def write_file(page: Page, text: str, origin: str, parent: File | None, props: Mapping[str, object]) -> str:
     text = text.replace(CUT, "\ufffd").replace("\r", " ")
-    file = File(page, text, origin, parent, Tree(Container("root", 0)), {"props": dict(props)})
+    file = File(page, text, origin, parent, Tree(Container("root", 0)), ChainMap({"props": dict(props)}, {}))
     try:
         file.tree = read_blocks(text, data.body_start(text))
         _declare(file)
         html = finish(file, _children(file, file.tree.root))
         _write_footnotes(file)
+    except RecursionError:
+        # Each kind of nesting is within its limit, but not all of them together.
+        if parent:
+            raise
+        file.report(0, f"blocks, components and expressions are {TOO_DEEP}", "limit", "error")
+        return ""
     except PastLimit as error:
         if parent and page.size > limits.PAGE_BYTES:
             raise PastLimit(next(iter(parent.imports.values())).start, error.cause) from None
@@ -55,15 +67,14 @@ def write_file(page: Page, text: str, origin: str, parent: File | None, props: M
 
 
 def write_inline(file: File, lines: list[Line], *, in_table: bool = False) -> str:
-    with _deeper(file, lines[0].start, limits.NESTING + 8):
-        pieces = read_inline(file, lines, in_table=in_table)
-        return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], str) else finish(file, pieces)
+    pieces = read_inline(file, lines, in_table=in_table)
+    return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], str) else finish(file, pieces)
 
 
 @contextmanager
-def _deeper(file: File, offset: int, limit: int) -> Iterator[None]:
-    """Depth is counted through partials, and through JSX within attributes."""
-    if file.page.depth >= limit:
+def _deeper(file: File, offset: int) -> Iterator[None]:
+    """Depth is counted through partials."""
+    if file.page.depth >= limits.NESTING:
         raise PastLimit(offset, TOO_DEEP)
     file.page.depth += 1
     try:
@@ -102,7 +113,7 @@ def _children(file: File, container: Container, *, tight: bool = False) -> Itera
         if isinstance(block, Paragraph):
             yield from _paragraph(file, block.lines, tight)
         elif isinstance(block, Container):
-            with _deeper(file, block.start, limits.NESTING):
+            with _deeper(file, block.start):
                 pieces = _container(file, block)
             yield from pieces
         else:
@@ -112,7 +123,7 @@ def _children(file: File, container: Container, *, tight: bool = False) -> Itera
 def _leaf(file: File, block: Block) -> Piece:
     match block:
         case Title():
-            return headings.write_heading(file, block)
+            return headings.write_heading(file, block, lambda lines: write_inline(file, lines))
         case Fence():
             return fences.write_fence(file, block.info, block.code)
         case Table():

@@ -1,7 +1,7 @@
 """Headings, with the anchors that Docusaurus gives them, and the table of contents within a page."""
 
 import re
-import unicodedata
+from collections.abc import Callable
 from html import escape
 
 from docstrata.dialects.docusaurus.context import File
@@ -10,20 +10,19 @@ from docstrata.dialects.docusaurus.tree import Line, Title
 from docstrata.dialects.model import Heading
 
 _EXPLICIT_ID = re.compile(r"(?:\\?\{#([^{}]++)\}|\{/\*\s*+#([^\s*]++)\s*+\*/\}|<!--\s*+#(\S+?)\s*+-->)\s*+\Z")
-_NOT_IN_SLUG = re.compile(r"[^a-z0-9_ -]")
 _ALT = re.compile(r'<img [^<>]*?alt="([^"]*+)"[^<>]*+>')
 _CONTENTS = re.compile(r'<div class="toc" data-levels="([1-6])-([1-6])"></div>')
 
 
-def write_heading(file: File, title: Title) -> str:
+def write_heading(file: File, title: Title, write_text: Callable[[list[Line]], str]) -> str:
     *lines, last = title.lines
     explicit = _EXPLICIT_ID.search(last.text) if "#" in last.text else None
     if explicit:
         last = Line(last.start, last.text[: explicit.start()])
-    html = file.page.write_inline(file, [*lines, last])
+    html = write_text([*lines, last])
     if explicit:
         return heading(file, title.level, explicit[explicit.lastindex or 1].strip(), html)
-    return heading(file, title.level, _next_slug(file, text_of(_ALT.sub(r"\1", html))), html)
+    return heading(file, title.level, file.slugger.slug(text_of(_ALT.sub(r"\1", html))), html)
 
 
 def heading(file: File, level: int, anchor: str, html: str) -> str:
@@ -40,25 +39,6 @@ def heading(file: File, level: int, anchor: str, html: str) -> str:
     page.headings.append(Heading(level, anchor, text))
     link = f'<a class="headerlink" href="#{escape(anchor)}" title="Permanent link">&para;</a>'
     return f'<h{level} id="{escape(anchor)}">{html}{link}</h{level}>\n'
-
-
-def slug(text: str) -> str:
-    """As github-slugger: letters, marks, digits, connectors and hyphens stay, and each space is a hyphen."""
-
-    def kept(match: re.Match[str]) -> str:
-        category = unicodedata.category(match[0])
-        return match[0] if category[0] in "LM" or category in ("Nd", "Nl", "Pc") else ""
-
-    return _NOT_IN_SLUG.sub(kept, text.lower()).replace(" ", "-")
-
-
-def _next_slug(file: File, text: str) -> str:
-    anchor = base = slug(text)
-    while anchor in file.slugs:
-        file.slugs[base] += 1
-        anchor = f"{base}-{file.slugs[base]}"
-    file.slugs[anchor] = 0
-    return anchor
 
 
 def contents_placeholder(lowest: object, highest: object) -> str:

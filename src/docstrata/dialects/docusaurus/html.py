@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from html import escape, unescape
 
 from docstrata.dialects.docusaurus.context import CUT, File, Html
-from docstrata.dialects.docusaurus.script import as_text
+from docstrata.dialects.docusaurus.values import as_text
 from docstrata.dialects.model import Kind
 
 
@@ -15,13 +15,13 @@ def _names(text: str) -> frozenset[str]:
 
 VOID = _names("area base br col embed hr img input link meta param source track wbr")
 BLOCK = _names(
-    "address article aside blockquote caption center colgroup dd details dialog div dl dt fieldset figcaption"
-    " figure footer form h1 h2 h3 h4 h5 h6 head header hr legend li main menu nav ol p pre script section style"
-    " summary table tbody td tfoot th thead tr ul"
+    "address article aside blockquote caption center colgroup dd details dialog div dl dt fieldset"
+    " figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr legend li main menu nav ol p pre script"
+    " section style summary table tbody td tfoot th thead tr ul"
 )
 PHRASING = _names(
-    "a abbr b bdi bdo big button cite code del dfn em font i ins kbd label mark option q rp rt ruby s samp small"
-    " span strike strong sub sup time tt u var"
+    "a abbr b bdi bdo big button cite code del dfn em font i ins kbd label mark option q rp rt ruby s"
+    " samp small span strike strong sub sup time tt u var"
 )
 KNOWN = (
     VOID | BLOCK | PHRASING | _names("audio canvas iframe noscript object picture select svg textarea video")

@@ -6,7 +6,6 @@ from bisect import bisect_left
 from docstrata import data, disk
 from docstrata.dialects.docusaurus import fences, flow
 from docstrata.dialects.docusaurus.blocks import read_blocks
-from docstrata.dialects.docusaurus.context import Page
 from docstrata.dialects.docusaurus.tree import PastLimit
 from docstrata.dialects.model import Link
 from docstrata.edits import Span
@@ -18,7 +17,7 @@ def find_links(text: str) -> list[Link]:
     The file is read by the code that renders it, so the two agree on what is a link. A URL that an
     expression puts together from parts has no one place, and is not listed.
     """
-    page = Page(lambda origin: "", {}, False, flow.write_file, flow.write_inline)
+    page = flow.new_page(lambda origin: "", {}, highlight=False)
     flow.write_file(page, disk.clean(text), "", None, {})
     mark = int(text.startswith("\ufeff"))
     # Where in the cleaned text a carriage return was dropped.

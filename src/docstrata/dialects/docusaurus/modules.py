@@ -1,46 +1,65 @@
 """`import` and `export` statements."""
 
 import re
-from contextlib import suppress
-from itertools import pairwise
 
+from docstrata import data
 from docstrata.dialects.docusaurus.context import File
-from docstrata.dialects.docusaurus.script import NeedsJavaScript, evaluate, read_raw
+from docstrata.dialects.docusaurus.imports import origin_of, read_import, read_raw
+from docstrata.dialects.docusaurus.script import guarded
 from docstrata.dialects.docusaurus.tree import Line
+from docstrata.dialects.docusaurus.values import NeedsJavaScript
+from docstrata.findings import Failure
 
-_STATEMENT = re.compile(r"(?:^|;)[ \t]*+(?=(?:import|export)\b)", re.MULTILINE)
-_IMPORT = re.compile(r"""import\b([^'";]*)\bfrom\s*+['"]([^'"\n]++)['"]""")
-_EXPORT = re.compile(r"export\s++(?:const|let|var|function)\s++([\w$]++)\s*+(=?)")
+_IMPORT = re.compile(
+    r"""(?:^|;)[ \t]*+import\b((?:(?!\b(?:from|import)\b)[^'";])*+)from\s*+['"]([^'"\n]++)['"]""",
+    re.MULTILINE,
+)
 _IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|mp4|webm|mov|mp3|ogg|wav)\Z", re.IGNORECASE)
 _DOWNLOAD = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|zip|rar)\Z", re.IGNORECASE)
 
 
 def bind_names(file: File) -> None:
-    for module in file.tree.modules:
-        starts = [match.end() for match in _STATEMENT.finditer(module.text)]
-        for start, end in pairwise([*starts, len(module.text)]):
-            _bind(file, Line(module.start + start, module.text[start:end]))
+    """Imports hold from the top of the file, wherever they stand."""
+    for module in sorted(file.tree.modules, key=_exports):
+        if not _exports(module):
+            _bind_imports(file, module)
+            continue
+        from docstrata.dialects.docusaurus.interpreter import Interpreter
+
+        try:
+            with guarded(module.start):
+                for statement in Interpreter(file, module).declare():
+                    _bind_imports(file, statement)
+        except NeedsJavaScript:
+            file.report(module.start, "this JavaScript cannot be read; it is left out", "jsx")
+            _bind_imports(file, module)
 
 
-def _bind(file: File, statement: Line) -> None:
-    if match := _IMPORT.match(statement.text):
-        module = Line(statement.start + match.start(2), match[2])
-        for word in re.split("[,{}]", match[1]):
-            if name := "".join(word.split()[-1:]):
-                _import(file, name, module)
-    elif match := _EXPORT.match(statement.text):
-        file.imports[match[1]] = Line(statement.start, "")
-        code = Line(statement.start + match.end(), statement.text[match.end() :])
-        # What cannot be read is reported where it is used.
-        with suppress(NeedsJavaScript):
-            if match[2]:
-                file.names[match[1]] = evaluate(file, code, whole=False)
+def _exports(module: Line) -> bool:
+    return re.search(r"(?<![\w/.-])export\s", module.text) is not None
 
 
-def _import(file: File, name: str, module: Line) -> None:
+def _bind_imports(file: File, code: Line) -> None:
+    for match in _IMPORT.finditer(code.text):
+        for clause in re.split("[,{}]", match[1]):
+            if words := clause.split():
+                _bind(file, words[-1], Line(code.start + match.start(2), match[2]), words[0])
+
+
+def _bind(file: File, name: str, module: Line, exported_as: str) -> None:
+    # A partial's `toc` and front matter are not the partial.
+    if exported_as in ("toc", "frontMatter"):
+        return
     file.imports[name] = module
     if "raw-loader!" in module.text:
         file.names[name] = read_raw(file, module)
     elif (is_image := _IMAGE.search(module.text)) or _DOWNLOAD.search(module.text):
         url = file.names[name] = file.locate(module.text, module, "import")
         file.page.note_link(url, "image" if is_image else "link")
+    elif module.text.endswith(".json") and module.text.startswith((".", "@site/")):
+        try:
+            file.names[name] = data.parse_json(
+                read_import(file, module) or "null", origin_of(file, module.text)
+            )
+        except Failure as failure:
+            file.page.findings += failure.findings

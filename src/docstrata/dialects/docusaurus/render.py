@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
 from docstrata.dialects.docusaurus import flow, footnotes, headings
-from docstrata.dialects.docusaurus.context import CUT, Page
+from docstrata.dialects.docusaurus.context import CUT
 from docstrata.dialects.model import Document
 
 _REFERENCE = re.compile(f'{CUT}([0-9]{{1,9}}){CUT}(?=")')
@@ -19,7 +19,7 @@ def render(
     highlight: bool = True,
 ) -> Document:
     """`text` is the cleaned file with its front matter, and `load` gives that of a partial, by origin."""
-    page = Page(load, components, highlight, flow.write_file, flow.write_inline)
+    page = flow.new_page(load, components, highlight)
     html = flow.write_file(page, text, "", None, {}) + footnotes.write_footnotes(page.footnotes)
     pieces = _REFERENCE.split(headings.fill_contents(html, page.headings))
     return Document(

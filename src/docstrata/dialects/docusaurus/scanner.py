@@ -67,7 +67,8 @@ class Scanner:
         text = self.text
         if not (name := _NAME.match(text, start)):
             return None
-        position, attributes = name.end(), []
+        position = name.end()
+        attributes: list[Attribute] = []
         while match := _ATTRIBUTE.match(text, position):
             position = match.end()
             if match[1]:

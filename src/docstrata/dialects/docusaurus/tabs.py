@@ -3,7 +3,7 @@
 from html import escape
 
 from docstrata.dialects.docusaurus.element import Element, Written, join
-from docstrata.dialects.docusaurus.script import as_html, as_text
+from docstrata.dialects.docusaurus.values import as_html, as_text
 
 _MOST_TABS = 20
 """Material's style sheet has a rule for each position, up to this one."""

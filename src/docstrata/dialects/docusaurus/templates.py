@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from docstrata.dialects.docusaurus import html
 from docstrata.dialects.docusaurus.context import Html, Located
 from docstrata.dialects.docusaurus.element import Element
-from docstrata.dialects.docusaurus.script import spend
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -23,7 +22,7 @@ def write_template(element: Element) -> str:
         line = f" on its line {number}" if (number := getattr(error, "lineno", None)) else ""
         file.report(element.tag.start, f"the template of <{name}> failed{line}: {error}", "template", "error")
         return element.inner
-    spend(file, element.tag.start, max(0, len(text) - len(element.inner)))
+    file.spend(element.tag.start, max(0, len(text) - len(element.inner)))
     return html.adopt(file, text, {value: value for value in props.values() if isinstance(value, Located)})
 
 
