@@ -1,0 +1,2 @@
+title: The verdict on an external link
+file: src/docstrata/links/verdicts.yml

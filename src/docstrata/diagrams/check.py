@@ -1,0 +1,110 @@
+"""Whether the stored tables are what the code says, and the pages what the tables say."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from docstrata import disk
+from docstrata.cache import Cache
+from docstrata.catalog.model import Catalog, Edition
+from docstrata.diagrams.embed import Diagrams, for_edition
+from docstrata.findings import Finding, line_of
+from docstrata.settings import Settings
+
+if TYPE_CHECKING:
+    from docstrata.diagrams.definitions import Definition
+    from docstrata.diagrams.state_lists import Outline
+
+_SYNC = "run `docstrata diagrams sync`"
+
+
+def check(settings: Settings, cache: Cache, catalog: Catalog, *, against_code: bool) -> list[Finding]:
+    """Without `against_code`, no code is read but the project's own work tree: no git, no network."""
+    if not (settings.root / "diagrams").is_dir():
+        return []
+    editions = [*catalog.editions.values(), *filter(None, [catalog.unversioned])]
+    shown = [for_edition(settings, cache, edition) for edition in editions]
+    definitions = [diagram.definition for diagram in shown[0].diagrams.values()]
+    if not definitions:
+        return []
+    ever: dict[str, set[str]] = {definition.name: set() for definition in definitions}
+    for diagrams in shown:
+        for name, diagram in diagrams.diagrams.items():
+            ever[name].update(diagram.machine.states if diagram.machine else ())
+    findings = list(_stale_tables(settings, cache, definitions, against_code))
+    stale = {finding.file for finding in findings}
+    outlines: dict[str, Outline | None] = {}
+    for edition, diagrams in zip(editions, shown, strict=True):
+        name = edition.version.name
+        own = [f for f in _tables(settings, diagrams) if f.file not in stale] if name else []
+        own += _pages(edition, diagrams, ever, outlines)
+        findings += [replace(finding, versions=(name,) if name else ()) for finding in own]
+    return findings
+
+
+def _stale_tables(
+    settings: Settings, cache: Cache, definitions: list["Definition"], against_code: bool
+) -> Iterator[Finding]:
+    from docstrata.diagrams.store import table_path
+    from docstrata.diagrams.sync import find_drift, is_own
+
+    drifts, findings = find_drift(
+        settings,
+        cache,
+        definitions,
+        lambda origin: against_code or (not origin.ref and is_own(settings, origin)),
+    )
+    yield from findings
+    for drift in drifts:
+        name = drift.definition.name
+        cause = f"the diagram {name} has no stored table"
+        if drift.difference:
+            cause = f"the code of {name} differs from this table: {'; '.join(drift.difference.lines())}"
+        file = settings.name_of(table_path(settings, name, drift.version))
+        yield Finding(
+            file, 1, cause, severity="error", rule="stale-table", versions=(drift.version,), mend=_SYNC
+        )
+
+
+def _tables(settings: Settings, diagrams: Diagrams) -> Iterator[Finding]:
+    from docstrata.diagrams.store import table_path
+
+    for name, (definition, machine, is_expected, *_) in diagrams.diagrams.items():
+        path = table_path(settings, name, diagrams.version.name)
+        if is_expected and not machine:
+            mend = f"{_SYNC}; a release needs a `ref` in {definition.file}, or false under `versions`"
+            cause = f"the diagram {name} has no stored table"
+            yield Finding(settings.name_of(path), 1, cause, rule="stale-table", mend=mend)
+        elif machine and machine.initial:
+            for state in sorted(set(machine.states) - set(machine.reachable)):
+                cause = f"in {name}, no transitions lead from the initial state {machine.initial} to {state}"
+                line = line_of(disk.read_text(path, path.name), "initial:", "\n", state)
+                yield Finding(settings.name_of(path), line, cause, rule="unreachable-state")
+
+
+def _pages(
+    edition: Edition, diagrams: Diagrams, ever: Mapping[str, set[str]], outlines: dict[str, "Outline | None"]
+) -> Iterator[Finding]:
+    from docstrata.diagrams.state_lists import Listing, mismatches, outline, owners
+
+    machines = {name: diagram.machine for name, diagram in diagrams.diagrams.items() if diagram.machine}
+    for path, source in edition.files.items():
+        if path not in edition.pages and not path.lower().endswith((".md", ".mdx")):
+            continue
+        if source.digest not in outlines:
+            outlines[source.digest] = outline(text) if diagrams.may_show(text := source.text()) else None
+        if not (page := outlines[source.digest]):
+            continue
+        images = [(diagrams.named_by(image, path), line, section) for image, line, section in page.images]
+        places = {name: (line, section) for name, line, section in images if name and name in machines}
+        lists: dict[str, list[Listing]] = {}
+        for name, listing in owners(page, places, ever):
+            lists.setdefault(name, []).append(listing)
+        for name, listings in lists.items():
+            for line, state, is_lost in mismatches(listings, machines[name].states, ever[name]):
+                cause = (
+                    f"names {state}, which {name} does not have"
+                    if is_lost
+                    else f"omits {state}, which {name} has"
+                )
+                yield Finding(source.name, line, f"the list of states {cause}", rule="state-list")

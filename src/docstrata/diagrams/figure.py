@@ -1,0 +1,129 @@
+"""The HTML of a diagram: its picture, its table, and what changed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from html import escape, unescape
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from docstrata import disk, urls
+from docstrata.cache import Cache
+from docstrata.diagrams.compare import compare
+from docstrata.diagrams.definitions import Look
+from docstrata.diagrams.draw import Picture, draw_dot, draw_machine, is_drawn
+from docstrata.diagrams.layout import LayoutError
+from docstrata.diagrams.model import Machine
+
+if TYPE_CHECKING:
+    from docstrata.diagrams.embed import Diagram
+
+Faults = list[tuple[str, str, str]]
+"""For each: lines of the page's source that lead to its place, its cause, and its mend."""
+
+_SMALLEST_SCALE = 0.7
+"""Below this the labels are too small to read, so a narrow screen scrolls instead."""
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Makes the figures of one page, and gathers the files that they use."""
+
+    cache: Cache
+    shared_url: str
+    page_url: str
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def graph(self, source: str, faults: Faults) -> str:
+        """A `dot` fence. With a fault it stays on the page as code."""
+        try:
+            picture = self._remembered(source, lambda: draw_dot(source))
+        except LayoutError as error:
+            line = re.search(r" in line (\d+)", str(error))
+            lines = source.split("\n")[: int(line[1]) if line else 1]
+            cause = re.sub(r" in line \d+", "", str(error))
+            faults.append(("\n".join(lines), f"Graphviz cannot draw the graph: {cause}", ""))
+            return ""
+        words = re.findall(r"<text[^>]*>([^<]*)</text>", picture.svg.decode())
+        alt = "Graph: " + ", ".join(dict.fromkeys(map(unescape, words)))[:300]
+        return self._image(picture, "graph", {"alt": alt}, "diagram diagram-graph")
+
+    def machine(
+        self, diagram: "Diagram", attributes: dict[str, str], faults: Faults
+    ) -> tuple[str, str] | None:
+        """What takes the image's place, and what goes beneath its paragraph."""
+        definition, machine = diagram.definition, diagram.machine
+        assert machine
+        name, look, title = definition.name, definition.look, definition.title
+
+        def drawn(before: Machine | None) -> Picture:
+            content = repr((machine, look, title, before))
+            return self._remembered(content, lambda: draw_machine(machine, look, title, before))
+
+        try:
+            picture = drawn(None)
+            changes = drawn(diagram.previous) if diagram.previous else None
+        except LayoutError as error:
+            mend = f"hide some events in {definition.file}"
+            faults.append((attributes["src"], f"Graphviz cannot draw the diagram {name}: {error}", mend))
+            return None
+        kept = {key: value for key, value in attributes.items() if key in ("id", "class", "title")}
+        image = self._image(picture, name, {"alt": attributes.get("alt") or title, **kept})
+        svg, dot = self._link(name, "svg", picture.svg), self._link(name, "dot", picture.dot.encode())
+        downloads = f'<a href="{svg}">SVG</a> · <a href="{dot}" download="{escape(name)}.dot">DOT</a>'
+        beneath = _details(
+            f"Transitions ({len(machine.transitions)})",
+            f"{_table(machine)}<p>{_key(machine, look)} {downloads}</p>",
+        )
+        if changes:
+            since = f"Changes since {diagram.previous_title}"
+            lines = compare(diagram.previous, machine).lines()
+            items = "".join(f"<li>{escape(line[0].upper() + line[1:])}</li>" for line in lines)
+            marked = self._image(
+                changes, f"{name}-changes", {"alt": f"{title}: {since.lower()}", "loading": "lazy"}
+            )
+            beneath += _details(since, f"{marked}<ul>{items}</ul>")
+        return image, f'<div class="diagram-facts" data-chrome>{beneath}</div>'
+
+    def _remembered(self, content: str, draw: Callable[[], Picture]) -> Picture:
+        return self.cache.remember(f"diagram {disk.digest(content)}", "", draw)
+
+    def _link(self, name: str, suffix: str, content: bytes) -> str:
+        stem = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-") or "diagram"
+        path = f"{self.shared_url}{stem}.{disk.digest(content)[:16]}.{suffix}"
+        self.files[path] = content
+        return escape(quote(urls.relative(path, self.page_url)))
+
+    def _image(
+        self, picture: Picture, name: str, attributes: dict[str, str], classes: str = "diagram"
+    ) -> str:
+        rest = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+        return (
+            f'<span class="{classes}"><img src="{self._link(name, "svg", picture.svg)}"{rest}'
+            f' width="{picture.width}" height="{picture.height}"'
+            f' style="min-width:{round(picture.width * _SMALLEST_SCALE)}px"></span>'
+        )
+
+
+def _details(summary: str, body: str) -> str:
+    return f"<details><summary>{escape(summary)}</summary>\n{body}</details>\n"
+
+
+def _table(machine: Machine) -> str:
+    order = {state: number for number, state in enumerate(dict.fromkeys(machine.reachable + machine.states))}
+    rows = "".join(
+        "<tr>" + " ".join(f"<td>{escape(cell)}</td>" for cell in transition) + "</tr>\n"
+        for transition in sorted(machine.transitions, key=lambda t: (order[t.source], t))
+    )
+    head = "<tr><th>From</th> <th>Event</th> <th>To</th></tr>"
+    return f"<table><thead>{head}</thead>\n<tbody>{rows}</tbody></table>\n"
+
+
+def _key(machine: Machine, look: Look) -> str:
+    hidden = sum(not is_drawn(transition, look) for transition in machine.transitions)
+    facts = {
+        "Initial state (after the dot)": machine.initial,
+        "Final (double border)": ", ".join(sorted(machine.ends)),
+        "Transitions left out of the picture": str(hidden or ""),
+    }
+    return escape(" ".join(f"{title}: {value}." for title, value in facts.items() if value))

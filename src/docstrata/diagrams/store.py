@@ -1,0 +1,72 @@
+"""The stored tables, diagrams/NAME/VERSION.yml, which are all that a build needs."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from docstrata import disk, limits
+from docstrata.diagrams.definitions import FOLDER, Definition, read_definitions
+from docstrata.diagrams.model import Machine
+from docstrata.diagrams.tables import read_yaml, write_table
+from docstrata.edits import Change
+from docstrata.findings import Failure
+from docstrata.settings import Settings
+
+
+def table_path(settings: Settings, name: str, version: str) -> Path:
+    return settings.root / FOLDER / name / f"{version}.yml"
+
+
+def stored(settings: Settings, definition: Definition, version: str) -> Machine | None:
+    """None where there is no table, or the definition says that the version has no such machine."""
+    path = table_path(settings, definition.name, version)
+    if not path.is_file() or not definition.origin_for(version, version == settings.unreleased):
+        return None
+    file = settings.name_of(path)
+    text = disk.read_text(path, file, limits.DATA_BYTES)
+    try:
+        return _parse(definition.name, text)
+    except Failure as failure:
+        mend = "run `docstrata diagrams sync`, or restore the file"
+        raise Failure(*(replace(f, file=file, mend=mend) for f in failure.findings)) from None
+
+
+@lru_cache(maxsize=256)
+def _parse(name: str, text: str) -> Machine:
+    """Most releases leave a machine as it was."""
+    return replace(read_yaml(text, name)[0], name=name).machine()
+
+
+def machines_of(settings: Settings, version_name: str) -> Mapping[str, Machine]:
+    """A version's stored machines, by the name of their definition."""
+    tables = {name: stored(settings, d, version_name) for name, d in read_definitions(settings).items()}
+    return {name: machine for name, machine in tables.items() if machine}
+
+
+def table_change(settings: Settings, name: str, version: str, machine: Machine) -> Change:
+    path = table_path(settings, name, version)
+    file = settings.name_of(path)
+    return Change(file, path, disk.read_bytes(path, file) if path.exists() else None, write_table(machine))
+
+
+def freeze(settings: Settings, name: str) -> list[Change]:
+    """The unreleased version's tables, as those of the new release `name`.
+
+    Code in the project's own work tree is read afresh, since a stale table would stay wrong for good.
+    """
+    changes = []
+    for definition in read_definitions(settings).values():
+        if definition.origin_for(name, unreleased=False):
+            from docstrata.diagrams.sync import read_own_code
+
+            machine = read_own_code(settings, definition) or stored(settings, definition, settings.unreleased)
+            if machine:
+                changes.append(table_change(settings, definition.name, name, machine))
+    return changes
+
+
+def tables_of(settings: Settings, version_name: str) -> list[Path]:
+    """The files that go when a version is removed."""
+    paths = (table_path(settings, name, version_name) for name in read_definitions(settings))
+    return [path for path in paths if path.is_file()]
