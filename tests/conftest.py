@@ -1,5 +1,6 @@
 import pytest
 
+from support.browser import browser, tab  # noqa: F401
 from support.project import Project
 
 

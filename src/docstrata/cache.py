@@ -5,7 +5,7 @@ import pickle
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,6 @@ from docstrata import disk
 
 T = TypeVar("T")
 _CHECKSUM = 32
-_UNUSED_FOR_SECONDS = 3600
 
 
 class Cache:
@@ -54,11 +53,20 @@ class Cache:
             self.save(slot, key, value := make())
         return value
 
-    def sweep(self, subfolder: str, keep: set[str]) -> None:
+    def within(self, subfolder: str) -> "Cache":
+        return Cache(self.folder / subfolder)
+
+    def stored(self) -> Callable[[str], bool]:
+        """Tells which slots have been saved, for whatever key."""
+        folder = self.folder / "slots"
+        names = set(os.listdir(folder)) if folder.is_dir() else set()
+        return lambda slot: disk.digest(slot) in names
+
+    def sweep(self, subfolder: str, seconds: float, keep: Container[str] = ()) -> None:
         """Delete old files that are not in use. Recent ones may belong to a run that is under way."""
         with suppress(OSError), os.scandir(self.folder / subfolder) as entries:
             for entry in entries:
-                if entry.path not in keep and time.time() - entry.stat().st_mtime > _UNUSED_FOR_SECONDS:
+                if entry.path not in keep and time.time() - entry.stat().st_mtime > seconds:
                     os.unlink(entry.path)
 
     def _path(self, slot: str) -> Path:

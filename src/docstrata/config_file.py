@@ -1,5 +1,6 @@
 """mkdocs.yml as plain data. Python tags are kept as text: nothing is imported or run."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,7 @@ def read_config(file: Path, depth: int = 0) -> tuple[dict[str, Any], str]:
     return values, text
 
 
-def plugins_of(values: dict[str, Any]) -> dict[str, Any]:
+def plugins_of(values: Mapping[str, Any]) -> dict[str, Any]:
     return named_entries(values.get("plugins", ["search"]))
 
 

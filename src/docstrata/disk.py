@@ -8,6 +8,9 @@ import xxhash
 
 from docstrata.findings import Failure, Finding
 
+DRAFT = ".docstrata-tmp"
+"""The suffix of a file that is still being written."""
+
 
 def digest(content: bytes | str) -> str:
     data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
@@ -50,12 +53,15 @@ def write_atomic(path: Path, data: bytes) -> None:
     """Whatever stops this, the file is the old one or the new one. Its mode and a symlink to it stay."""
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.urandom(6).hex()}.docstrata-tmp")
+    draft = path.with_name(f".{os.urandom(6).hex()}{DRAFT}")
     try:
         draft.write_bytes(data)
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -56,6 +56,11 @@ def replace_spans(text: str, replacements: Iterable[tuple[Span, str]]) -> str:
 
 def write_changes(changes: Iterable[Change]) -> None:
     """Write each file atomically. A file that was saved since it was read stops the run, untouched."""
+    changes = list(changes)
+    for folder in {change.path.parent for change in changes}:
+        for left_by_a_killed_run in folder.glob(f".*{disk.DRAFT}"):
+            if left_by_a_killed_run.is_file():
+                left_by_a_killed_run.unlink(missing_ok=True)
     for change in changes:
         current = change.path.read_bytes() if change.path.exists() else None
         if current not in (change.old, change.new):

@@ -8,3 +8,5 @@ DATA_VALUES = 1_000_000
 NESTING = 64
 """Lists, quotes, admonitions and components in a page; levels of a sidebar or of other data."""
 INCLUDE_DEPTH = 16
+INCLUDES = 10_000
+"""Snippets in one page, with those that they include in turn."""

@@ -20,7 +20,17 @@ _KINDS = {str: "text", bool: "true or false", int: "a whole number", float: "a n
 _KINDS |= {list: "a list", dict: "a mapping"}
 _KEYS = {
     *("enabled", "dialect", "prefix", "pages", "static", "branch", "unreleased", "versions", "latest"),
-    *("links", "diagrams", "components", "sidebars", "redirects", "blog", "languages"),
+    *(
+        "reads_code",
+        "full_sidebar",
+        "links",
+        "diagrams",
+        "components",
+        "sidebars",
+        "redirects",
+        "blog",
+        "languages",
+    ),
     *("navbar", "footer", "announcement", "mermaid_url", "math_url"),
 }
 

@@ -70,8 +70,8 @@ class Project:
         assert code is None or done.returncode == code, done.output
         return done
 
-    def findings(self, *arguments, code=None):
-        return json.loads(self.run(*arguments, "--format", "json", code=code).stdout)
+    def findings(self, *arguments, code=None, env=None):
+        return json.loads(self.run(*arguments, "--format", "json", code=code, env=env).stdout)
 
     def page(self, url):
         return LexborHTMLParser((self.site / url / "index.html").read_text(encoding="utf-8"))

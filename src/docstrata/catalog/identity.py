@@ -45,7 +45,8 @@ def same_pages(editions: Sequence[Edition]) -> dict[str, int]:
         later = [
             path
             for path in edition.pages
-            if path in older.pages and first_seen[path] > first_seen.get(left.get(posixpath.basename(path), ""), index)
+            if path in older.pages
+            and first_seen[path] > first_seen.get(left.get(posixpath.basename(path), ""), index)
         ]
         for source, target in (moves | _moves(older, [*left.values()], edition, later, _ALIKE)).items():
             parents[root(target)] = root(source)
@@ -54,7 +55,11 @@ def same_pages(editions: Sequence[Edition]) -> dict[str, int]:
 
 
 def _moves(
-    older: Edition, gone: list[str], newer: Edition, arrived: list[str], same_name: float = _ALIKE_WITH_SAME_NAME
+    older: Edition,
+    gone: list[str],
+    newer: Edition,
+    arrived: list[str],
+    same_name: float = _ALIKE_WITH_SAME_NAME,
 ) -> dict[str, str]:
     """Pair pages by the share of their lines that they have in common, the most alike first."""
     if not gone or not arrived:

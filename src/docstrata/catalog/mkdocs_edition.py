@@ -5,15 +5,25 @@ from collections.abc import Mapping
 from typing import Any
 
 from docstrata.catalog.model import Edition, Page, Source, Version
+from docstrata.config_file import read_config
 from docstrata.findings import Failure, Finding
-from docstrata.settings import Settings
+from docstrata.settings import Section, Settings
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 
 
-def included_files(settings: Settings, files: Mapping[str, Source]) -> dict[str, Source]:
+def own_config(settings: Settings, version: Version) -> Section:
+    """The settings from which a version takes its navigation and its exclusions."""
+    if version.nav_file is None:
+        return settings.config
+    values, text = read_config(version.nav_file)
+    name = f"{version.ref}:{version.nav_file.name}" if version.ref else settings.name_of(version.nav_file)
+    return Section(values, (), name, text)
+
+
+def included_files(config: Section, files: Mapping[str, Source]) -> dict[str, Source]:
     """The files that MkDocs would publish."""
-    excluded, drafts = (settings.config.get(key, str, "").splitlines() for key in ("exclude_docs", "draft_docs"))
+    excluded, drafts = (config.get(key, str, "").splitlines() for key in ("exclude_docs", "draft_docs"))
     if not excluded and not drafts:
         return {p: s for p, s in files.items() if "/." not in p and not p.startswith((".", "templates/"))}
 

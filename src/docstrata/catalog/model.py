@@ -21,6 +21,8 @@ class Listed:
     aliases: tuple[str, ...] = ()
     hidden: bool = False
     unreleased: bool = False
+    kept: bool = False
+    """Its published files stand although it has sources, so it is not built."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,10 @@ class NavItem:
     href: str | None = None
     children: tuple["NavItem", ...] | None = None
     line: int = 1
+    borrowed: bool = False
+    """Listed here, while the page itself shows another sidebar."""
+    expanded: bool = False
+    description: str = ""
 
 
 @dataclass(frozen=True)

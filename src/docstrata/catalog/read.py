@@ -17,7 +17,9 @@ from docstrata.settings import Settings
 
 def read_catalog(settings: Settings, cache: Cache, published: Sequence[Listed] = ()) -> Catalog:
     if not settings.docs_dir.is_dir():
-        raise settings.config.error("docs_dir", f"must name a folder; {settings.name_of(settings.docs_dir)} is none")
+        raise settings.config.error(
+            "docs_dir", f"must name a folder; {settings.name_of(settings.docs_dir)} is none"
+        )
     versions = source_versions(settings, list_versions(settings, published))
     if folder := settings.pages_dir:
         versions.append(Version("", "", "", folder, settings.name_of(folder), settings.root))
@@ -25,8 +27,13 @@ def read_catalog(settings: Settings, cache: Cache, published: Sequence[Listed] =
     unversioned = editions.pop("", None)
     static = settings.static_dir
     oldest_first = list(editions.values())[::-1]
-    pages = ["".join(f"{path}{page.id}{page.source.digest}" for path, page in e.pages.items()) for e in oldest_first]
-    numbers = cache.remember("identity", repr(list(map(disk.digest, pages))), lambda: same_pages(oldest_first))
+    pages = [
+        "".join(f"{path}{page.id}{page.source.digest}" for path, page in e.pages.items())
+        for e in oldest_first
+    ]
+    numbers = cache.remember(
+        "identity", repr(list(map(disk.digest, pages))), lambda: same_pages(oldest_first)
+    )
     return Catalog(
         editions,
         unversioned,
@@ -71,7 +78,9 @@ class _FrontMatter:
             if source.digest not in self._used:
                 try:
                     known = self._known.get(source.digest)
-                    self._used[source.digest] = data.front_matter(source.text(), source.name) if known is None else known
+                    self._used[source.digest] = (
+                        data.front_matter(source.text(), source.name) if known is None else known
+                    )
                 except Failure as failure:
                     faults += failure.findings
         if faults:
@@ -93,7 +102,7 @@ def _read_edition(settings: Settings, cache: Cache, version: Version, metas: _Fr
         raise Failure(Finding(settings.name_of(version.nav_file), 1, "this leads outside the project"))
     files = scan(version.folder, version.label, cache, bounds)
     if settings.dialect == "mkdocs":
-        files = mkdocs_edition.included_files(settings, files)
+        files = mkdocs_edition.included_files(mkdocs_edition.own_config(settings, version), files)
         pages = [source for path, source in files.items() if path.endswith(mkdocs_edition.MARKDOWN)]
         return mkdocs_edition.read_edition(settings, version, files, metas.of(pages))
 

@@ -9,10 +9,11 @@ import xxhash
 
 from docstrata import disk
 from docstrata.cache import Cache
+from docstrata.catalog import frozen
 from docstrata.catalog.model import Source
 from docstrata.findings import Failure, Finding
 
-_SKIPPED = {".git", ".frozen"}
+_SKIPPED = {".git", frozen.FOLDER}
 # A file may change again within the tick of its timestamps, so a newer one is hashed again next time.
 _SETTLED_NS = 50_000_000
 _COARSELY_SETTLED_NS = 2_000_000_000

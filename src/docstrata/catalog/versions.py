@@ -10,12 +10,12 @@ from packaging.version import InvalidVersion
 from packaging.version import Version as Release
 
 from docstrata import data, disk, limits
+from docstrata.catalog.frozen import read_frozen
 from docstrata.catalog.model import LATEST, Listed, Version
 from docstrata.findings import Failure, Finding, line_of
 from docstrata.settings import Section, Settings, is_safe_name
 
 VERSIONED_DOCS = "versioned_docs"
-FROZEN = ".frozen"
 _NAME_RULE = "a name starts with a letter or digit, and holds only those, spaces and . _ - + @ ~"
 
 
@@ -39,19 +39,21 @@ def list_versions(settings: Settings, published: Sequence[Listed] = ()) -> tuple
     listed = {}
     for name, entry in known.items():
         own = facts.get(name) or Section({}, (), "", "")
-        if name == settings.unreleased or not own.get("removed", bool, False):
+        if not own.get("removed", bool, False):
             kept = tuple(alias for alias in entry.aliases if alias not in taken)
             aliases = tuple(alias for alias in own.strings("aliases") if alias != LATEST) + kept
             title, hidden = own.get("title", str, entry.title), own.get("hidden", bool, entry.hidden)
             listed[name] = Listed(name, title, aliases, hidden, name == settings.unreleased)
-    unreleased, *releases = [settings.unreleased, *(name for name in listed if name != settings.unreleased)]
+    if not listed:
+        raise settings.options.error("versions", "removes every version")
+    releases = [name for name in listed if name != settings.unreleased]
     if all(map(_release, releases)) or published or not (settings.root / "versions.json").exists():
         releases.sort(key=release_order, reverse=True)
     latest = _latest(settings, facts, listed, releases)
     if latest != LATEST:
         listed[latest] = replace(listed[latest], aliases=(LATEST, *listed[latest].aliases))
     _check_names(settings, listed)
-    return tuple(listed[name] for name in (unreleased, *releases))
+    return tuple(listed[name] for name in (settings.unreleased, *releases) if name in listed)
 
 
 def source_versions(settings: Settings, listed: Sequence[Listed]) -> list[Version]:
@@ -102,18 +104,26 @@ def _release_names(settings: Settings, facts: dict[str, Section]) -> list[str]:
             raise Failure(Finding(place, line, f"{name!r} is already the name of the unreleased version"))
         if name not in elsewhere and not (folder := release_folder(settings, name)).is_dir():
             raise Failure(Finding(place, line, f"version {name} has no folder {settings.name_of(folder)}"))
-    from_git = [name for name, own in facts.items() if own.get("ref", str, "") and name != settings.unreleased]
+    from_git = [
+        name for name, own in facts.items() if own.get("ref", str, "") and name != settings.unreleased
+    ]
     return list(dict.fromkeys([*(name for name, _, _ in places), *from_git]))
 
 
-def _latest(settings: Settings, facts: dict[str, Section], listed: dict[str, Listed], releases: list[str]) -> str:
+def _latest(
+    settings: Settings, facts: dict[str, Section], listed: dict[str, Listed], releases: list[str]
+) -> str:
     if chosen := settings.options.get("latest", str, ""):
         if chosen not in listed:
             raise settings.options.error("latest", f"names no version; there are {', '.join(listed)}")
         return chosen
-    named = [name for name in listed if name == LATEST or (name in facts and LATEST in facts[name].strings("aliases"))]
+    named = [
+        name
+        for name in listed
+        if name == LATEST or (name in facts and LATEST in facts[name].strings("aliases"))
+    ]
     shown = [name for name in releases if not listed[name].hidden and not is_prerelease(name)]
-    return [*named, *shown, settings.unreleased][0]
+    return [*named, *shown, *listed][0]
 
 
 def _check_names(settings: Settings, listed: dict[str, Listed]) -> None:
@@ -129,9 +139,9 @@ def _check_names(settings: Settings, listed: dict[str, Listed]) -> None:
 
 def _locate(settings: Settings, entry: Listed, own: Section | None) -> Version:
     folder = settings.docs_dir if entry.unreleased else release_folder(settings, entry.name)
-    is_frozen = not entry.unreleased and (folder / FROZEN).is_dir()
+    frozen = None if entry.unreleased else read_frozen(settings, folder)
     if settings.dialect == "mkdocs":
-        candidates = [folder / FROZEN / "nav.yml"] if is_frozen else []
+        candidates = [frozen.nav_file] if frozen else []
     elif not entry.unreleased:
         candidates = [settings.root / "versioned_sidebars" / f"version-{entry.name}-sidebars.json"]
     elif chosen := settings.options.get("sidebars", str, ""):
@@ -145,7 +155,7 @@ def _locate(settings: Settings, entry: Listed, own: Section | None) -> Version:
         url=f"{settings.prefix}{entry.name}/",
         folder=folder,
         label=settings.name_of(folder),
-        base=folder / FROZEN if is_frozen else settings.root,
+        base=frozen.base if frozen else settings.root,
         nav_file=next((path for path in candidates if path.is_file()), None),
         aliases=entry.aliases,
         hidden=entry.hidden,

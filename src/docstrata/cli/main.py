@@ -20,6 +20,7 @@ _COMMANDS = {
     "backport": "Carry an edit to other versions.",
     "diff": "Show what changed between two versions.",
     "links": "Check, fix and replace links in all versions.",
+    "propose": "Open or update a pull request with the uncommitted changes.",
     "diagrams": "Read state machines from code, and keep them current.",
 }
 

@@ -70,11 +70,11 @@ def _text(group: list[Finding]) -> str:
     place = f"{first.file}:{first.line}:{first.column}: " if first.file else ""
     versions = ", ".join(dict.fromkeys(name for finding in group for name in finding.versions))
     label = click.style(first.severity, fg=_COLOURS[first.severity], bold=True)
-    line = f"{_printable(place)}{label}: {_printable(first.message)}" + (f" [{versions}]" if versions else "")
-    return line + (f"\n    mend: {_printable(first.mend)}" if first.mend else "")
+    line = f"{printable(place)}{label}: {printable(first.message)}" + (f" [{versions}]" if versions else "")
+    return line + (f"\n    mend: {printable(first.mend)}" if first.mend else "")
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Users' text must not steer the terminal, nor start a line that a CI runner takes for a command."""
     text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text)
     return text.replace("\n", "\n    | ")

@@ -1,0 +1,131 @@
+"""Time whole commands, side by side, on one site."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import peers
+
+Command = Sequence[str | Path]
+
+# Tools are sought beside this Python first, and commits need no identity of the user's.
+ENV = {
+    **os.environ,
+    "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),
+    **{f"GIT_{role}_NAME": "Benchmark" for role in ("AUTHOR", "COMMITTER")},
+    **{f"GIT_{role}_EMAIL": "benchmark@example.org" for role in ("AUTHOR", "COMMITTER")},
+    "NO_MKDOCS_2_WARNING": "1",
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    work: str
+    tool: str
+    wall: float
+    cpu: float | None = None
+    memory: float | None = None
+    """The peak of the largest process, in MB."""
+    output: float | None = None
+    """In MB."""
+
+
+@dataclass
+class Bench:
+    source: Path
+    """The site's mkdocs.yml. Nothing is written beside it."""
+    folder: Path
+    runs: int
+    with_peers: bool = True
+    results: list[Result] = field(default_factory=list)
+
+    def copy(self, name: str) -> Path:
+        """A fresh copy of the site's sources, with no cache, output or history."""
+        target = self.folder / name
+        shutil.rmtree(target, ignore_errors=True)
+        skipped = {".git", ".cache", "site", "node_modules"}
+        top = str(self.source.parent)
+        shutil.copytree(top, target, ignore=lambda folder, names: skipped if folder == top else ())
+        (target / self.source.name).rename(target / "mkdocs.yml")
+        return target
+
+    @cached_property
+    def plain(self) -> dict[str, Path]:
+        """Each version as a plain MkDocs project for the peers, by name, the unreleased one first."""
+        return peers.plain_projects(self.source, self.folder / "plain")
+
+    def has(self, tool: str) -> bool:
+        """Whether to run a peer. One that is not installed is named, and left out."""
+        if self.with_peers and not shutil.which(tool, path=ENV["PATH"]):
+            print(f"{tool} is not on PATH, so it is left out", file=sys.stderr)
+            return False
+        return self.with_peers
+
+    def measure(
+        self,
+        work: str,
+        tool: str,
+        commands: Sequence[tuple[Path, Command]],
+        *,
+        before: Callable[[], object] = lambda: None,
+        output: Sequence[Path] = (),
+        at_once: int = 1,
+        codes: Sequence[int] = (0,),
+        runs: int | None = None,
+    ) -> Result:
+        """The median of the runs. A run is all the commands, each in its folder; `before` is not timed."""
+        samples = []
+        for _ in range(runs or self.runs):
+            before()
+            start = time.perf_counter()
+            with ThreadPoolExecutor(at_once) as pool:
+                usages = list(pool.map(lambda pair: run(*pair, codes=codes), commands))
+            cpu = sum(usage.ru_utime + usage.ru_stime for usage in usages)
+            memory = max(usage.ru_maxrss for usage in usages) / (1e6 if sys.platform == "darwin" else 1e3)
+            samples.append((time.perf_counter() - start, cpu, memory))
+        wall, cpu, memory = map(statistics.median, zip(*samples, strict=True))
+        return self.record(Result(work, tool, wall, cpu, memory, size_of(output) if output else None))
+
+    def record(self, result: Result) -> Result:
+        print(f"{result.work}, {result.tool}: {result.wall:.2f} s", file=sys.stderr)
+        self.results.append(result)
+        return result
+
+
+def run(folder: Path, command: Command, codes: Sequence[int] = (0,)):
+    """Run a command, and give the resources that it and its children used."""
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(list(map(str, command)), cwd=folder, env=ENV, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in codes:
+            log.seek(0)
+            sys.exit(f"{command} failed in {folder}:\n{log.read().decode(errors='replace')[-3000:]}")
+    return usage
+
+
+def remove(*paths: Path) -> None:
+    for path in paths:
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def size_of(folders: Sequence[Path]) -> float:
+    return sum(p.stat().st_size for folder in folders for p in folder.rglob("*") if p.is_file()) / 1e6
+
+
+def largest_page(docs: Path) -> Path:
+    return max(docs.rglob("*.md"), key=lambda path: (path.stat().st_size, path))
+
+
+def edit(page: Path) -> None:
+    """Add one word that the page has never had."""
+    page.write_bytes(page.read_bytes() + f"\nword{time.time_ns()}\n".encode())

@@ -1,0 +1,75 @@
+"""`docstrata build`."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from docstrata.built import Site
+from docstrata.cache import Cache, open_cache
+from docstrata.catalog.model import Listed
+from docstrata.cli import report
+from docstrata.cli.options import cache_option, config_option, format_option
+from docstrata.cli.progress import show_progress
+from docstrata.findings import Finding, merged
+from docstrata.settings import Settings
+from docstrata.site.build import build_site
+from docstrata.site.output import write_site
+from docstrata.site.output_guard import check_place
+
+
+@click.command("build")
+@config_option
+@click.option("-d", "--site-dir", type=click.Path(path_type=Path), help="The output folder.  [default: site]")
+@click.option("--only", multiple=True, metavar="VERSION", help="Build only this version. May be repeated.")
+@click.option("--strict", is_flag=True, help="Fail on warnings, and leave the last site as it is.")
+@cache_option
+@format_option
+def command(
+    settings: Settings,
+    site_dir: Path | None,
+    only: tuple[str, ...],
+    strict: bool,
+    no_cache: bool,
+    output_format: str,
+) -> None:
+    """Build every version into one site."""
+    start, folder = time.monotonic(), site_dir or settings.site_dir
+    check_place(settings, folder)
+    with open_cache(settings.root, keep=not no_cache) as cache:
+        site, warnings = build_and_judge(settings, cache, output_format, strict=strict, only=only)
+        written = write_site(site, folder, cache)
+    report.show(warnings, output_format, settings.root)
+    pages = report.count(sum(len(edition.pages) for edition in site.editions.values()), "page")
+    versions = report.count(len(site.editions.keys() - {""}), "version")
+    report.say(
+        f"Built {pages} in {versions} to {folder} in {time.monotonic() - start:.1f} s:"
+        f" {report.count(written, 'file')} written, {report.count(len(report.grouped(warnings)), 'warning')}."
+    )
+
+
+def build_and_judge(
+    settings: Settings,
+    cache: Cache,
+    output_format: str = "text",
+    *,
+    strict: bool = False,
+    only: Sequence[str] = (),
+    published: Sequence[Listed] = (),
+) -> tuple[Site, list[Finding]]:
+    """The site and its warnings, for the caller to show. In strict mode, warnings end the run here."""
+    with show_progress() as progress:
+        site = build_site(settings, cache, only=only, published=published, progress=progress)
+
+    def judged() -> list[Finding]:
+        from docstrata.links.internal import judge
+
+        return judge(site)
+
+    warnings = merged([*site.findings, *cache.remember("link findings", site.key, judged)])
+    if (strict or settings.strict) and any(finding.severity != "note" for finding in warnings):
+        report.show(warnings, output_format, settings.root)
+        report.say(f"Stopped: {report.count(len(report.grouped(warnings)), 'warning')} in strict mode.")
+        raise click.exceptions.Exit(1)
+    return site, warnings

@@ -1,0 +1,60 @@
+"""A version's output as it is gathered, by either loop."""
+
+import re
+from collections.abc import Iterable
+from html import unescape
+
+from docstrata.built import Blob, BuiltEdition, BuiltPage, PageLink
+from docstrata.catalog.model import Source
+from docstrata.catalog.read import of_version
+from docstrata.engine.articles import Article
+from docstrata.engine.job import Job
+from docstrata.engine.pack import Pack
+from docstrata.findings import Failure, Finding
+
+
+class Composed:
+    def __init__(self, job: Job, pack: Pack) -> None:
+        self._job, self._pack = job, pack
+        self._pages: list[BuiltPage] = []
+        self.files: dict[str, Blob] = {}
+        self.shared: dict[str, Blob] = {}
+        self.findings: list[Finding] = list(job.edition.findings)
+        self.nav_links: tuple[PageLink, ...] = ()
+        self.not_found: Blob | None = None
+
+    def add(self, path: str, content: str | bytes) -> None:
+        self.files[path] = self._pack.add(encoded(content))
+
+    def add_sources(self, sources: Iterable[Source]) -> None:
+        self.files |= {source.path: Blob(source.digest, source.size, source.location) for source in sources}
+
+    def add_page(
+        self, path: str, file: str, url: str, title: str, article: Article, output: str | bytes
+    ) -> None:
+        """`path` is the source's, `file` the output's, and `title` is HTML."""
+        self.files[file], body = self._pack.add_with_part(encoded(output), encoded(article.html))
+        page = self._job.edition.pages.get(path)
+        name = page.source.name if page else f"{self._job.version.label}/{path}"
+        title = unescape(re.sub(r"<[^<>]*>", "", title))
+        self._pages.append(
+            BuiltPage(path, name, url, title, article.headings, article.anchors, article.links, body)
+        )
+        self.shared |= article.shared
+        self.findings += article.findings
+
+    def finished(self, key: str) -> BuiltEdition:
+        """Once the pack is closed."""
+        pack, findings = self._pack, of_version(self.findings, self._job.version)
+        if errors := [finding for finding in findings if finding.severity == "error"]:
+            raise Failure(*errors)
+        pages = tuple(page._replace(article=pack.placed(page.article)) for page in self._pages)
+        not_found = self.not_found and pack.placed(self.not_found)
+        files = pack.all_placed(self.files)
+        return BuiltEdition(
+            self._job.version, key, files, self.shared, pages, self.nav_links, findings, not_found
+        )
+
+
+def encoded(content: str | bytes) -> bytes:
+    return content.encode(errors="xmlcharrefreplace") if isinstance(content, str) else content

@@ -1,0 +1,61 @@
+"""MkDocs' configuration, loaded from the user's file and pointed at one version."""
+
+import posixpath
+import re
+from typing import Any
+
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import MkDocsException
+
+from docstrata.catalog.model import Source
+from docstrata.engine.job import Job
+from docstrata.engine.layout.urls import FROM_ROOT
+from docstrata.engine.logs import logged
+from docstrata.findings import Finding, UsageError, line_of
+from docstrata.settings import Settings
+from docstrata.theme.defaults import chosen_theme, extra_defaults, theme_defaults
+
+
+def load(settings: Settings, site_dir: str) -> tuple[MkDocsConfig, list[Finding]]:
+    def place(message: str) -> tuple[str, int]:
+        names = re.findall(r"""['"]([\w./-]+)['"]""", message)[:3]
+        return settings.file.name, line_of(settings.config.text, *names)
+
+    theme = None if settings.config.values.get("theme") else "material"
+    with logged(place) as findings:
+        try:
+            config = load_config(str(settings.file), site_dir=site_dir, strict=False, theme=theme)
+        except (MkDocsException, Exception) as error:
+            errors = [finding for finding in findings if finding.rule == "mkdocs-error"]
+            raise UsageError(*errors or [Finding(*place(str(error)), str(error) or repr(error))]) from None
+    if is_material(settings):
+        config.theme.update(theme_defaults(settings))
+        config.extra.update({k: v for k, v in extra_defaults(settings).items() if k not in config.extra})
+    return config, findings
+
+
+def is_material(settings: Settings) -> bool:
+    return bool(chosen_theme(settings).get("name") == "material")
+
+
+def point_at(job: Job, config: MkDocsConfig) -> None:
+    settings, version = job.settings, job.version
+    config.docs_dir = str(version.folder)
+    config.site_url = (settings.site_url and settings.site_url + version.url) or None
+    extra: Any = config.extra
+    if job.has_root_page and is_material(settings):
+        extra.setdefault("homepage", FROM_ROOT)
+    if settings.dialect == "docusaurus":
+        config.nav = []
+    else:
+        from docstrata.engine.python_markdown.navigation import set_navigation
+
+        set_navigation(job, config)
+
+
+def edit_path(job: Job, source: Source) -> str | None:
+    """A page's source from `docs/`, at which `edit_uri` points. A version from git cannot be edited."""
+    if job.version.ref or not source.location:
+        return None
+    return posixpath.relpath("/" * 2 + source.name, "/" * 2 + job.settings.name_of(job.settings.docs_dir))

@@ -1,0 +1,71 @@
+"""Each distinct page is rendered once, for all versions and all builds."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from docstrata import disk
+from docstrata.cache import Cache
+from docstrata.catalog.model import Page
+from docstrata.dialects.model import Document, Reference
+from docstrata.engine.job import Job
+
+DOCUMENTS = "documents"
+
+
+class SearchSection(NamedTuple):
+    id: str | None
+    title: str | None
+    """None takes the page's title."""
+    text: str
+
+
+class Rendered(NamedTuple):
+    document: Document
+    sections: tuple[SearchSection, ...]
+    meta: Mapping[str, Any] = {}
+    """As MkDocs reads it, in the mkdocs dialect."""
+    fixed: tuple[Reference, ...] = ()
+    """URLs that stay as they were written."""
+
+
+class Renderer(Protocol):
+    """A dialect, set up for one version."""
+
+    job: Job
+    key: str
+    """Stands for the settings that a rendered page depends on."""
+
+    def render(self, page: Page, text: str) -> Rendered: ...
+
+    def digest_of(self, page: Page, origin: str) -> str | None:
+        """What `Document.reads` would hold now for a file that the page includes."""
+
+    def sections(self, html: str) -> tuple[SearchSection, ...]: ...
+
+
+class Documents:
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache.within(DOCUMENTS)
+
+    def get(self, renderer: Renderer, page: Page, text: str | None = None) -> Rendered:
+        """`text` stands in for the file's, where a plugin has changed it."""
+        slot = self._slot(renderer.job, page.source.digest if text is None else disk.digest(text))
+        while True:
+            rendered: Rendered | None = self._cache.load(slot, renderer.key)
+            if rendered is None:
+                rendered = renderer.render(page, renderer.job.edition.text_of(page) if text is None else text)
+                self._cache.save(slot, renderer.key, rendered)
+                return rendered
+            now = {origin: renderer.digest_of(page, origin) for origin in rendered.document.reads}
+            if now == rendered.document.reads:
+                return rendered
+            # The same text with other includes is another document, in a slot named after them.
+            slot += repr(now)
+
+    def lacks(self, job: Job) -> Callable[[Page], bool]:
+        """A quick guess at which pages are new, to share out the work."""
+        stored = self._cache.stored()
+        return lambda page: not stored(self._slot(job, page.source.digest))
+
+    def _slot(self, job: Job, digest: str) -> str:
+        return f"{job.settings.dialect}/{job.draft}/{digest}"

@@ -1,0 +1,1 @@
+"""The docusaurus dialect within a version: link targets, articles and sidebars."""

@@ -1,0 +1,150 @@
+"""Articles in the docusaurus dialect. Nothing here needs MkDocs, so links can be checked without it."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from html import escape
+from urllib.parse import quote
+
+from docstrata import disk, urls
+from docstrata.built import Blob, PageLink
+from docstrata.catalog.docusaurus.routes import is_set
+from docstrata.catalog.model import NavItem, Page
+from docstrata.dialects.model import Reference
+from docstrata.engine.articles import Article, with_diagrams
+from docstrata.engine.documents import Documents, Rendered, SearchSection
+from docstrata.engine.docusaurus.search import sections_of
+from docstrata.engine.docusaurus.targets import Targets
+from docstrata.engine.job import Job
+from docstrata.findings import Failure, Finding, line_of
+
+_CARDS = '<div class="grid cards" data-doc-cards></div>'
+
+
+class DocusaurusArticles:
+    def __init__(self, job: Job, documents: Documents) -> None:
+        self.job = job
+        self.key = repr(job.components)
+        self.targets = Targets(job)
+        self._documents = documents
+
+    def render(self, page: Page, text: str) -> Rendered:
+        from docstrata.dialects.docusaurus.render import render
+
+        job = self.job
+        document = render(
+            text, lambda origin: self._load(page, origin), components=job.components, highlight=not job.draft
+        )
+        return Rendered(document, self.sections("".join(document.parts)))
+
+    def digest_of(self, page: Page, origin: str) -> str | None:
+        return None if (text := self._load(page, origin)) is None else disk.digest(text)
+
+    def sections(self, html: str) -> tuple[SearchSection, ...]:
+        return () if self.job.draft else sections_of(html)
+
+    def title(self, page: Page) -> str:
+        """Escaped."""
+        if (title := page.meta.get("title")) is not None:
+            return escape(str(title), quote=False)
+        found = self._documents.get(self, page).document.title
+        return found or escape(posixpath.basename(page.id), quote=False)
+
+    def label(self, item: NavItem) -> str:
+        """What the sidebar shows, escaped."""
+        page = self.job.edition.pages.get(item.page or "")
+        label = item.title if item.title is not None or not page else page.meta.get("sidebar_label")
+        return self.title(page) if label is None and page else escape(str(label or ""), quote=False)
+
+    def article(self, page: Page, text: str | None = None) -> Article:
+        document, sections, *_ = self._documents.get(self, page, text)
+        shared: dict[str, Blob] = {}
+        links = tuple(
+            PageLink(
+                ref.destination, self._resolve(page, ref, shared), ref.kind, self._name(page, ref.origin)
+            )
+            for ref in document.references
+        )
+        html, title = document.html(link.href for link in links), self.title(page)
+        if document.title is None:
+            html = f"<h1{' hidden' * is_set(page.meta, 'hide_title')}>{title}</h1>\n{html}"
+        if _CARDS in html:
+            html = html.replace(_CARDS, self._cards(page))
+        findings = tuple(replace(f, file=self._name(page, f.file)) for f in document.findings)
+        article = Article(
+            html, title, page.meta, document.headings, document.anchors, links, sections, shared, findings
+        )
+        return with_diagrams(self.job, page.source.path, page.url, article, self.sections)
+
+    def href_of(self, item: NavItem) -> str:
+        """Where a sidebar's entry leads, from the version's folder."""
+        if item.page is not None:
+            return quote(self.job.edition.pages[item.page].url) or "./"
+        if not item.href or not item.href.startswith("/") or not urls.is_local(item.href):
+            return item.href or ""
+        path, mark, anchor = item.href.partition("#")
+        return urls.relative(self.targets.from_site(path), self.job.version.url) + mark + anchor
+
+    def nav_links(self) -> tuple[PageLink, ...]:
+        file = self.job.version.nav_file
+        name = self.job.settings.name_of(file) if file else self.job.version.label
+        items = (item for sidebar in self.job.edition.sidebars.values() for item, _ in walk(sidebar))
+        return tuple(PageLink(item.href, self.href_of(item), "link", name) for item in items if item.href)
+
+    def _resolve(self, page: Page, reference: Reference, shared: dict[str, Blob]) -> str:
+        try:
+            return self.targets.resolve(page, reference, shared)
+        except Failure as failure:
+            raise _placed(failure, page, reference.destination) from None
+
+    def _load(self, page: Page, origin: str) -> str | None:
+        try:
+            source = self.targets.find_file(page, origin)
+        except Failure as failure:
+            raise _placed(failure, page, posixpath.basename(origin)) from None
+        return source.text() if source else None
+
+    def _name(self, page: Page, origin: str) -> str:
+        source = self.targets.find_file(page, origin) if origin else None
+        return (source or page.source).name
+
+    def _cards(self, page: Page) -> str:
+        places = [pair for sidebar in self.job.edition.sidebars.values() for pair in walk(sidebar)]
+        path = page.source.path
+        own, siblings = next(
+            ((i, s) for i, s in reversed(places) if i.page == path and not i.borrowed), (None, ())
+        )
+        items = own.children if own and own.children is not None else [i for i in siblings if i is not own]
+        cards = []
+        for item in items:
+            first = next((inner for inner, _ in walk([item]) if inner.page is not None or inner.href), None)
+            if first is None:
+                continue
+            href = self.href_of(first)
+            if urls.is_local(href):
+                href = urls.relative(
+                    urls.join(self.job.version.url, href), self.job.version.url + quote(page.url)
+                )
+            about = item.description or (
+                item.page and self.job.edition.pages[item.page].meta.get("description")
+            )
+            text = f"<p>{escape(str(about))}</p>" if about else ""
+            cards.append(
+                f'<li><p><a href="{escape(href)}"><strong>{self.label(item)}</strong></a></p>{text}</li>'
+            )
+        return f'<div class="grid cards"><ul>{"".join(cards)}</ul></div>'
+
+
+def walk(items: Sequence[NavItem]) -> Iterator[tuple[NavItem, Sequence[NavItem]]]:
+    """Each entry of a sidebar, with the list that holds it."""
+    for item in items:
+        yield item, items
+        yield from walk(item.children or ())
+
+
+def _placed(failure: Failure, page: Page, needle: str) -> Failure:
+    def place(finding: Finding) -> Finding:
+        line = line_of(page.source.text(), needle)
+        return finding if finding.file else replace(finding, file=page.source.name, line=line)
+
+    return Failure(*map(place, failure.findings))

@@ -1,0 +1,110 @@
+"""A version in the docusaurus dialect as MkDocs' files, pages and navigation."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure import StructureItem
+from mkdocs.structure import nav as mkdocs_nav
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Link, Navigation, Section
+from mkdocs.structure.pages import Page
+
+from docstrata import data, urls
+from docstrata.catalog import model
+from docstrata.catalog.docusaurus.routes import is_set
+from docstrata.engine.articles import Article
+from docstrata.engine.config import edit_path
+from docstrata.engine.docusaurus.articles import DocusaurusArticles
+from docstrata.engine.layout.contents import table_of_contents
+
+
+class DocFile(File):
+    def is_documentation_page(self) -> bool:
+        return True
+
+
+class DocPage(Page):
+    is_index = False
+    """Whether it is a category's own page, whatever its file is called."""
+
+    def __init__(self, source: model.Page, articles: DocusaurusArticles, config: MkDocsConfig) -> None:
+        job = articles.job
+        destination = urls.file_of(source.url)
+        file = DocFile(source.source.path, config.docs_dir, config.site_dir, True, dest_uri=destination)
+        file.inclusion = InclusionLevel.NOT_IN_NAV
+        file.abs_src_path = source.source.location or None
+        file.edit_uri = edit_path(job, source.source)
+        if not source.source.location:
+            file.content_string = job.edition.text_of(source)
+        super().__init__(articles.label(model.NavItem(page=source.source.path)), file, config)
+        self.source, self.articles = source, articles
+        self.meta = _meta(source, articles.title(source))
+        if "custom_edit_url" in source.meta:
+            self.edit_url = (url := source.meta["custom_edit_url"]) and escape(str(url))
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        text = config.plugins.on_page_read_source(page=self, config=config)
+        text = self.articles.job.edition.text_of(self.source) if text is None else text
+        self._front_matter, self.markdown = text[: (start := data.body_start(text))], text[start:]
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.show(self.articles.article(self.source, self._front_matter + (self.markdown or "")))
+
+    def show(self, article: Article) -> None:
+        self.article, self.content = article, article.html
+        low, high = (self.meta.get(f"toc_{end}_heading_level") for end in ("min", "max"))
+        levels = range(max(low, 2) if type(low) is int else 2, min(high, 6) + 1 if type(high) is int else 4)
+        self.toc = table_of_contents(heading for heading in article.headings if heading.level in levels)
+        self.present_anchor_ids = set(article.anchors)
+
+
+def navigations(articles: DocusaurusArticles, pages: dict[str, DocPage]) -> dict[str, Navigation]:
+    """The sidebar that each page shows, by the page's path."""
+    sidebars = articles.job.edition.sidebars
+    owners: dict[str, str] = {}
+
+    def convert(items: Sequence[model.NavItem], sidebar: str) -> list[StructureItem]:
+        return [entry for item in items if (entry := one(item, sidebar))]
+
+    def one(item: model.NavItem, sidebar: str) -> StructureItem | None:
+        label = articles.label(item)
+        own: Any = Link(label, escape(articles.href_of(item))) if item.page is not None or item.href else None
+        if item.page is not None and not item.borrowed and item.page not in owners:
+            owners[item.page], own = sidebar, pages[item.page]
+            own.title = label
+        if not item.children:
+            return own  # type: ignore[no-any-return]
+        if own:
+            own.is_index = True
+        return Section(label, [*filter(None, [own]), *convert(item.children, sidebar)])
+
+    # Of several sidebars that hold a page, Docusaurus shows the last.
+    built = {name: _navigation(convert(sidebars[name], name)) for name in reversed(list(sidebars))}
+    empty = Navigation([], [])
+    return {
+        path: built.get(str(page.meta.get("displayed_sidebar", owners.get(path))), empty)
+        for path, page in pages.items()
+    }
+
+
+def _navigation(items: list[StructureItem]) -> Navigation:
+    pages = mkdocs_nav._get_by_type(items, Page)
+    mkdocs_nav._add_previous_and_next_links(pages)
+    mkdocs_nav._add_parent_links(items)
+    return Navigation(items, pages)
+
+
+def _meta(page: model.Page, title: str) -> dict[str, Any]:
+    """Front matter as Material reads it. Material writes these values into the page unescaped."""
+    meta = {key: value for key, value in page.meta.items() if key not in ("icon", "status", "subtitle")}
+    meta |= {key: escape(str(meta[key])) for key in ("description", "author") if meta.get(key)}
+    meta["title"] = title
+    if is_set(meta, "hide_table_of_contents"):
+        meta["hide"] = ["toc"]
+    if is_set(meta, "unlisted"):
+        meta["search"] = {"exclude": True}
+    if isinstance(tags := meta.get("tags"), list):
+        meta["tags"] = [escape(str(tag.get("label", "") if isinstance(tag, dict) else tag)) for tag in tags]
+    return meta

@@ -1,0 +1,109 @@
+"""Where a link leads, by Docusaurus' rules."""
+
+import os
+import posixpath
+import re
+from urllib.parse import quote, unquote
+
+from docstrata import disk, urls
+from docstrata.built import SHARED, Blob
+from docstrata.catalog.docusaurus.routes import is_index, normal
+from docstrata.catalog.model import Page, Source
+from docstrata.dialects.model import Reference
+from docstrata.engine.job import Job
+
+_PARTS = re.compile(r"([^?#]*)(.*)", re.DOTALL)
+_FILE = re.compile(r"\.[A-Za-z][A-Za-z0-9]*$|\.7z$")
+_IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".bmp"}
+SITE = "@site/"
+
+
+class Targets:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._root = job.version.url
+        self._files = {normal(path): source for path, source in job.edition.files.items()}
+        self._pages = {normal(path): page for path, page in job.edition.pages.items()}
+        self._urls = {page.url for page in self._pages.values()}
+
+    def resolve(self, page: Page, reference: Reference, shared: dict[str, Blob]) -> str:
+        """The URL for the built page. A file that it needs is added to `shared`."""
+        written = reference.destination
+        if written[:1] in ("#", "?", ""):
+            return written
+        if is_literal := written.startswith("pathname://"):
+            written = written.removeprefix("pathname://")
+        if not urls.is_local(written):
+            return written
+        path, suffix = _PARTS.fullmatch(written).groups()  # type: ignore[union-attr]
+        path = normal(unquote(path))
+        if is_literal and not path.startswith("/"):
+            return written
+        target = path[1:] if is_literal else self._target(page, path, reference, shared)
+        if target is None:
+            return written
+        return quote(urls.relative(target, self._root + page.url), safe="/@+,=~!$&'()*;") + suffix
+
+    def from_site(self, path: str) -> str:
+        """A path from the site's root, with the slash that a page's URL ends in."""
+        path = urls.join("", path.lstrip("/"))
+        is_file = _FILE.search(path) and path.removeprefix(self._root) + "/" not in self._urls
+        return path if is_file or path[-1:] in ("", "/") or path in self._job.static else path + "/"
+
+    def find_file(self, page: Page, origin: str) -> Source | None:
+        """The file at a path from the page's folder, or from `@site/`."""
+        job = self._job
+        if origin.startswith(SITE):
+            location = os.path.join(job.version.base, origin.removeprefix(SITE))
+        elif not (path := _beside(page.source.path, origin)).startswith("../"):
+            return self._files.get(normal(path))
+        else:
+            location = os.path.join(os.path.dirname(page.source.location), origin)
+        if (content := job.read_outside(location, limit=None)) is None:
+            return None
+        name = os.path.relpath(location, job.version.base).replace(os.sep, "/")
+        return Source(name, name, os.path.normpath(location), disk.digest(content), len(content))
+
+    def _target(self, page: Page, path: str, reference: Reference, shared: dict[str, Blob]) -> str | None:
+        origin = path if path.startswith(SITE) else _beside(reference.origin, path)
+        if path.lower().endswith((".md", ".mdx")) and (found := self._page(page, path, origin)):
+            return self._root + found.url
+        if path.startswith("/"):
+            return self.from_site(path)
+        if reference.kind == "image" or _FILE.search(path) or path.startswith(SITE):
+            is_markdown = path.lower().endswith((".md", ".mdx"))
+            if not is_markdown and (source := self.find_file(page, origin)):
+                return self._share(source, shared)
+        # In Docusaurus a page's URL ends in a slash only if it stands for a folder, or the site says so.
+        own = self._root + page.url
+        starts = [own] if not page.url or is_index(page.source.path) else [own.rstrip("/"), own]
+        candidates = [urls.join(start, path) for start in starts]
+        for candidate in candidates:
+            for url in (candidate, candidate + "/"):
+                if url.startswith(self._root) and url[len(self._root) :] in self._urls:
+                    return url
+        if reference.kind == "image" or path.lower().endswith((".md", ".mdx")) or path.startswith(SITE):
+            return None
+        return None if candidates[0].startswith("../") else self.from_site(candidates[0])
+
+    def _page(self, page: Page, path: str, origin: str) -> Page | None:
+        tries = [] if path.startswith(("/", SITE)) else [_beside(page.source.path, origin)]
+        if not path.startswith(("./", "../")):
+            rooted = posixpath.normpath(path.removeprefix(SITE).lstrip("/"))
+            tries += [rooted, rooted.removeprefix(self._job.version.label + "/")]
+        elif tries[0].startswith("../"):
+            label = self._job.version.label + "/"
+            tries.append(posixpath.normpath(label + tries[0]).removeprefix(label))
+        return next((self._pages[path] for path in tries if path in self._pages), None)
+
+    def _share(self, source: Source, shared: dict[str, Blob]) -> str:
+        suffix = posixpath.splitext(source.path)[1].lower()
+        # A download keeps its name; an image needs none, and so is stored once under all its names.
+        name = suffix if suffix in _IMAGES else "/" + posixpath.basename(source.path)
+        path = f"{self._job.settings.prefix}{SHARED}{source.digest[:16]}{name}"
+        shared[path] = Blob(source.digest, source.size, source.location)
+        return path
+
+
+def _beside(file: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file), path))

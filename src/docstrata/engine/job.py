@@ -1,0 +1,63 @@
+"""All that composing one version depends on."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from docstrata import disk, limits
+from docstrata.cache import Cache
+from docstrata.catalog.model import Edition, Source, Version
+from docstrata.findings import Failure, Finding
+from docstrata.settings import Settings
+
+if TYPE_CHECKING:
+    from docstrata.diagrams.embed import Diagrams
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    cache: Cache
+    edition: Edition
+    diagrams: "Diagrams"
+    canonical: Mapping[str, str] = field(default_factory=dict)
+    """For each page's path, the URL within the site that search engines should keep."""
+    static: Mapping[str, Source] = field(default_factory=dict)
+    lent: Mapping[str, Source] = field(default_factory=dict)
+    """Today's logo, styles and scripts from `docs/`, where this version has none of its own."""
+    components: Mapping[str, str] = field(default_factory=dict)
+    has_root_page: bool = False
+    draft: bool = False
+    reads: dict[str, str | None] = field(default_factory=dict)
+    """Filled while composing: the digest of each file read besides the catalog's, or None if missing."""
+
+    @property
+    def version(self) -> Version:
+        return self.edition.version
+
+    @cached_property
+    def key(self) -> str:
+        edition, version = self.edition, self.version
+        nav_file = version.nav_file and disk.read_bytes(version.nav_file, version.nav_file.name)
+        facts = (
+            (self.settings.key, str(self.settings.file), self.diagrams.key, self.has_root_page, self.draft),
+            (version.name, version.url, version.label, version.folder, version.base, version.unreleased),
+            (nav_file, edition.sidebars, edition.generated, edition.findings, self.components),
+            [page.url for page in edition.pages.values()],
+            (self.canonical, list(self.static), self.lent),
+        )
+        files = "".join(f"{path}\0{source.name}\0{source.digest}" for path, source in edition.files.items())
+        return disk.digest(repr(facts) + files)
+
+    def read_outside(self, location: str, limit: int | None = limits.PAGE_BYTES) -> bytes | None:
+        """A file that a page includes from beyond its version's folder, or None if there is none."""
+        location = os.path.normpath(location)
+        content = None
+        if os.path.isfile(location):
+            if not disk.is_source(location, self.cache.folder if self.version.ref else self.settings.project):
+                raise Failure(Finding("", 1, "an included file lies outside the project", rule="outside"))
+            content = disk.read_bytes(location, os.path.relpath(location, self.settings.root), limit)
+        self.reads[location] = None if content is None else disk.digest(content)
+        return content

@@ -1,0 +1,52 @@
+"""The theme's styles and scripts, stored once for all versions."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import material
+
+from docstrata import disk, theme
+from docstrata.built import SHARED, Blob
+from docstrata.cache import Cache
+from docstrata.catalog.scan import Digests
+from docstrata.engine.pack import Pack, are_whole, packs_of
+
+MATERIAL = Path(material.__file__).parent / "templates"
+OWN = Path(theme.__file__).parent
+_SOURCE_MAP = re.compile(rb"\s*(?://|/\*)# sourceMappingURL=\S+?\.map(?: ?\*/)?\s*\Z")
+
+
+class Assets(NamedTuple):
+    folder: str
+    """Within the site. Its name changes with its content, so a version that is kept keeps its theme."""
+    files: Mapping[str, Blob]
+    """By the path that templates use."""
+
+    def shared(self) -> dict[str, Blob]:
+        return {self.folder + path: blob for path, blob in self.files.items()}
+
+
+def theme_assets(cache: Cache, prefix: str) -> Assets:
+    files: dict[str, Blob] | None = cache.load("theme assets", str(cache.folder))
+    if files is None or not are_whole(packs_of(cache, files.values()), Digests(cache, "theme")):
+        with Pack(cache) as pack:
+            files = {path: pack.add(content) for path, content in sorted(_contents().items())}
+        cache.save("theme assets", str(cache.folder), files := pack.all_placed(files))
+    digest = disk.digest("".join(path + blob.digest for path, blob in files.items()))
+    return Assets(f"{prefix}{SHARED}theme-{digest[:8]}/", files)
+
+
+def _contents() -> dict[str, bytes]:
+    contents = {}
+    for path in (MATERIAL / "assets").rglob("*"):
+        if path.is_file() and path.suffix != ".map":
+            content = path.read_bytes()
+            contents[path.relative_to(MATERIAL).as_posix()] = content[:-200] + _SOURCE_MAP.sub(
+                b"", content[-200:]
+            )
+    for suffix in ("css", "js"):
+        if parts := sorted((OWN / "assets").glob(f"*.{suffix}")):
+            contents[f"assets/docstrata.{suffix}"] = b"\n".join(path.read_bytes() for path in parts)
+    return contents

@@ -1,0 +1,62 @@
+"""The page around an article, rendered once for all pages of the same shape."""
+
+import copy
+import re
+from types import SimpleNamespace
+from typing import Any
+
+from mkdocs.structure.pages import Page
+
+from docstrata.engine.layout.stencil import hole
+
+# What `e`, `striptags` or `tojson` would change. Such a value is part of the shape, instead of a hole.
+_FILTERED = re.compile(r"""[<>&"']|\s\s|^\s|\s$|[^\S ]""")
+UNREAD_META = {
+    *("id", "slug", "sidebar_label", "sidebar_position", "keywords", "tags", "search", "displayed_sidebar"),
+    *("custom_edit_url", "hide_title", "toc_min_heading_level", "toc_max_heading_level"),
+}
+"""Front matter that no template reads. Any other key makes a shape of its own."""
+H1 = "<h1"
+
+
+class Probe:
+    """A stand-in for a page, with a hole for each value that a template only writes out."""
+
+    def __init__(self, page: Page, features: list[str]) -> None:
+        self._page = page
+        self.values: dict[str, str] = {"content": page.content or ""}
+        self.links: dict[str, str] = {}
+        text = self._text
+        meta = {key: value for key, value in page.meta.items() if key not in UNREAD_META}
+        meta |= {key: text(f"meta.{key}", meta[key]) for key in ("title", "description") if key in meta}
+        first = next(iter(page.toc), None)
+        self._fields: dict[str, Any] = {
+            "meta": meta,
+            "title": text("title", page.title),
+            "content": H1 * (H1 in self.values["content"]) + hole("content"),
+            "canonical_url": text("canonical", page.canonical_url),
+            "edit_url": page.edit_url if "content.action.view" in features else text("edit", page.edit_url),
+            "toc": [SimpleNamespace(url=self._link("first heading", first.url))] if first else [],
+            "previous_page": self._neighbour("previous", page.previous_page),
+            "next_page": self._neighbour("next", page.next_page),
+        }
+        shows_place = "navigation.tabs" in features or "navigation.path" in features
+        self.shape = repr(self._fields), page.is_homepage, shows_place and id(page.parent or page)
+
+    def page(self) -> Page:
+        probe = copy.copy(self._page)
+        vars(probe).update(self._fields)
+        return probe
+
+    def _text(self, name: str, value: Any) -> Any:
+        if not isinstance(value, str) or not value or _FILTERED.search(value):
+            return value
+        self.values[name] = value
+        return hole(name)
+
+    def _link(self, name: str, url: str) -> str:
+        self.links[name] = url
+        return hole("link", name)
+
+    def _neighbour(self, name: str, page: Page | None) -> SimpleNamespace | None:
+        return page and SimpleNamespace(url=self._link(name, page.url), title=self._text(name, page.title))  # type: ignore[return-value]

@@ -1,0 +1,154 @@
+"""Whole pages from Material's templates. Whatever the user has overridden is rendered for each page."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jinja2
+from mkdocs.commands.build import get_context
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url
+
+from docstrata.cache import Cache
+from docstrata.engine.job import Job
+from docstrata.engine.layout import sidebar, templates
+from docstrata.engine.layout.contents import headings_of
+from docstrata.engine.layout.frames import H1, Probe
+from docstrata.engine.layout.stencil import Stencil, hole, is_hole
+from docstrata.engine.layout.urls import Linker
+from docstrata.theme.context import template_values
+
+_IN_SIDEBAR = {
+    f"partials/{name}.html" for name in ("nav", "nav-item", "toc", "toc-item", "logo", "source", "language")
+}
+_ON_EVERY_PAGE = (
+    *("header", "footer", "content", "tags", "actions", "source-file", "feedback", "comments", "icons"),
+    *("logo", "palette", "search", "source", "copyright", "language", "languages/en", "toc-item"),
+    *("javascripts/base", "javascripts/content", "integrations/analytics"),
+)
+_HOLES = {"partials/nav.html": "sidebar", "partials/toc.html": "contents"}
+
+
+class _StencilLoader(jinja2.BaseLoader):
+    """Puts holes where the sidebar and the contents belong, and has the originals below `stencil/`."""
+
+    def __init__(self, loader: jinja2.BaseLoader) -> None:
+        self._loader = loader
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, Any, Any]:
+        if template in _HOLES:
+            return f"{{{{ hole({_HOLES[template]!r}) }}}}", None, None
+        source, file, is_current = self._loader.get_source(environment, template.removeprefix("stencil/"))
+        for call, replacement in sidebar.RECURSION.get(template.removeprefix("stencil/"), {}).items():
+            source = source.replace(call, replacement)
+        return source, file, is_current
+
+
+class Layout:
+    """One for each process; `start` turns it to a version."""
+
+    def __init__(self, config: MkDocsConfig, cache: Cache) -> None:
+        self._config = config
+        self._linker: Linker
+        templates.install(config.theme, cache, self._url_filter)
+        self._plain = config.theme.get_env()
+        self._holed = config.theme.get_env()
+        self._holed.loader = _StencilLoader(templates.Loader(config.theme.dirs))
+        self._holed.globals["hole"] = hole
+        custom = config.theme.custom_dir
+        overrides = set(jinja2.FileSystemLoader(custom).list_templates()) if custom else set()
+        analytics = config.extra.get("analytics")
+        has_feedback = isinstance(analytics, dict) and analytics.get("feedback")
+        self._has_stencils = not overrides & _IN_SIDEBAR and not os.environ.get("DOCSTRATA_PLAIN_TEMPLATES")
+        self._has_frames = not any(name.endswith(".html") for name in overrides) and not has_feedback
+        self._contents: dict[object, str] = {}
+
+    def compile(self) -> None:
+        """Before workers are forked, so that they need not."""
+        names = [f"partials/{name}.html" for name in _ON_EVERY_PAGE]
+        for name in ["main.html", "base.html", "material/base.html", "404.html", *names]:
+            self._holed.get_template(name)
+        for name in ("nav", "nav-item", "toc"):
+            self._holed.get_template(f"stencil/partials/{name}.html")
+
+    def start(self, job: Job, linker: Linker, files: Sequence[File]) -> None:
+        self._linker, self._files = linker, files
+        self._values = template_values(job.settings, job.edition)
+        self._frames: dict[object, Stencil] = {}
+        self._sidebars: dict[int, sidebar.Sidebar | None] = {}
+        self._features: list[str] = self._config.theme["features"] or []
+        language: Any = self._holed.get_template("partials/language.html").make_module(
+            {"config": self._config}
+        )
+        self._shared = {
+            "config": self._config,
+            "features": self._features,
+            "lang": language,
+            "leave_holes": True,
+        }
+
+    def page(self, page: Page, nav: Navigation) -> str:
+        page.active = True
+        try:
+            name = page.meta.get("template", "main.html")
+            if not (side := self._sidebar(nav)):
+                return self._plain.get_template(name).render(self._context(page, nav))
+            if not self._has_frames:
+                output = self._holed.get_template(name).render(self._context(page, nav))
+                return Stencil(output).fill(self._filler(page, side, {}, {}))
+            probe = Probe(page, self._features)
+            if (shape := (probe.shape, id(nav))) not in self._frames:
+                context = self._context(probe.page(), nav) | {"base_url": hole("base"), "leave_holes": True}
+                output = self._holed.get_template(name).render(context)
+                self._frames[shape] = Stencil(output.replace(H1 + hole("content"), hole("content")))
+            return self._frames[shape].fill(self._filler(page, side, probe.values, probe.links))
+        finally:
+            page.active = False
+
+    def not_found(self) -> str:
+        context = self._context(None, Navigation([], [])) | {"base_url": self._linker.url(".", None)}
+        output = self._holed.get_template("404.html").render(context)
+        return Stencil(output).fill(lambda kind, value: "")
+
+    def _context(self, page: Page | None, nav: Navigation) -> dict[str, Any]:
+        return {**get_context(nav, self._files, self._config, page), **self._values}
+
+    def _sidebar(self, nav: Navigation) -> sidebar.Sidebar | None:
+        if id(nav) not in self._sidebars:
+            # A page that is listed twice is active in a section that is not.
+            is_tree = self._has_stencils and len(set(map(id, nav.pages))) == len(nav.pages)
+            context = self._shared | self._values
+            self._sidebars[id(nav)] = (
+                sidebar.Sidebar(self._holed, nav, context, self._linker.url) if is_tree else None
+            )
+        return self._sidebars[id(nav)]
+
+    def _filler(
+        self, page: Page, side: sidebar.Sidebar, values: dict[str, str], links: dict[str, str]
+    ) -> Callable[[str, str], str]:
+        if (headings := tuple(headings_of(page.toc))) not in self._contents:
+            template = self._holed.get_template("stencil/partials/toc.html")
+            self._contents[headings] = template.render(self._shared | {"page": page})
+        contents = self._contents[headings]
+
+        def content(kind: str, value: str) -> str:
+            match kind:
+                case "url" | "link":
+                    return self._linker.url(value if kind == "url" else links[value], page.url)
+                case "base":
+                    return get_relative_url(".", page.url)
+                case "contents":
+                    return contents
+                case "sidebar":
+                    return side.render(page, contents)
+            return values[kind]
+
+        return content
+
+    def _url_filter(self, context: Any, value: Any) -> str:
+        if context.get("leave_holes"):
+            return text if is_hole(text := str(value)) else hole("url", text)
+        return self._linker.url(str(value), page.url if (page := context.get("page")) else None)

@@ -1,0 +1,81 @@
+"""Material's sidebar, with each entry rendered once for each state that it can be in."""
+
+import posixpath
+from collections.abc import Callable
+from typing import Any
+
+import jinja2
+from mkdocs.structure.nav import Navigation, _get_by_type
+from mkdocs.structure.pages import Page
+
+from docstrata.engine.layout.stencil import Stencil, hole
+
+RECURSION = {
+    # In Material's own templates, each call that renders an entry becomes a hole, as do the contents.
+    "partials/nav.html": {
+        '{% import "partials/nav-item.html" as item with context %}': "",
+        "item.render(nav_item,": "entry(nav_item,",
+    },
+    "partials/nav-item.html": {
+        "{{ render(item,": "{{ entry(item,",
+        '{% include "partials/toc.html" %}': "{{ contents }}",
+    },
+}
+
+
+class Sidebar:
+    def __init__(
+        self,
+        env: jinja2.Environment,
+        nav: Navigation,
+        context: dict[str, Any],
+        url: Callable[[str, str], str],
+    ) -> None:
+        self._url = url
+        self._context = context | {"nav": nav, "entry": self._note, "contents": hole("contents")}
+        self._macros = env.get_template("stencil/partials/nav-item.html")
+        self._idle: Any = self._macros.make_module(self._context | {"page": None})
+        self._entries: dict[str, tuple[Any, int, Any]] = {}
+        self._stencils: dict[tuple[str, bool, bool], Stencil] = {}
+        self._closed: dict[tuple[str, bool, str], str] = {}
+        self._top = Stencil(
+            env.get_template("stencil/partials/nav.html").render(self._context | {"page": None})
+        )
+        leaves: list[Any] = _get_by_type(nav.items, object)
+        targets = [item.url + "x" * item.is_link for item in leaves if not item.is_section]
+        self._folders = {url[: i + 1] for url in targets for i, char in enumerate(url[:-1]) if char == "/"}
+
+    def render(self, page: Page, contents: str) -> str:
+        """For the page that is active."""
+        # Pages in one folder have the same links to all others, unless one of those lies below the page.
+        is_leaf = page.url.endswith("/") and page.url not in self._folders
+        place = posixpath.dirname(page.url[:-1]) + "/*" if is_leaf else page.url
+
+        def content(kind: str, value: str) -> str:
+            if kind == "url":
+                return self._url(value, page.url)
+            if kind == "contents":
+                return contents
+            item, _, parent = self._entries[value]
+            is_open = parent is not None and parent.active
+            if item.active:
+                return self._stencil(value, page, is_open).fill(content)
+            if (key := (value, is_open, place)) not in self._closed:
+                self._closed[key] = self._stencil(value, page, is_open).fill(content)
+            return self._closed[key]
+
+        return self._top.fill(content)
+
+    def _note(self, item: Any, path: str, level: int, parent: Any = None) -> str:
+        self._entries[path] = item, level, parent
+        return hole("entry", path)
+
+    def _stencil(self, path: str, page: Page, is_open: bool) -> Stencil:
+        item, level, parent = self._entries[path]
+        if item is page or (page.is_index and page.parent is item):
+            macros: Any = self._macros.make_module(self._context | {"page": page})
+            return Stencil(macros.render(item, path, level, parent))
+        key = path, item.active, is_open and bool(item.children)
+        if key not in self._stencils:
+            self._stencils[key] = Stencil(self._idle.render(item, path, level, parent))
+        return self._stencils[key]

@@ -1,0 +1,47 @@
+"""The templates' `url` filter, which knows the files that lie outside the version's folder."""
+
+from collections.abc import Container
+from urllib.parse import quote, unquote
+
+from docstrata import urls
+from docstrata.engine.job import Job
+
+FROM_ROOT = "site:"
+"""`{{ "site:community/" | url }}` links to a path from the site's root, wherever the site is served."""
+
+
+class Linker:
+    def __init__(self, job: Job, assets_folder: str, assets: Container[str]) -> None:
+        self._job, self._assets_folder, self._assets = job, assets_folder, assets
+        self._version_url = quote(job.version.url)
+        self._overridden: Container[str] = ()
+
+    def keep(self, paths: Container[str]) -> None:
+        """These files of the version take the place of the theme's."""
+        self._overridden = paths
+
+    def url(self, value: str, page_url: str | None) -> str:
+        """Without a page the URL starts at the host, as the 404 page is shown at any depth."""
+        if value[:1] in ("#", "/") or not (value.startswith(FROM_ROOT) or urls.is_local(value)):
+            return value
+        target = self._beyond(value)
+        if page_url is None:
+            within = urls.join(self._version_url, value or ".")
+            return self._job.settings.base_path + (within if target is None else target)
+        if target is not None:
+            return urls.relative(target, self._version_url + page_url)
+
+        from mkdocs.utils import get_relative_url
+
+        return get_relative_url(value.replace("\\", "/") or ".", page_url)
+
+    def _beyond(self, value: str) -> str | None:
+        if value.startswith(FROM_ROOT):
+            return value.removeprefix(FROM_ROOT)
+        if value.startswith("../"):
+            return urls.join(self._version_url, value)
+        if value in self._overridden:
+            return None
+        if unquote(value.partition("?")[0]) in self._job.static:
+            return value
+        return quote(self._assets_folder) + value if value in self._assets else None

@@ -1,0 +1,38 @@
+"""What MkDocs and its plugins log, as findings."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from docstrata.findings import Finding
+
+_ABOUT_LINKS = ("Doc file '", "A reference to '", "An absolute path to '", "Excluding '")
+"""docstrata judges links itself, and knows their lines."""
+_TRACEBACK = re.compile(r"\n*Traceback \(most recent call last\):\n(?:[ \t].*\n)*|\n  File .*(?:\n    .*)*")
+
+
+class _Collector(logging.Handler):
+    def __init__(self, place: Callable[[str], tuple[str, int]]) -> None:
+        super().__init__(logging.WARNING)
+        self.findings: list[Finding] = []
+        self._place = place
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = _TRACEBACK.sub(" ", record.getMessage()).strip()
+        if not (record.name.startswith("mkdocs.structure.") and message.startswith(_ABOUT_LINKS)):
+            rule = "mkdocs-error" if record.levelno >= logging.ERROR else "mkdocs"
+            self.findings.append(Finding(*self._place(message), message, rule=rule))
+
+
+@contextmanager
+def logged(place: Callable[[str], tuple[str, int]]) -> Iterator[list[Finding]]:
+    """`place` gives the file and line for a message."""
+    logger, collector = logging.getLogger("mkdocs"), _Collector(place)
+    before = logger.handlers, logger.propagate
+    logger.handlers, logger.propagate = [collector], False
+    logger.setLevel(logging.WARNING)
+    try:
+        yield collector.findings
+    finally:
+        logger.handlers, logger.propagate = before

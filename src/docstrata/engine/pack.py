@@ -1,0 +1,72 @@
+"""A version's output in one file of the cache, named by its digest."""
+
+import os
+from collections.abc import Iterable, Mapping
+from types import TracebackType
+
+import xxhash
+
+from docstrata import disk
+from docstrata.built import Blob
+from docstrata.cache import Cache
+from docstrata.catalog.scan import Digests
+
+PACKS = "packs"
+
+
+class Pack:
+    """Contents are written as they come, so that memory does not grow with the size of a version."""
+
+    def __init__(self, cache: Cache) -> None:
+        (cache.folder / PACKS).mkdir(parents=True, exist_ok=True)
+        self._folder = cache.folder / PACKS
+        self._draft = str(self._folder / f"{os.urandom(8).hex()}.tmp")
+        self._file = open(self._draft, "wb", buffering=1 << 18)  # noqa: SIM115
+        self._state = xxhash.xxh3_128()
+        self._size = 0
+        self._location = ""
+
+    def __enter__(self) -> "Pack":
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        try:
+            self._file.close()
+            if kind is None:
+                self._location = str(self._folder / self._state.hexdigest())
+                os.replace(self._draft, self._location)
+        finally:
+            if os.path.exists(self._draft):
+                os.unlink(self._draft)
+
+    def add(self, data: bytes) -> Blob:
+        """The blob can be read once the pack is closed and `placed` has been applied."""
+        self._file.write(data)
+        self._state.update(data)
+        self._size += len(data)
+        return Blob(disk.digest(data), len(data), self._draft, self._size - len(data))
+
+    def add_with_part(self, data: bytes, part: bytes) -> tuple[Blob, Blob]:
+        """A page and its article, which is stored only once where the page holds it unchanged."""
+        whole, start = self.add(data), data.find(part)
+        if start < 0:
+            return whole, self.add(part)
+        return whole, Blob(disk.digest(part), len(part), self._draft, whole.offset + start)
+
+    def placed(self, blob: Blob) -> Blob:
+        return (
+            Blob(blob.digest, blob.size, self._location, blob.offset) if blob.source is self._draft else blob
+        )
+
+    def all_placed(self, blobs: Mapping[str, Blob]) -> dict[str, Blob]:
+        return {path: self.placed(blob) for path, blob in blobs.items()}
+
+
+def packs_of(cache: Cache, blobs: Iterable[Blob]) -> set[str]:
+    folder = str(cache.folder / PACKS) + os.sep
+    sources = {blob.source for blob in blobs}
+    return {source for source in sources if isinstance(source, str) and source.startswith(folder)}
+
+
+def are_whole(packs: Iterable[str], digests: Digests) -> bool:
+    return all(digests.of_path(pack) == os.path.basename(pack) for pack in packs)

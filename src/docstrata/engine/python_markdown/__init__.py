@@ -1,0 +1,1 @@
+"""The mkdocs dialect within a version, through Python-Markdown and MkDocs itself."""

@@ -1,0 +1,113 @@
+"""Articles in the mkdocs dialect: what MkDocs renders, with the links resolved apart, for each version."""
+
+import re
+from html import unescape
+from xml.etree.ElementTree import Element
+
+import markdown
+from markdown.treeprocessors import Treeprocessor
+from markdown.util import AMP_SUBSTITUTE
+from material.plugins.search.plugin import Parser
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure import pages
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.toc import get_toc
+from mkdocs.utils.meta import get_data
+
+from docstrata import urls
+from docstrata.built import PageLink
+from docstrata.catalog.model import Page
+from docstrata.dialects.model import Document, Reference
+from docstrata.engine.articles import Article, with_diagrams
+from docstrata.engine.documents import Documents, Rendered, SearchSection
+from docstrata.engine.html_facts import links_and_anchors
+from docstrata.engine.job import Job
+from docstrata.engine.layout.contents import headings_of
+from docstrata.engine.python_markdown import snippets
+from docstrata.findings import Failure, Finding
+
+# Noncharacters, which no page holds.
+_MARKS = {"a": ("href", "\ufdd0"), "img": ("src", "\ufdd1")}
+_MARKED = re.compile('([\ufdd0\ufdd1])([^"]*)')
+
+
+class _MarkLinks(Treeprocessor):
+    """Marks the URLs that MkDocs would resolve. Those in raw HTML are not among them."""
+
+    def run(self, root: Element) -> None:
+        for element in root.iter():
+            if element.tag in _MARKS:
+                key, mark = _MARKS[element.tag]
+                url = element.get(key)
+                if url and url[0] != "#" and AMP_SUBSTITUTE not in url and urls.is_local(url):
+                    element.set(key, mark + url)
+
+
+class MarkdownArticles:
+    def __init__(self, job: Job, documents: Documents, config: MkDocsConfig) -> None:
+        self.job, self._documents, self._config = job, documents, config
+        self.key = repr(job.settings.config.values.get("markdown_extensions"))
+        self._snippets = (
+            snippets.Snippets(job, config) if snippets.NAME in config.markdown_extensions else None
+        )
+
+    def render(self, page: Page, text: str) -> Rendered:
+        config = self._config
+        body, meta = get_data(text)
+        extensions: list[str | markdown.Extension] = [*config.markdown_extensions]
+        extensions += [self._snippets] if self._snippets else []
+        md = markdown.Markdown(extensions=extensions, extension_configs=config.mdx_configs or {})
+        md.treeprocessors.register(_MarkLinks(md), "relpath", 0)
+        title = pages._ExtractTitleTreeprocessor()
+        title._register(md)
+        config._current_page = pages.Page(None, File(page.source.path, None, "", True), config)
+        try:
+            html = md.convert(self.job.diagrams.markdown(body))
+        except Failure:
+            raise
+        except Exception as error:
+            cause = "the page is nested too deeply" if isinstance(error, RecursionError) else repr(error)
+            raise Failure(Finding(page.source.name, 1, f"Python-Markdown failed: {cause}")) from None
+        finally:
+            config._current_page = None
+        pieces = _MARKED.split(html)
+        references = tuple(
+            Reference(unescape(url), "link" if mark == "\ufdd0" else "image")
+            for mark, url in zip(pieces[1::3], pieces[2::3], strict=True)
+        )
+        links, anchors = links_and_anchors(html)
+        headings = tuple(headings_of(get_toc(getattr(md, "toc_tokens", []))))
+        reads = self._snippets.reads if self._snippets else {}
+        document = Document(tuple(pieces[::3]), references, title.title, headings, anchors, reads=reads)
+        fixed = tuple(link for link in links if not _MARKED.match(link.destination))
+        return Rendered(document, self.sections(html), meta, fixed)
+
+    def digest_of(self, page: Page, origin: str) -> str | None:
+        try:
+            return self._snippets.digest_of(origin) if self._snippets else None
+        except Failure:
+            return None  # Rendering meets the same fault, and knows its line.
+
+    def sections(self, html: str) -> tuple[SearchSection, ...]:
+        parser = Parser()
+        parser.feed(html)
+        parser.close()
+        return tuple(
+            SearchSection(
+                section.id, "".join(section.title) if section.title else None, "".join(section.text)
+            )
+            for section in parser.data
+            if not section.is_excluded()
+        )
+
+    def article(self, page: Page, file: File, files: Files) -> Article:
+        document, sections, meta, fixed = self._documents.get(self, page)
+        resolve = pages._RelativePathTreeprocessor(file, files, self._config).path_to_url
+        name = page.source.name
+        links = [PageLink(url, resolve(url), kind, name) for url, kind, _ in document.references]
+        html = document.html(link.href for link in links)
+        links += [PageLink(url, url, kind, name) for url, kind, _ in fixed]
+        article = Article(
+            html, document.title, meta, document.headings, document.anchors, tuple(links), sections
+        )
+        return with_diagrams(self.job, page.source.path, page.url, article, self.sections)

@@ -1,0 +1,82 @@
+"""pymdownx.snippets, reading from the version's own time and from within the project only."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from markdown import Extension, Markdown
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.utils.yaml import DocsDirPlaceholder, RelativeDirPlaceholder
+
+from docstrata import disk, limits
+from docstrata.engine.job import Job
+from docstrata.findings import Failure, Finding, line_of
+
+NAME = "pymdownx.snippets"
+
+
+def base_paths(job: Job, chosen: Any) -> list[Any]:
+    settings, version = job.settings, job.version
+    paths: list[Any] = []
+    for base in [chosen] if isinstance(chosen, str | os.PathLike) else chosen:
+        if isinstance(base, DocsDirPlaceholder | RelativeDirPlaceholder):
+            paths.append(base)
+            continue
+        path, docs = (Path(os.path.normpath(p)) for p in (settings.root / base, settings.docs_dir))
+        if version.name and path.is_relative_to(docs):
+            paths.append(version.folder / path.relative_to(docs))
+        paths.append(version.base / os.path.relpath(path, settings.root))
+    return list(dict.fromkeys(paths))
+
+
+class Snippets(Extension):
+    """Sets the base paths, and notes each file that a page asks for."""
+
+    def __init__(self, job: Job, config: MkDocsConfig) -> None:
+        super().__init__()
+        self._job, self._mkdocs = job, config
+        self._bases = base_paths(job, config.mdx_configs.get(NAME, {}).get("base_path", ["."]))
+        self.reads: dict[str, str | None] = {}
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        reader: Any = md.preprocessors["snippet"]
+        reader.base_path = [os.path.abspath(base) for base in self._bases]
+        if reader.encoding.lower() in ("utf-8", "utf8"):
+            reader.encoding = "utf-8-sig"
+        find, run = reader.get_snippet_path, reader.run
+        reads = self.reads = {}
+        asked: list[str] = []
+
+        def noting(path: str) -> Any:
+            asked.append(path)
+            reads[path] = self.digest_of(path)
+            if len(asked) > limits.INCLUDES:
+                raise Failure(f"the page includes more than the limit of {limits.INCLUDES:,} snippets")
+            if (found := find(path)) and reader.encoding == "utf-8-sig":
+                disk.read_text(found, os.path.relpath(found, self._job.settings.root))
+            return found
+
+        def placing(lines: list[str]) -> Any:
+            try:
+                return run(lines)
+            except Exception as error:
+                raise self._failure(error, asked[-1] if asked else "8<") from None
+
+        reader.get_snippet_path, reader.run = noting, placing
+
+    def digest_of(self, path: str) -> str | None:
+        """Covers the file under every base path, as a new one may come to hide the one in use."""
+        places = [base if os.path.isfile(base) else os.path.join(base, path) for base in self._bases]
+        contents = [self._job.read_outside(os.fspath(place)) for place in places]
+        return repr([content and disk.digest(content) for content in contents if content is not None])
+
+    def _failure(self, error: Exception, path: str) -> Failure:
+        page = self._mkdocs._current_page
+        source = self._job.edition.files.get(page.file.src_uri) if page else None
+        name, line = (
+            (source.name, line_of(source.text(), path)) if source else (self._job.settings.file.name, 1)
+        )
+        cause = "snippets are nested too deeply" if isinstance(error, RecursionError) else str(error)
+        found = error.findings if isinstance(error, Failure) else (Finding("", 1, cause, rule="snippet"),)
+        return Failure(*(f if f.file else replace(f, file=name, line=line) for f in found))

@@ -1,0 +1,142 @@
+"""The page loop for sites whose inputs the cache can see: no plugin is there to be told of each step."""
+
+import re
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+from urllib.parse import quote, unquote
+
+import jinja2
+from mkdocs.structure.files import File, Files, file_sort_key, set_exclusions
+from mkdocs.structure.nav import Navigation, get_navigation
+from mkdocs.structure.pages import Page
+
+from docstrata.built import Blob
+from docstrata.cache import Cache
+from docstrata.engine import config as configuration
+from docstrata.engine.articles import Article
+from docstrata.engine.composed import Composed
+from docstrata.engine.documents import Documents
+from docstrata.engine.job import Job
+from docstrata.engine.layout.assets import theme_assets
+from docstrata.engine.layout.contents import table_of_contents
+from docstrata.engine.layout.pages import Layout
+from docstrata.engine.layout.urls import Linker
+from docstrata.engine.logs import logged
+from docstrata.engine.overrides import override_files, template_failure
+from docstrata.findings import Failure
+from docstrata.settings import Settings
+
+_SEARCH_ATTRIBUTE = re.compile(r'\s?data-search-\w+="[^"]+"')
+Shown = tuple[Page, Navigation, Article]
+
+
+class Tuned:
+    """MkDocs' configuration and Material's templates, loaded once for all versions."""
+
+    def __init__(self, settings: Settings, cache: Cache, documents: Documents) -> None:
+        self._documents = documents
+        self.config, self._findings = configuration.load(settings, str(cache.folder / "unused"))
+        self._layout = Layout(self.config, cache)
+        self._assets = theme_assets(cache, settings.prefix)
+        self._overrides = override_files(settings, cache)
+        search: Any = self.config.plugins.get("material/search")
+        self._search = search if search and search.config.enabled else None
+        try:
+            self._layout.compile()
+            if self._search:
+                self._search.on_config(self.config)
+        except jinja2.TemplateError as error:
+            raise template_failure(settings, error, settings.file.name) from None
+
+    def compose(self, job: Job, output: Composed) -> None:
+        config = self.config
+        configuration.point_at(job, config)
+        output.shared |= self._assets.shared()
+        output.add_sources([*self._overrides, *job.lent.values()])
+        with logged(lambda _: (job.settings.file.name, 1)) as findings:
+            shown = list(
+                (self._docusaurus if job.settings.dialect == "docusaurus" else self._mkdocs)(job, output)
+            )
+        output.findings += [*self._findings, *findings]
+        linker = Linker(job, self._assets.folder, self._assets.files)
+        linker.keep(set(output.files))
+        self._layout.start(job, linker, [page.file for page, _, _ in shown])
+        name = job.settings.file.name
+        try:
+            output.not_found = Blob.of(self._layout.not_found())
+            for page, nav, article in shown:
+                path = page.file.src_uri
+                name = job.edition.pages[path].source.name
+                if page.canonical_url and path in job.canonical:
+                    page.canonical_url = job.settings.site_url + quote(job.canonical[path])
+                if self._search and "data-search-" in article.html:
+                    page.content = _SEARCH_ATTRIBUTE.sub("", article.html)
+                title = str(page.meta.get("title") or article.title or page.title)
+                html = self._layout.page(page, nav if job.version.name else _NO_SIDEBAR)
+                output.add_page(path, page.file.dest_uri, unquote(page.url), title, article, html)
+            if self._search:
+                output.add("search/search_index.json", self._search_index(shown))
+        except (Failure, OSError) as error:
+            if not isinstance(error, jinja2.TemplateError):
+                raise
+            raise template_failure(job.settings, error, name) from None
+        except Exception as error:
+            raise template_failure(job.settings, error, name) from None
+
+    def _docusaurus(self, job: Job, output: Composed) -> Iterator[Shown]:
+        from docstrata.engine.docusaurus.articles import DocusaurusArticles
+        from docstrata.engine.docusaurus.structure import DocPage, navigations
+
+        articles = DocusaurusArticles(job, self._documents)
+        pages = {path: DocPage(page, articles, self.config) for path, page in job.edition.pages.items()}
+        output.nav_links = articles.nav_links()
+        for path, nav in navigations(articles, pages).items():
+            pages[path].show(article := articles.article(pages[path].source))
+            yield pages[path], nav, article
+
+    def _mkdocs(self, job: Job, output: Composed) -> Iterator[Shown]:
+        from docstrata.engine.python_markdown.articles import MarkdownArticles
+        from docstrata.engine.python_markdown.navigation import nav_links
+
+        config, edition = self.config, job.edition
+        unlisted = [
+            File(path, config.docs_dir, config.site_dir, config.use_directory_urls) for path in edition.files
+        ]
+        listed = [
+            file for file in unlisted if file.src_uri in edition.pages or not file.is_documentation_page()
+        ]
+        borrowed = [
+            File(path, None, config.site_dir, False) for path in output.files if path not in edition.files
+        ]
+        files = Files([*sorted(listed, key=file_sort_key), *borrowed])
+        set_exclusions(files, config)
+        output.add_sources(edition.files[f.src_uri] for f in listed if not f.is_documentation_page())
+        for file in files.documentation_pages():
+            file.edit_uri = configuration.edit_path(job, edition.files[file.src_uri])
+        nav = get_navigation(files, config)
+        output.nav_links = nav_links(job, nav)
+        articles = MarkdownArticles(job, self._documents, config)
+        for file in files.documentation_pages():
+            article, page = articles.article(edition.pages[file.src_uri], file, files), file.page
+            assert page is not None
+            page.markdown = ""
+            if config.theme.custom_dir:
+                page.read_source(config)
+            page.meta, page.content, page._title_from_render = dict(article.meta), article.html, article.title
+            page.toc = table_of_contents(article.headings)
+            yield page, nav, article
+
+    def _search_index(self, shown: list[Shown]) -> str:
+        assert self._search is not None
+        index = self._search.search_index
+        index.entries = []
+        for page, _, article in shown:
+            if not (page.meta.get("search") or {}).get("exclude"):
+                for anchor, title, text in article.sections:
+                    section = SimpleNamespace(id=anchor, title=[] if title is None else [title], text=[text])
+                    index.create_entry_for_section(section, (), page.url, page)
+        return str(index.generate_search_index(None))
+
+
+_NO_SIDEBAR = Navigation([], [])

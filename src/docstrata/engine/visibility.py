@@ -1,0 +1,63 @@
+"""Whether the cache can see all that a build depends on. Where it cannot, MkDocs' own loop runs each time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from docstrata.config_file import Tagged, named_entries, plugins_of
+from docstrata.settings import Settings
+from docstrata.theme.defaults import chosen_theme
+
+_PLUGINS = {"search", "material/search", "docstrata", "mike"}
+_BUILT_IN = {
+    *("abbr", "admonition", "attr_list", "codehilite", "def_list", "extra", "fenced_code", "footnotes"),
+    *("legacy_attrs", "legacy_em", "md_in_html", "meta", "nl2br", "sane_lists", "smarty", "tables", "toc"),
+    "wikilinks",
+}
+_READ_FILES = {"pymdownx.b64", "pymdownx.pathconverter"}
+_PURE_CODE = tuple(
+    f"tag:yaml.org,2002:python/{kind}:{package}."
+    for kind in ("name", "object/apply")
+    for package in ("pymdownx", "markdown.extensions", "material.extensions.emoji", "materialx.emoji")
+)
+
+
+def is_transparent(settings: Settings) -> bool:
+    values = settings.config.values
+    plugins = {
+        name: options if isinstance(options, dict) else {} for name, options in plugins_of(values).items()
+    }
+    enabled = {name: options for name, options in plugins.items() if options.get("enabled", True)}
+    extensions = named_entries(values.get("markdown_extensions"))
+    keys = {
+        key
+        for value in _all_values([extensions, enabled])
+        if isinstance(value, dict)
+        for key in value
+        if value[key]
+    }
+    return (
+        chosen_theme(settings).get("name") == "material"
+        and not chosen_theme(settings).get("static_templates")
+        and enabled.keys() <= _PLUGINS
+        and not (values.get("hooks") or values.get("extra_templates"))
+        and all(_is_pure_extension(str(name)) for name in extensions)
+        and not keys & {"url_download", "custom_icons", "jieba_dict", "jieba_dict_user"}
+        and all(_is_pure_tag(value) for value in _all_values(values) if isinstance(value, Tagged))
+        and "MIKE_DOCS_VERSION" not in settings.config.text
+    )
+
+
+def _is_pure_extension(name: str) -> bool:
+    is_pymdownx = name.startswith("pymdownx.") and name not in _READ_FILES
+    return is_pymdownx or name.removeprefix("markdown.extensions.") in _BUILT_IN
+
+
+def _is_pure_tag(value: Tagged) -> bool:
+    return value.tag.startswith(_PURE_CODE) or (value.tag == "!relative" and bool(value.value))
+
+
+def _all_values(value: Any) -> Iterator[Any]:
+    yield value
+    inner = value.value if isinstance(value, Tagged) else value
+    for child in inner.values() if isinstance(inner, dict) else inner if isinstance(inner, list) else ():
+        yield from _all_values(child)

@@ -1,0 +1,83 @@
+"""Redirect pages: from URLs without a version, from folders without a home page, and the user's own."""
+
+import json
+from collections.abc import Mapping, Sequence
+from html import escape
+from urllib.parse import quote
+
+from docstrata import urls
+from docstrata.built import BuiltEdition
+from docstrata.catalog.model import LATEST, Catalog, Listed, NavItem
+from docstrata.settings import Settings
+
+
+def redirects_of(
+    settings: Settings, catalog: Catalog, versions: Sequence[Listed], editions: Mapping[str, BuiltEdition]
+) -> dict[str, str]:
+    """From and to, as URLs within the site; a target may also be a full URL. A real page wins over these."""
+    prefix = settings.prefix
+    folders = {name for version in versions for name in (version.name, *version.aliases)}
+    latest = next(version for version in versions if LATEST in (version.name, *version.aliases))
+    is_there = latest.name in editions or latest.name not in catalog.editions
+    home = f"{prefix}{LATEST}/" if is_there else next(e.version.url for e in editions.values())
+    redirects = {"": home, prefix: home}
+    for name, edition in editions.items():
+        if name and edition.pages and "index.html" not in edition.files:
+            first = _first_url(catalog, edition)
+            for folder in (name, *edition.version.aliases):
+                redirects[f"{prefix}{folder}/"] = f"{prefix}{folder}/{first}"
+    if latest.name in editions:
+        pages = (page.url for page in editions[latest.name].pages)
+        redirects |= {prefix + url: home + url for url in pages if url.partition("/")[0] not in folders}
+    redirects |= _chosen(settings)
+    return redirects
+
+
+def redirect_page(source: str, target: str) -> str:
+    """It keeps the query and the fragment, unless the target has a fragment of its own."""
+    if urls.is_local(target):
+        path, mark, anchor = target.partition("#")
+        target = quote(urls.relative(path, source)) + mark + anchor
+    literal = json.dumps(target).replace("<", "\\u003c")
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Redirecting</title>'
+        f"<script>var to=new URL({literal},location);to.search||=location.search;to.hash||=location.hash;"
+        "location.replace(to)</script>"
+        f'<noscript><meta http-equiv="refresh" content="0; url={escape(target)}"></noscript>'
+        f'<link rel="canonical" href="{escape(target)}">'
+        f'<a href="{escape(target)}">This page has moved.</a></html>\n'
+    )
+
+
+def _first_url(catalog: Catalog, built: BuiltEdition) -> str:
+    edition = catalog.editions[built.version.name]
+    items: list[NavItem] = [item for sidebar in edition.sidebars.values() for item in sidebar]
+    while items:
+        if (item := items.pop(0)).page is not None:
+            return edition.pages[item.page].url
+        items[:0] = item.children or ()
+    return built.pages[0].url
+
+
+def _chosen(settings: Settings) -> dict[str, str]:
+    section = settings.options.section("redirects")
+    chosen = {}
+    for source in section.values:
+        target = section.get(source, str, "")
+        if not urls.is_local(target) and not target.startswith(("https://", "http://")):
+            raise section.error(source, "must lead to a path of the site, or to an http or https URL")
+        path, mark, anchor = target.partition("#")
+        start, end = (
+            _as_page(str(source)),
+            _as_page(path) + mark + anchor if urls.is_local(target) else target,
+        )
+        if start.startswith("../") or end.startswith("../") or not urls.is_local(str(source)):
+            raise section.error(source, "leads out of the site")
+        chosen[start] = end
+    return chosen
+
+
+def _as_page(path: str) -> str:
+    path = urls.join("", path.lstrip("/"))
+    suffix = path.rpartition("/")[2].partition(".")[2].rpartition(".")[2]
+    return path if not path or path.endswith("/") or suffix.isalpha() else path + "/"

@@ -1,0 +1,16 @@
+"""Search on the unversioned pages, which finds the latest docs too."""
+
+import json
+from urllib.parse import quote
+
+from docstrata.built import Blob
+
+INDEX = "search/search_index.json"
+
+
+def joined_index(own: Blob, latest: Blob, folder: str) -> Blob:
+    index = json.loads(own.read())
+    index["docs"] += [
+        e | {"location": quote(folder) + e["location"]} for e in json.loads(latest.read())["docs"]
+    ]
+    return Blob.of(json.dumps(index, separators=(",", ":")))

@@ -1,0 +1,38 @@
+"""Material's settings where the user has chosen none."""
+
+from typing import Any
+
+from docstrata.settings import Settings
+
+_DOCUSAURUS_FEATURES = ("navigation.footer", "content.code.copy", "content.action.edit")
+_DOCUSAURUS_NEEDS = ("navigation.indexes", "content.tabs.link")
+_SCHEMES = (("light", "default", "weather-night", "dark"), ("dark", "slate", "weather-sunny", "light"))
+
+
+def chosen_theme(settings: Settings) -> dict[str, Any]:
+    """The `theme` setting as a mapping. A site that names no theme gets Material."""
+    theme = settings.config.values.get("theme") or "material"
+    return dict(theme) if isinstance(theme, dict) else {"name": theme}
+
+
+def theme_defaults(settings: Settings) -> dict[str, Any]:
+    """What to set on top of the user's `theme`."""
+    chosen = chosen_theme(settings)
+    palette = [
+        {
+            "media": f"(prefers-color-scheme: {mode})",
+            "scheme": scheme,
+            "toggle": {"icon": f"material/{icon}", "name": f"Switch to {other} mode"},
+        }
+        for mode, scheme, icon, other in _SCHEMES
+    ]
+    values = {key: value for key, value in {"font": False, "palette": palette}.items() if key not in chosen}
+    if settings.dialect == "docusaurus":
+        features = chosen.get("features", _DOCUSAURUS_FEATURES) or ()
+        values["features"] = list(dict.fromkeys([*features, *_DOCUSAURUS_NEEDS]))
+    return values
+
+
+def extra_defaults(settings: Settings) -> dict[str, Any]:
+    """What to set beneath the user's `extra`."""
+    return {"version": {"provider": "mike"}, "scope": settings.base_path}
