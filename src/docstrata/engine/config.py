@@ -16,6 +16,8 @@ from docstrata.findings import Finding, UsageError, line_of
 from docstrata.settings import Settings
 from docstrata.theme.defaults import chosen_theme, extra_defaults, theme_defaults
 
+_TRANSLATED = ("site_name", "site_description", "copyright")
+
 
 def load(settings: Settings, site_dir: str) -> tuple[MkDocsConfig, list[Finding]]:
     def place(message: str) -> tuple[str, int]:
@@ -29,10 +31,21 @@ def load(settings: Settings, site_dir: str) -> tuple[MkDocsConfig, list[Finding]
         except (MkDocsException, Exception) as error:
             errors = [finding for finding in findings if finding.rule == "mkdocs-error"]
             raise UsageError(*errors or [Finding(*place(str(error)), str(error) or repr(error))]) from None
+    _follow(settings, config)
     if is_material(settings):
         config.theme.update(theme_defaults(settings))
         config.extra.update({k: v for k, v in extra_defaults(settings).items() if k not in config.extra})
     return config, findings
+
+
+def _follow(settings: Settings, config: MkDocsConfig) -> None:
+    """A translation's settings differ from those in the file."""
+    values = settings.config.values
+    config.update({key: values[key] for key in _TRANSLATED if isinstance(values.get(key), str)})
+    if isinstance(language := chosen_theme(settings).get("language"), str):
+        config.theme["language"] = language
+    if alternate := settings.config.section("extra").values.get("alternate"):
+        config.extra["alternate"] = alternate
 
 
 def is_material(settings: Settings) -> bool:
