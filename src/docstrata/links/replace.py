@@ -1,5 +1,6 @@
 """`links replace`: the links that have a given destination, found in the sources without a build."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -25,6 +26,8 @@ def find_replacements(
 ) -> tuple[list[Fault], int]:
     """The links to change, and how many more would change if `old` were a prefix."""
     faults, below, sources = [], set(), Sources(settings)
+    # Escapes may hide a URL's punctuation, but not its words; a file without the longest needs no parsing.
+    word = max(re.findall(r"[A-Za-z0-9]*", Address.of(old).path or old.partition("//")[2]), key=len)
     for edition in (
         e for catalog in catalogs for e in (*catalog.editions.values(), catalog.unversioned) if e
     ):
