@@ -1,0 +1,111 @@
+"""The partials and snippets that a page includes, found without rendering it."""
+
+import os
+import posixpath
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from docstrata import disk, limits
+from docstrata.cache import Cache
+from docstrata.catalog.model import Edition, Source
+from docstrata.catalog.snippets import included_files
+from docstrata.config_file import named_entries
+from docstrata.settings import Settings
+
+_SITE = "@site/"
+_IMPORT = re.compile(
+    r"""\b(?:from|require\()\s*+['"]"""
+    r"""(?:!*+raw-loader!((?:\.|@site/)[^'"\n]++)|((?:\.|@site/)[^'"\n]+\.(?:mdx?|json)))['"]"""
+)
+
+
+class _Facts(NamedTuple):
+    text_digest: str
+    imports: tuple[str, ...]
+    has_snippets: bool
+
+
+class Includes:
+    """What it learns of a file is kept by content, so an unchanged file is not read again."""
+
+    def __init__(self, settings: Settings, cache: Cache) -> None:
+        self._settings, self._cache = settings, cache
+        self._known: dict[str, _Facts] = cache.load("includes") or {}
+        self._used: dict[str, _Facts] = {}
+        self._outside: dict[str, Source | None] = {}
+        self._snippets = named_entries(settings.config.values.get("markdown_extensions")).get(
+            "pymdownx.snippets"
+        )
+
+    def text_digest(self, source: Source) -> str:
+        """The same for two files that differ only in their line ends or a BOM."""
+        return self._facts(source).text_digest if source.location else source.digest
+
+    def of(self, edition: Edition, page: Source) -> list[Source]:
+        """At any depth, each once. One from beyond the version's folder has a path that starts with `../`."""
+        if not page.location:
+            return []
+        if self._settings.dialect == "mkdocs":
+            return self._snippets_of(edition, page)
+        found = [page]
+        for source in found:
+            for module in self._facts(source).imports:
+                start = edition.version.base if module.startswith(_SITE) else Path(source.location).parent
+                partial = self._find(edition, os.path.join(start, module.removeprefix(_SITE)))
+                if partial and partial not in found:
+                    found.append(partial)
+        return found[1:]
+
+    def save(self) -> None:
+        if self._used.keys() != self._known.keys():
+            self._cache.save("includes", "", self._used)
+
+    def _snippets_of(self, edition: Edition, page: Source) -> list[Source]:
+        is_appended = isinstance(self._snippets, dict) and self._snippets.get("auto_append")
+        if not (is_appended or self._facts(page).has_snippets):
+            return []
+        version, found = edition.version, []
+
+        def read(path: str) -> bytes | None:
+            if snippet := self._find(edition, os.path.join(version.base, path)):
+                found.append(snippet)
+                return _bytes(snippet) if self._facts(snippet).has_snippets else b""
+            return None
+
+        docs = Path(os.path.relpath(version.folder, version.base)).as_posix()
+        included_files(self._settings, docs, {posixpath.join(docs, page.path): _bytes(page)}, read)
+        return list(dict.fromkeys(found))
+
+    def _find(self, edition: Edition, location: str) -> Source | None:
+        version, location = edition.version, os.path.normpath(location)
+        path = os.path.relpath(location, version.folder).replace(os.sep, "/")
+        if path in edition.files:
+            return edition.files[path]
+        if location not in self._outside:
+            bounds = self._cache.folder if version.ref else self._settings.project
+            self._outside[location] = None
+            if os.path.isfile(location) and disk.is_source(location, bounds):
+                name = self._settings.name_of(Path(location))
+                if version.ref:
+                    name = f"{version.ref}:{Path(os.path.relpath(location, version.base)).as_posix()}"
+                content = disk.read_bytes(location, name, limits.PAGE_BYTES)
+                self._outside[location] = Source(path, name, location, disk.digest(content), len(content))
+        return (source := self._outside[location]) and source._replace(path=path)
+
+    def _facts(self, source: Source) -> _Facts:
+        if source.digest not in self._used:
+            self._used[source.digest] = self._known.get(source.digest) or _read(source)
+        return self._used[source.digest]
+
+
+def _bytes(source: Source) -> bytes:
+    return disk.read_bytes(source.location, source.name, limits.PAGE_BYTES)
+
+
+def _read(source: Source) -> _Facts:
+    # A snippet may be in another encoding, which its extension's settings name.
+    text = disk.clean(_bytes(source).decode(errors="surrogateescape"))
+    may_import = "import" in text or "raw-loader!" in text
+    imports = tuple(raw or module for raw, module in _IMPORT.findall(text)) if may_import else ()
+    return _Facts(disk.digest(text), imports, "8<-" in text)
