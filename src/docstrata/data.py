@@ -14,7 +14,7 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)",
 
 def parse_json(text: str, name: str) -> Any:
     try:
-        return _bounded(json.loads(text), name)
+        return bounded(json.loads(text), name)
     except json.JSONDecodeError as error:
         raise Failure(
             Finding(name, error.lineno, f"broken JSON: {error.msg}", error.colno, rule="json")
@@ -28,7 +28,7 @@ def parse_json(text: str, name: str) -> Any:
 def parse_yaml(text: str, name: str, first_line: int = 1, loader: type[Any] = yaml.CSafeLoader) -> Any:
     try:
         _check_depth(text, name)
-        return _bounded(yaml.load(text, loader), name)
+        return bounded(yaml.load(text, loader), name)
     except yaml.MarkedYAMLError as error:
         line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
         cause = ", ".join(filter(None, [error.context, error.problem]))
@@ -64,7 +64,7 @@ def _check_depth(text: str, name: str) -> None:
             raise _too_deep(name)
 
 
-def _bounded(value: Any, name: str) -> Any:
+def bounded(value: Any, name: str) -> Any:
     """Refuse data that is too deep, or that aliases blow up or make circular."""
     level, count = [value], 0
     for _ in range(limits.NESTING + 1):

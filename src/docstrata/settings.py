@@ -20,17 +20,8 @@ _KINDS = {str: "text", bool: "true or false", int: "a whole number", float: "a n
 _KINDS |= {list: "a list", dict: "a mapping"}
 _KEYS = {
     *("enabled", "dialect", "prefix", "pages", "static", "branch", "unreleased", "versions", "latest"),
-    *(
-        "reads_code",
-        "full_sidebar",
-        "links",
-        "diagrams",
-        "components",
-        "sidebars",
-        "redirects",
-        "blog",
-        "languages",
-    ),
+    *("reads_code", "full_sidebar", "links", "diagrams", "components", "sidebars", "redirects"),
+    *("blog", "languages", "exclude_pages", "number_prefixes"),
     *("navbar", "footer", "announcement", "mermaid_url", "math_url"),
 }
 
@@ -94,6 +85,10 @@ class Settings:
     """Empty, or a URL that ends in a slash."""
     unreleased: str
     strict: bool
+    language: str = ""
+    """The locale being built, on a site that has `languages`."""
+    to_top: str = ""
+    """`../` for a translation, which is a site of its own in a folder of the whole one."""
 
     @property
     def root(self) -> Path:
@@ -107,12 +102,12 @@ class Settings:
     @cached_property
     def base_path(self) -> str:
         """The site's path on its host, with a slash at both ends."""
-        return urlsplit(self.site_url).path or "/"
+        return urlsplit(self.site_url).path or (f"/{self.language}/" if self.to_top else "/")
 
     @cached_property
     def key(self) -> str:
         """Changes when any setting does."""
-        return disk.digest(repr(self.config.values))
+        return disk.digest(repr((self.config.values, self.options.values, self.language)))
 
     def name_of(self, path: Path) -> str:
         """A path as findings name it."""
@@ -130,6 +125,10 @@ def load_settings(file: Path | None = None) -> Settings:
         values, text = read_config(file)
     except Failure as failure:
         raise UsageError(*failure.findings) from None
+    return settings_from(file, values, text)
+
+
+def settings_from(file: Path, values: dict[str, Any], text: str) -> Settings:
     config = Section(values, (), file.name, text)
     plugins = Section(plugins_of(values), (), file.name, text)
     entry = plugins.section("docstrata")

@@ -21,7 +21,8 @@ def read_catalog(settings: Settings, cache: Cache, published: Sequence[Listed] =
             "docs_dir", f"must name a folder; {settings.name_of(settings.docs_dir)} is none"
         )
     versions = source_versions(settings, list_versions(settings, published))
-    if folder := settings.pages_dir:
+    if settings.pages_dir or (settings.dialect == "docusaurus" and settings.options.values.get("blog")):
+        folder = settings.pages_dir or settings.root
         versions.append(Version("", "", "", folder, settings.name_of(folder), settings.root))
     editions = read_editions(settings, cache, versions)
     unversioned = editions.pop("", None)
@@ -32,7 +33,7 @@ def read_catalog(settings: Settings, cache: Cache, published: Sequence[Listed] =
         for e in oldest_first
     ]
     numbers = cache.remember(
-        "identity", repr(list(map(disk.digest, pages))), lambda: same_pages(oldest_first)
+        f"identity/{settings.language}", repr(list(map(disk.digest, pages))), lambda: same_pages(oldest_first)
     )
     return Catalog(
         editions,
@@ -44,7 +45,7 @@ def read_catalog(settings: Settings, cache: Cache, published: Sequence[Listed] =
 
 def read_editions(settings: Settings, cache: Cache, versions: Sequence[Version]) -> dict[str, Edition]:
     """Faults are gathered over all versions, so that one run shows them all."""
-    metas = _FrontMatter(cache)
+    metas = _FrontMatter(cache, f"front matter/{settings.language}")
     editions = {}
     faults: list[Finding] = []
     for version in versions:
@@ -67,9 +68,9 @@ def of_version(findings: Sequence[Finding], version: Version) -> tuple[Finding, 
 class _FrontMatter:
     """Parsed once for each distinct page."""
 
-    def __init__(self, cache: Cache) -> None:
-        self._cache = cache
-        self._known: dict[str, Mapping[str, Any]] = cache.load("front matter") or {}
+    def __init__(self, cache: Cache, slot: str) -> None:
+        self._cache, self._slot = cache, slot
+        self._known: dict[str, Mapping[str, Any]] = cache.load(slot) or {}
         self._used: dict[str, Mapping[str, Any]] = {}
 
     def of(self, sources: Sequence[Source]) -> dict[str, Mapping[str, Any]]:
@@ -89,7 +90,7 @@ class _FrontMatter:
 
     def save(self) -> None:
         if self._used.keys() != self._known.keys():
-            self._cache.save("front matter", "", self._used)
+            self._cache.save(self._slot, "", self._used)
 
 
 def _read_edition(settings: Settings, cache: Cache, version: Version, metas: _FrontMatter) -> Edition:
@@ -100,14 +101,12 @@ def _read_edition(settings: Settings, cache: Cache, version: Version, metas: _Fr
     bounds = [cache.folder if version.ref else settings.project]
     if version.nav_file and not disk.is_source(version.nav_file, bounds[0]):
         raise Failure(Finding(settings.name_of(version.nav_file), 1, "this leads outside the project"))
-    files = scan(version.folder, version.label, cache, bounds)
+    files = scan(version.folder, version.label, cache, bounds) if version.name or settings.pages_dir else {}
     if settings.dialect == "mkdocs":
         files = mkdocs_edition.included_files(mkdocs_edition.own_config(settings, version), files)
         pages = [source for path, source in files.items() if path.endswith(mkdocs_edition.MARKDOWN)]
         return mkdocs_edition.read_edition(settings, version, files, metas.of(pages))
 
-    from docstrata.catalog.docusaurus.edition import read_edition
+    from docstrata.catalog.docusaurus.folders import read_folder
 
-    files = {path: source for path, source in files.items() if "/." not in "/" + path}
-    pages = [source for path, source in files.items() if path.lower().endswith((".md", ".mdx"))]
-    return read_edition(settings, version, files, metas.of(pages))
+    return read_folder(settings, cache, version, files, metas.of)

@@ -43,7 +43,7 @@ def evaluate_expression(text: str) -> Any:
 def unknowns_in(value: Any, name: str) -> list[Unknown]:
     """Every part that is not plain data. A value that is circular or past the limits is refused."""
     found: list[Unknown] = []
-    level = [data._bounded(value, name)]
+    level = [data.bounded(value, name)]
     while level:
         found += [item.unknown if isinstance(item, Function) else item for item in level if _is_code(item)]
         found += [

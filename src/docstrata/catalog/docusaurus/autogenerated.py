@@ -14,7 +14,9 @@ from docstrata.javascript.values import Place, Record
 _Tree = dict[str, "_Tree | Page"]
 
 
-def folder_entries(folder: str, pages: Mapping[str, Page], files: Mapping[str, Source]) -> list[Any]:
+def folder_entries(
+    folder: str, pages: Mapping[str, Page], files: Mapping[str, Source], numbered: bool
+) -> list[Any]:
     """Entries as a sidebars file would give them, but with the pages themselves in place of their ids."""
     prefix = "" if folder == "." else routes.normal(folder) + "/"
     tree: _Tree = {}
@@ -28,26 +30,31 @@ def folder_entries(folder: str, pages: Mapping[str, Page], files: Mapping[str, S
             for parent in parents:
                 branch = branch.setdefault(parent, {})
             branch[name] = page
-    return _entries(tree, prefix, files)
+    return _entries(tree, prefix, files, numbered)
 
 
-def _entries(tree: _Tree, prefix: str, files: Mapping[str, Source]) -> list[Any]:
+def _entries(tree: _Tree, prefix: str, files: Mapping[str, Source], numbered: bool) -> list[Any]:
     placed: list[tuple[float, str, Any]] = []
     for name, node in tree.items():
         position, entry = (
-            (_position(node), node) if isinstance(node, Page) else _category(node, prefix + name, files)
+            (_position(node), node)
+            if isinstance(node, Page)
+            else _category(node, prefix + name, files, numbered)
         )
         placed.append((math.inf if position is None else position, name, entry))
     return [entry for *_, entry in sorted(placed, key=lambda row: row[:2])]
 
 
-def _category(tree: _Tree, folder: str, files: Mapping[str, Source]) -> tuple[float | None, Record]:
+def _category(
+    tree: _Tree, folder: str, files: Mapping[str, Source], numbered: bool
+) -> tuple[float | None, Record]:
     category = _category_file(folder, files)
-    number, name = routes.split_number(posixpath.basename(folder))
+    name = posixpath.basename(folder)
+    number, name = routes.split_number(name) if numbered else (None, name)
     own = _own_page(category, [node for _, node in sorted(tree.items()) if isinstance(node, Page)])
     positions = (category.get("position"), own and _position(own), number)
     rest = {key: node for key, node in tree.items() if node is not own}
-    category.update(type="category", items=_entries(rest, folder + "/", files))
+    category.update(type="category", items=_entries(rest, folder + "/", files, numbered))
     if own:
         category["link"] = {"type": "doc", "id": own}
     if category.get("label") is None:

@@ -6,6 +6,7 @@ from typing import Any
 from docstrata.catalog.docusaurus import routes
 from docstrata.catalog.docusaurus.sidebars import SidebarReader
 from docstrata.catalog.docusaurus.sidebars_file import read_sidebars_file
+from docstrata.catalog.docusaurus.translations import docs_part, read_messages
 from docstrata.catalog.model import Edition, Page, Source, Version
 from docstrata.settings import Settings
 
@@ -14,6 +15,8 @@ def read_edition(
     settings: Settings, version: Version, files: Mapping[str, Source], metas: Mapping[str, Mapping[str, Any]]
 ) -> Edition:
     """`metas` has the front matter of every Markdown file, by path."""
+    if not (numbered := settings.options.get("number_prefixes", bool, True)):
+        metas = {path: {**meta, "parse_number_prefixes": False} for path, meta in metas.items()}
     make_page = routes.doc_page if version.name else routes.plain_page
     written = {path: make_page(files[path], metas[path]) for path in sorted(metas) if routes.is_page(path)}
     pages: dict[str, Page] = {
@@ -22,7 +25,11 @@ def read_edition(
     if not version.name:
         routes.check_distinct(pages.values())
         return Edition(version, files, pages)
-    reader = SidebarReader(read_sidebars_file(settings, version.nav_file), version.name, written, files)
+    file, messages = (
+        read_sidebars_file(settings, version.nav_file),
+        read_messages(settings, docs_part(version)),
+    )
+    reader = SidebarReader(file, version.name, written, files, numbered, messages)
     sidebars = reader.read()
     routes.check_distinct([*(page for page, _ in reader.generated), *pages.values()])
     pages |= {page.source.path: page for page, _ in reader.generated}

@@ -68,6 +68,8 @@ class DocusaurusArticles:
         html, title = document.html(link.href for link in links), self.title(page)
         if document.title is None:
             html = f"<h1{' hidden' * is_set(page.meta, 'hide_title')}>{title}</h1>\n{html}"
+        if not self.job.version.name and (byline := page.meta.get("byline")):
+            html = html.replace("</h1>", f"</h1>\n<p data-chrome><small>{escape(str(byline))}</small></p>", 1)
         if _CARDS in html:
             html = html.replace(_CARDS, self._cards(page))
         findings = tuple(replace(f, file=self._name(page, f.file)) for f in document.findings)

@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 
 from docstrata import disk, urls
 from docstrata.built import SHARED, Blob
+from docstrata.catalog.docusaurus.blog import MOUNT
 from docstrata.catalog.docusaurus.routes import is_index, normal
 from docstrata.catalog.model import Page, Source
 from docstrata.dialects.model import Reference
@@ -46,7 +47,8 @@ class Targets:
 
     def from_site(self, path: str) -> str:
         """A path from the site's root, with the slash that a page's URL ends in."""
-        path = urls.join("", path.lstrip("/"))
+        # Docusaurus puts the base path, a language's folder included, before a link that lacks it.
+        path = urls.join("", path.removeprefix(unquote(self._job.settings.base_path)).lstrip("/"))
         is_file = _FILE.search(path) and path.removeprefix(self._root) + "/" not in self._urls
         return path if is_file or path[-1:] in ("", "/") or path in self._job.static else path + "/"
 
@@ -55,7 +57,7 @@ class Targets:
         job = self._job
         if origin.startswith(SITE):
             location = os.path.join(job.version.base, origin.removeprefix(SITE))
-        elif not (path := _beside(page.source.path, origin)).startswith("../"):
+        elif self._holds(page, path := _beside(page.source.path, origin)):
             return self._files.get(normal(path))
         else:
             location = os.path.join(os.path.dirname(page.source.location), origin)
@@ -63,6 +65,11 @@ class Targets:
             return None
         name = os.path.relpath(location, job.version.base).replace(os.sep, "/")
         return Source(name, name, os.path.normpath(location), disk.digest(content), len(content))
+
+    def _holds(self, page: Page, path: str) -> bool:
+        """Whether a path stays in the page's own folder on disk. The blog's is apart from the other pages'."""
+        is_post = not self._job.version.name and page.source.path.startswith(MOUNT)
+        return path.startswith(MOUNT) if is_post else not path.startswith("../")
 
     def _target(self, page: Page, path: str, reference: Reference, shared: dict[str, Blob]) -> str | None:
         origin = path if path.startswith(SITE) else _beside(reference.origin, path)
@@ -98,9 +105,10 @@ class Targets:
 
     def _share(self, source: Source, shared: dict[str, Blob]) -> str:
         suffix = posixpath.splitext(source.path)[1].lower()
+        settings = self._job.settings
         # A download keeps its name; an image needs none, and so is stored once under all its names.
         name = suffix if suffix in _IMAGES else "/" + posixpath.basename(source.path)
-        path = f"{self._job.settings.prefix}{SHARED}{source.digest[:16]}{name}"
+        path = f"{settings.to_top}{settings.prefix}{SHARED}{source.digest[:16]}{name}"
         shared[path] = Blob(source.digest, source.size, source.location)
         return path
 
