@@ -25,7 +25,7 @@ SPELLINGS = [
     "plugins:\n  docstrata:\n    prefix: !ENV [NO_SUCH_VARIABLE, docs]\n",
     "plugins:\n  - docstrata:\n      versions:\n",
     'plugins:\n  - docstrata:\n      versions:\n        "1.10": {title: "Ünï"}  # kept\n',
-    "plugins:\n  - docstrata:\n      versions:\n        '1.10':\n          aliases:\n          - a\n  - search\n",
+    "plugins:\n  - docstrata:\n      versions:\n       '1.10':\n        aliases:\n        - a\n  - search\n",
 ]
 
 

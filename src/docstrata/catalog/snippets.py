@@ -15,7 +15,7 @@ _LINES_OR_SECTION = re.compile(r"(:[-0-9:,]*|:[a-zA-Z][-\w]*)$")
 def included_files(
     settings: Settings, docs: str, pages: Mapping[str, bytes], read: Callable[[str], bytes | None]
 ) -> dict[str, bytes]:
-    """Every snippet that the pages reach, nested ones too.
+    """Every snippet that the pages reach, nested ones too, but those that the version's own folder serves.
 
     All paths are relative to mkdocs.yml, and may start with `..`: `docs`, the keys of `pages` and of the
     result, and the argument of `read`, which gives None where there is no such file.
@@ -33,9 +33,11 @@ def included_files(
             if (bases, name := names.pop()) in seen:
                 continue
             seen.add((bases, name))
-            for path in _candidates(bases, name, options.get("restrict_base_path", True)):
+            for base, path in _candidates(bases, name, options.get("restrict_base_path", True)):
                 if (snippet := read(path)) is not None:
-                    found[path] = snippet
+                    if not (f"{base}/".startswith(f"{docs}/") and path.startswith(f"{docs}/")):
+                        # `a/../b` can be opened only where the folder `a` exists.
+                        found |= {path: snippet} | ({f"{base}/.keep": b""} if name.startswith("../") else {})
                     names += _names_in(snippet)
                     break
     return found
@@ -53,15 +55,15 @@ def _bases(settings: Settings, base_path: object, docs: str, page: str) -> Itera
             yield settings.name_of(folder)
 
 
-def _candidates(bases: tuple[str, ...], name: str, is_restricted: bool) -> Iterator[str]:
+def _candidates(bases: tuple[str, ...], name: str, is_restricted: bool) -> Iterator[tuple[str, str]]:
     if "://" in name or posixpath.isabs(name) or "\0" in name:
         return
     for base in bases:
         if not (is_restricted and posixpath.normpath(name).startswith("../")):
-            yield posixpath.normpath(posixpath.join(base, name))
+            yield base, posixpath.normpath(posixpath.join(base, name))
         # A base path may itself be the one file that can be included through it.
         if posixpath.basename(base) == name:
-            yield base
+            yield base, base
 
 
 def _names_in(content: bytes) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Which versions a site has, in what order, and which is the latest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from docstrata.findings import Failure, Finding, line_of
 from docstrata.settings import Section, Settings, is_safe_name
 
 VERSIONED_DOCS = "versioned_docs"
-_NAME_RULE = "a name starts with a letter or digit, and holds only those, spaces and . _ - + @ ~"
+NAME_RULE = "a name starts with a letter or digit, and holds only those, spaces and . _ - + @ ~"
 
 
 def release_order(name: str) -> tuple[Any, ...]:
@@ -31,36 +31,65 @@ def is_prerelease(name: str) -> bool:
 
 
 def list_versions(settings: Settings, published: Sequence[Listed] = ()) -> tuple[Listed, ...]:
-    """The unreleased version, then the releases from the newest down. Only the branch has `published`."""
-    facts = version_facts(settings)
-    names = [settings.unreleased, *_release_names(settings, facts)]
-    known = {entry.name: entry for entry in published} | {name: Listed(name, name) for name in names}
+    """The unreleased version, then the releases from the newest down.
+
+    `published` is what the branch has. Of those, each that has no sources, or is marked so, is `kept`.
+    """
+    facts, on_branch = version_facts(settings), {entry.name: entry for entry in published}
+    names = _release_names(settings, facts, on_branch)
+    known = on_branch | {
+        name: Listed(name, name)
+        for name in (settings.unreleased, *names)
+        if name not in on_branch or (_has_sources(settings, facts, name) and not on_branch[name].kept)
+    }
     taken = {LATEST, *known, *(alias for entry in facts.values() for alias in entry.strings("aliases"))}
     listed = {}
     for name, entry in known.items():
         own = facts.get(name) or Section({}, (), "", "")
         if not own.get("removed", bool, False):
-            kept = tuple(alias for alias in entry.aliases if alias not in taken)
-            aliases = tuple(alias for alias in own.strings("aliases") if alias != LATEST) + kept
+            aliases = tuple(alias for alias in own.strings("aliases") if alias != LATEST)
+            if own.values.get("aliases") is None:
+                aliases = tuple(alias for alias in entry.aliases if alias not in taken)
             title, hidden = own.get("title", str, entry.title), own.get("hidden", bool, entry.hidden)
-            listed[name] = Listed(name, title, aliases, hidden, name == settings.unreleased)
+            unreleased = name == settings.unreleased or (name not in names and _is_work_in_progress(entry))
+            listed[name] = Listed(name, title, aliases, hidden, unreleased, kept=entry is on_branch.get(name))
     if not listed:
         raise settings.options.error("versions", "removes every version")
-    releases = [name for name in listed if name != settings.unreleased]
-    if all(map(_release, releases)) or published or not (settings.root / "versions.json").exists():
-        releases.sort(key=release_order, reverse=True)
+    ahead = sorted((n for n in listed if listed[n].unreleased), key=lambda name: name != settings.unreleased)
+    own_order = [name for name in names if name in listed]
+    releases = sorted(listed.keys() - ahead, key=release_order, reverse=True)
+    if not all(map(_release, own_order)) and (settings.root / "versions.json").exists():
+        releases = list(dict.fromkeys(own_order + releases))
+    listed = {name: listed[name] for name in (*ahead, *releases)}
     latest = _latest(settings, facts, listed, releases)
     if latest != LATEST:
         listed[latest] = replace(listed[latest], aliases=(LATEST, *listed[latest].aliases))
     _check_names(settings, listed)
-    return tuple(listed[name] for name in (settings.unreleased, *releases) if name in listed)
+    return tuple(listed.values())
 
 
 def source_versions(settings: Settings, listed: Sequence[Listed]) -> list[Version]:
     """The listed versions that are built from sources, with where those are."""
     facts = version_facts(settings)
-    names = {settings.unreleased, *_release_names(settings, facts)}
-    return [_locate(settings, entry, facts.get(entry.name)) for entry in listed if entry.name in names]
+    return [_locate(settings, entry, facts.get(entry.name)) for entry in listed if not entry.kept]
+
+
+def unreleased_version(settings: Settings) -> Version:
+    """What is in `docs/`, even where the settings do not publish it."""
+    return _locate(settings, Listed(settings.unreleased, settings.unreleased, unreleased=True), None)
+
+
+def removed_versions(settings: Settings) -> set[str]:
+    return {name for name, own in version_facts(settings).items() if own.get("removed", bool, False)}
+
+
+def nearest_version(name: str, listed: Sequence[Listed]) -> str:
+    """What stands in for a version that is gone: the next newer release, else the next older one."""
+    shown = [entry.name for entry in listed if not entry.hidden and not entry.unreleased]
+    newer = [other for other in shown if release_order(other) > release_order(name)]
+    if _release(name) and newer:
+        return min(newer, key=lambda other: (is_prerelease(other), release_order(other)))
+    return next(entry.name for entry in listed if LATEST in (entry.name, *entry.aliases))
 
 
 def version_facts(settings: Settings) -> dict[str, Section]:
@@ -70,8 +99,10 @@ def version_facts(settings: Settings) -> dict[str, Section]:
         if not isinstance(name, str):
             raise section.error(name, "must be in quotes, or YAML reads 1.10 as the number 1.1")
         if not is_safe_name(name):
-            raise section.error(name, f"cannot name a version: {_NAME_RULE}")
-        section.section(name).allow_only({"title", "aliases", "hidden", "ref", "removed"})
+            raise section.error(name, f"cannot name a version: {NAME_RULE}")
+        (own := section.section(name)).allow_only({"title", "aliases", "hidden", "ref", "removed"})
+        if wrong := [alias for alias in own.strings("aliases") if not is_safe_name(alias)]:
+            raise own.error("aliases", f"has {wrong[0]!r}, but {NAME_RULE}")
     return {name: section.section(name) for name in section.values}
 
 
@@ -86,8 +117,18 @@ def _release(name: str) -> Release | None:
         return None
 
 
-def _release_names(settings: Settings, facts: dict[str, Section]) -> list[str]:
-    elsewhere = {n for n, own in facts.items() if own.get("ref", str, "") or own.get("removed", bool, False)}
+def _is_work_in_progress(entry: Listed) -> bool:
+    """mike has no mark for it, but sorts names such as `dev` and `main` above the releases."""
+    return entry.unreleased or not (_release(entry.name) or LATEST in (entry.name, *entry.aliases))
+
+
+def _has_sources(settings: Settings, facts: dict[str, Section], name: str) -> bool:
+    has_ref = name in facts and bool(facts[name].get("ref", str, ""))
+    return has_ref or name == settings.unreleased or release_folder(settings, name).is_dir()
+
+
+def _release_names(settings: Settings, facts: dict[str, Section], published: Iterable[str]) -> list[str]:
+    elsewhere = {*published, *removed_versions(settings)}
     if (file := settings.root / "versions.json").exists():
         text = disk.read_text(file, file.name, limits.DATA_BYTES)
         names = data.parse_json(text, file.name)
@@ -99,11 +140,12 @@ def _release_names(settings: Settings, facts: dict[str, Section]) -> list[str]:
         places = [(path.name.removeprefix("version-"), settings.name_of(path), 1) for path in folders]
     for name, place, line in places:
         if not is_safe_name(name):
-            raise Failure(Finding(place, line, f"{name!r} cannot name a version: {_NAME_RULE}"))
+            raise Failure(Finding(place, line, f"{name!r} cannot name a version: {NAME_RULE}"))
         if name == settings.unreleased:
             raise Failure(Finding(place, line, f"{name!r} is already the name of the unreleased version"))
-        if name not in elsewhere and not (folder := release_folder(settings, name)).is_dir():
-            raise Failure(Finding(place, line, f"version {name} has no folder {settings.name_of(folder)}"))
+        if name not in elsewhere and not _has_sources(settings, facts, name):
+            folder = settings.name_of(release_folder(settings, name))
+            raise Failure(Finding(place, line, f"version {name} has no folder {folder}"))
     from_git = [
         name for name, own in facts.items() if own.get("ref", str, "") and name != settings.unreleased
     ]
@@ -130,8 +172,6 @@ def _check_names(settings: Settings, listed: dict[str, Listed]) -> None:
     folders: dict[str, str] = {}
     for entry in listed.values():
         for name in (entry.name, *entry.aliases):
-            if not is_safe_name(name):
-                raise settings.options.error("versions", f"has the alias {name!r}, but {_NAME_RULE}")
             if folders.setdefault(name.casefold(), entry.name) != entry.name or entry.name in entry.aliases:
                 both = f"{folders[name.casefold()]} and {entry.name}"
                 raise settings.options.error("versions", f"would publish both {both} under the name {name!r}")

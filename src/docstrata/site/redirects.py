@@ -1,4 +1,4 @@
-"""Redirect pages: from URLs without a version, from folders without a home page, and the user's own."""
+"""Redirect pages: from URLs with no version or a removed one, from bare folders, and the user's own."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,7 @@ from urllib.parse import quote
 from docstrata import urls
 from docstrata.built import BuiltEdition
 from docstrata.catalog.model import LATEST, Catalog, Listed, NavItem
+from docstrata.catalog.versions import nearest_version, removed_versions
 from docstrata.settings import Settings
 
 
@@ -29,6 +30,10 @@ def redirects_of(
     if latest.name in editions:
         pages = (page.url for page in editions[latest.name].pages)
         redirects |= {prefix + url: home + url for url in pages if url.partition("/")[0] not in folders}
+    for gone in sorted(removed_versions(settings) - folders - {settings.unreleased}):
+        if (name := nearest_version(gone, versions)) in editions:
+            pages = (page.url for page in editions[name].pages)
+            redirects |= {f"{prefix}{gone}/{url}": f"{prefix}{name}/{url}" for url in ("", *pages)}
     redirects |= _chosen(settings)
     return redirects
 

@@ -1,0 +1,26 @@
+"""`docstrata propose`: how the scheduled workflows open their pull requests."""
+
+from pathlib import Path
+
+import click
+
+from docstrata import disk, limits
+from docstrata.cli.options import config_option
+from docstrata.cli.report import say
+from docstrata.publish.branch import open_branch
+from docstrata.publish.pull_request import propose
+from docstrata.settings import Settings
+
+
+@click.command("propose")
+@click.option(
+    "--branch", metavar="NAME", required=True, help="The pull request's branch, which each run replaces."
+)
+@click.option("--title", required=True, help="Of the pull request and of its commit.")
+@click.option("--body-file", metavar="FILE", type=Path, help="The description, in Markdown.")
+@click.option("--remote", metavar="NAME", help="The remote to push to.  [default: origin]")
+@config_option
+def command(settings: Settings, branch: str, title: str, body_file: Path | None, remote: str | None) -> None:
+    """Open or update a pull request with the uncommitted changes, or close it if there are none."""
+    body = disk.read_text(body_file, str(body_file), limits.DATA_BYTES) if body_file else ""
+    say(propose(open_branch(settings, branch, remote, needs_remote=True), title, body))

@@ -1,0 +1,1 @@
+"""Committing a built site to the published branch, and pushing it."""

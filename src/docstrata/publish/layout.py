@@ -1,0 +1,40 @@
+"""Where versions lie on the branch: below the prefix, once for each language."""
+
+from dataclasses import dataclass
+
+from docstrata.built import Site
+from docstrata.releases.published import VERSIONS_FILE
+
+
+@dataclass(frozen=True)
+class Layout:
+    prefix: str
+    roots: tuple[str, ...]
+    """The folder of each translation, such as `zh/`, and last the empty path."""
+
+    def split(self, path: str) -> tuple[str, str, str]:
+        """`zh/docs/1.4/a/` is `zh/docs/`, `1.4` and `a/`. Outside the prefix, the name is empty."""
+        for root in self.roots:
+            if path.startswith(home := root + self.prefix):
+                name, _, rest = path[len(home) :].partition("/")
+                return home, name, rest
+        return "", "", path
+
+    def name(self, path: str) -> str:
+        return self.split(path)[1]
+
+
+def layout_of(site: Site) -> Layout:
+    prefix = site.settings.prefix
+    lists = [path for path in site.files if path.endswith("/" + prefix + VERSIONS_FILE)]
+    roots = {path.removesuffix(prefix + VERSIONS_FILE) for path in lists if path not in site.catalog.static}
+    versions = {f"{name}/" for entry in site.versions for name in (entry.name, *entry.aliases)}
+    return Layout(prefix, (*sorted(root for root in roots - versions if root.count("/") == 1), ""))
+
+
+def is_page(path: str) -> bool:
+    return path.endswith(".html") and path.rpartition("/")[2] != "404.html"
+
+
+def url_of(path: str) -> str:
+    return path.removesuffix("index.html") if path.rpartition("/")[2] == "index.html" else path

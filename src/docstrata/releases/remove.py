@@ -1,0 +1,98 @@
+"""Remove a release from the sources, and record that the next publish is to take it down."""
+
+import shutil
+from pathlib import Path
+
+from docstrata import git
+from docstrata.cache import Cache
+from docstrata.catalog.versions import list_versions, release_folder, removed_versions, version_facts
+from docstrata.diagrams import store
+from docstrata.edits import write_changes
+from docstrata.findings import Failure, Finding, UsageError
+from docstrata.publish.branch import fetch, open_branch
+from docstrata.releases.config_edit import set_options
+from docstrata.releases.published import branch_of, known_versions
+from docstrata.releases.sources import (
+    list_change,
+    listed_names,
+    sidebars_of,
+    sole_editor,
+    translation_folders,
+    uncommitted,
+)
+from docstrata.settings import Settings, is_safe_name, load_settings
+
+
+def remove_version(settings: Settings, cache: Cache, name: str) -> list[str]:
+    """Gives the files and folders that were changed or deleted."""
+    with sole_editor(cache):
+        settings = load_settings(settings.file)
+        _check_name(settings, name)
+        paths = _sources(settings, name)
+        _refuse_uncommitted(settings, paths, is_resumed=name in removed_versions(settings))
+        edits = set_options(settings, {("versions", name, "removed"): True})
+        if name in (names := listed_names(settings) or []):
+            edits.append(list_change(settings, [other for other in names if other != name]))
+        # Once the removal is recorded nothing reads the sources, so a kill among the deletions does no harm.
+        write_changes(edits)
+        for path in paths:
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    return [*(change.name for change in edits), *map(settings.name_of, paths)]
+
+
+def _check_name(settings: Settings, name: str) -> None:
+    if name == settings.unreleased:
+        raise UsageError(
+            f"{name} is the unreleased version, whose sources stay; to unpublish it, set `removed: true`"
+        )
+    if name == settings.options.get("latest", str, ""):
+        raise settings.options.error("latest", f"names {name}; change it before you remove that version")
+    if name in (listed_names(settings) or ()) or (
+        name in version_facts(settings) and _has_ref_or_went(settings, name)
+    ):
+        return
+    if is_safe_name(name) and release_folder(settings, name).is_dir():
+        return
+    if (
+        name not in {entry.name for entry in known_versions(settings)}
+        and (settings.project / ".git").exists()
+    ):
+        fetch(open_branch(settings, branch_of(settings), None, needs_remote=False))
+    listed = list_versions(settings, known_versions(settings))
+    if owner := next((entry.name for entry in listed if name in entry.aliases), None):
+        raise UsageError(f"{name} is an alias of version {owner}, not a version")
+    if name not in {entry.name for entry in listed}:
+        raise UsageError(f"there is no version {name}; there are {', '.join(entry.name for entry in listed)}")
+
+
+def _has_ref_or_went(settings: Settings, name: str) -> bool:
+    return bool(version_facts(settings)[name].get("ref", str, "")) or name in removed_versions(settings)
+
+
+def _sources(settings: Settings, name: str) -> list[Path]:
+    if not is_safe_name(name):
+        return []
+    translations = [
+        f / f"version-{name}{end}" for f in translation_folders(settings) for end in ("", ".json")
+    ]
+    paths = [release_folder(settings, name), sidebars_of(settings, name), *translations]
+    return [path for path in paths if path.exists()] + store.tables_of(settings, name)
+
+
+def _refuse_uncommitted(settings: Settings, paths: list[Path], is_resumed: bool) -> None:
+    """Only what git can bring back is deleted. Ignored files are in no commit either."""
+    if not paths:
+        return
+    if not (settings.project / ".git").exists() or not git.commit_of(settings.project, "HEAD"):
+        raise Failure(f"{settings.name_of(paths[0])} is in no git commit, so it would be lost for good")
+    changed = [settings.project / path for path in uncommitted(settings.project, *paths, ignored=True)]
+    if at_risk := [
+        path for path in changed if path.name != ".DS_Store" and (path.exists() or not is_resumed)
+    ]:
+        cause = "this has uncommitted changes, which removing the version would lose"
+        raise Failure(
+            *(
+                Finding(settings.name_of(path), 1, cause, mend="commit or discard them")
+                for path in at_risk[:10]
+            )
+        )

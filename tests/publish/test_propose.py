@@ -1,0 +1,35 @@
+"""The scheduled workflows' pull request is opened, updated and closed."""
+
+from support.publishing import FakeGitHub, Remote, small_site
+
+
+def test_one_pull_request_follows_the_changes(project, tmp_path):
+    remote, github = Remote(small_site(project), "docstrata/links"), FakeGitHub(tmp_path)
+    (body := tmp_path / "body.md").write_text("Two $(links)")
+
+    def propose(files):
+        clone = remote.clone(f"run-{len(github.calls())}", "--depth=1").write(files)
+        options = "--branch", remote.branch, "--title", "--Fix `links`", "--body-file", body
+        said = clone.run("propose", *options, env=github.env).stderr
+        assert clone.git("log", "--format=%s") == "Start" and not clone.git("diff", "--cached")
+        return said
+
+    assert "Nothing to propose" in propose({})
+    assert "Opened" in propose({"docs/guide.md": "# One", "docs/new.md": "# New"})
+    assert remote.changed() == {"docs/guide.md", "docs/new.md"}
+    assert github.calls()[-1] == [
+        "create",
+        "--base=main",
+        "--head=docstrata/links",
+        "--title=--Fix `links`",
+        "--body-file=-",
+        "Two $(links)",
+    ]
+    assert "Updated pull request 7" in propose({"docs/guide.md": "# Two"})
+    assert remote.subjects() == ["--Fix `links`", "Start"] and remote.changed() == {"docs/guide.md"}
+    assert "Closed pull request 7" in propose({})
+
+    propose({"docs/guide.md": "# Three"})
+    remote.commit_to_branch({"docs/guide.md": "# A reviewer's edit"})
+    assert "alone" in propose({"docs/guide.md": "# Four"})
+    assert remote.show("docs/guide.md") == "# A reviewer's edit"
