@@ -20,13 +20,16 @@ _ALIASES = {
     "dotenv": "bash",
     "env": "bash",
 }
+# Many lexers take quadratic time on text that they were not written for. Code past these sizes stays plain.
+_LARGEST_BLOCK = 100_000
+_LONGEST_LINE = 5_000
 
 
 @lru_cache(maxsize=8192)
 def highlight(code: str, language: str) -> str:
     """The inside of a `<code>` element. No span crosses a line's end, so the result can be cut into lines."""
     lexer = _lexer(_ALIASES.get(language, language))
-    if lexer is None:
+    if lexer is None or len(code) > _LARGEST_BLOCK or max(map(len, code.split("\n"))) > _LONGEST_LINE:
         return escape(code, quote=False)
     pieces, current = [], ""
     for _, kind, text in lexer.get_tokens_unprocessed(code):

@@ -81,7 +81,9 @@ class _Reader:
         end = self.text.find("\n", self.next)
         end = len(self.text) if end < 0 else end
         self.rest, self.offset, self.column, self.next = self.text[self.next : end], self.next, 0, end + 1
-        self._advance(0)
+        self.indent = 0
+        if self.rest[:1] in (" ", "\t"):
+            self._advance(0)
         for depth, container in enumerate(self.open):
             kind = container.kind
             if kind == "item" or kind == "footnote":
@@ -150,7 +152,7 @@ class _Reader:
                 self._add(depth, Container("list", start, marker))
                 depth = len(self.open)
             self._advance(len(marker))
-            gap = 1 if is_empty or self.indent > 4 else self.indent
+            gap = 1 if is_empty else self.indent
             self.indent = max(0, self.indent - gap)
             self._add(depth, Container("item", start, indent=before + len(marker) + gap))
         else:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from docstrata import limits
 from docstrata.dialects.docusaurus import admonitions, fences, headings, html, tabs, templates
-from docstrata.dialects.docusaurus.context import File, Html, Located
+from docstrata.dialects.docusaurus.context import CUT, File, Html, Located
 from docstrata.dialects.docusaurus.element import Element, Written, join
 from docstrata.dialects.docusaurus.imports import origin_of, read_import
 from docstrata.dialects.docusaurus.script import call
@@ -124,8 +124,10 @@ def _themed_image(element: Element) -> str:
     sources, images = element.props.get("sources"), []
     for scheme in ("light", "dark"):
         if isinstance(sources, dict) and sources.get(scheme):
-            props = {**_without(element, "sources"), "src": sources[scheme], "data-only": scheme}
-            images.append(html.write_element(element.file, "img", props))
+            props = {**_without(element, "sources", "src"), "src": sources[scheme]}
+            # Material hides an image by the end of its URL.
+            image = html.write_element(element.file, "img", props)
+            images.append(image.replace(f'{CUT}">', f'{CUT}#only-{scheme}">'))
     return "".join(images)
 
 

@@ -1,5 +1,6 @@
 """What is gathered while a page is written, for the page as a whole and for each file in it."""
 
+import re
 from bisect import bisect
 from collections import ChainMap, Counter
 from collections.abc import Callable, Mapping
@@ -18,6 +19,7 @@ from docstrata.findings import Finding, Severity
 Syntax = Literal["inline", "definition", "autolink", "bare", "html", "import"]
 CUT = "\0"
 """Stands on both sides of a reference's number in unfinished HTML. Sources are cleared of it."""
+REFERENCE = re.compile(f'{CUT}([0-9]{{1,9}}){CUT}(?=["#])')
 
 
 class Html(str):
@@ -88,8 +90,9 @@ class File:
     """The module that each imported name comes from."""
     definitions: dict[str, tuple[Located, str]] = field(default_factory=dict)
     slugger: Slugger = field(default_factory=Slugger)
-    cited: dict[str, int] = field(default_factory=dict)
-    """The number on the page of each footnote that has been cited, by label."""
+    citations: list[str] = field(default_factory=list)
+    """The labels of the footnotes that have been cited, in order."""
+    footnote_numbers: dict[str, int] = field(default_factory=dict)
 
     @cached_property
     def _line_starts(self) -> list[int]:

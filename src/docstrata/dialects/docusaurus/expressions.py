@@ -8,7 +8,7 @@ from docstrata.dialects.docusaurus.script import evaluate
 from docstrata.dialects.docusaurus.tree import Line
 from docstrata.dialects.docusaurus.values import NeedsJavaScript, as_html
 
-_OPENING = re.compile(r"""\s*+(?:!*+([A-Za-z_$][\w$]*+)|/[*/]|['"`<(\[])""")
+_OPENING = re.compile(r"""\s*+(?:!*+(?![0-9])([\w$]++)|/[*/]|['"`<(\[])""")
 _PROGRAM = re.compile(r"=>|\bnew [A-Z]|\A\s*+(?:[\w$]++\.)*+[\w$]++\(")
 
 

@@ -56,9 +56,7 @@ def _code_block(file: File, language: str, code: str, title: str, options: str) 
     ranges, numbered = _RANGES.search(options), _NUMBERED.search(options)
     marked: set[int] = set()
     if ranges:
-        count = code.count("\n")
-        for first, last in _RANGE.findall(ranges[1]):
-            marked.update(range(int(first), min(int(last or first), count) + 1))
+        marked = _lines_in(ranges[1], code.count("\n"))
     elif "highlight-" in code:
         code, marked = _take_magic_comments(code)
     body = highlight(code, language) if file.page.highlight else escape(code, quote=False)
@@ -67,6 +65,15 @@ def _code_block(file: File, language: str, code: str, title: str, options: str) 
     classes = f"language-{escape(language)} highlight" if language else "highlight"
     title = title and f'<span class="filename">{escape(title)}</span>'
     return f'<div class="{classes}">{title}<pre><span></span><code>{body}</code></pre></div>\n'
+
+
+def _lines_in(ranges: str, count: int) -> set[int]:
+    lines: set[int] = set()
+    done = 0
+    for first, last in sorted((int(first), int(last or first)) for first, last in _RANGE.findall(ranges)):
+        lines.update(range(max(first, done), min(last, count) + 1))
+        done = max(done, last)
+    return lines
 
 
 def _take_magic_comments(code: str) -> tuple[str, set[int]]:

@@ -7,11 +7,19 @@ from contextlib import contextmanager, suppress
 from itertools import groupby
 
 from docstrata import data, limits
-from docstrata.dialects.docusaurus import admonitions, components, fences, headings, modules, tables
+from docstrata.dialects.docusaurus import (
+    admonitions,
+    components,
+    fences,
+    footnotes,
+    headings,
+    modules,
+    tables,
+)
 from docstrata.dialects.docusaurus.blocks import read_blocks
 from docstrata.dialects.docusaurus.context import CUT, File, Html, Page
 from docstrata.dialects.docusaurus.destinations import resolve_escapes
-from docstrata.dialects.docusaurus.element import Written
+from docstrata.dialects.docusaurus.element import Written, join
 from docstrata.dialects.docusaurus.elements import Piece, finish, pair_tags
 from docstrata.dialects.docusaurus.expressions import write_expression
 from docstrata.dialects.docusaurus.inline import read_inline
@@ -33,7 +41,7 @@ from docstrata.dialects.docusaurus.tree import (
 )
 from docstrata.findings import Failure
 
-_TASK = re.compile(r"\[([ xX])\][ \t]++(?=\S)")
+_TASK = re.compile(r"\[([ xX])\](?:[ \t]++|$)")
 _CHECKBOX = (
     '<label class="task-list-control"><input type="checkbox" disabled{}>'
     '<span class="task-list-indicator"></span></label> '
@@ -52,6 +60,8 @@ def write_file(page: Page, text: str, origin: str, parent: File | None, props: M
         _declare(file)
         html = finish(file, _children(file, file.tree.root))
         _write_footnotes(file)
+        if not parent:
+            html = headings.fill_contents(file, html + footnotes.write_footnotes(page.footnotes))
     except RecursionError:
         # Each kind of nesting is within its limit, but not all of them together.
         if parent:
@@ -99,17 +109,19 @@ def _declare(file: File) -> None:
 
 
 def _write_footnotes(file: File) -> None:
-    written = 0
-    # A footnote may cite further ones.
-    while labels := list(file.cited)[written:]:
-        for label in labels:
-            html = finish(file, _children(file, file.tree.footnotes[label]))
-            file.page.footnotes[file.cited[label] - 1] = html
-        written += len(labels)
+    # The list grows while it is read, as a footnote may cite further ones.
+    for label in file.citations:
+        html = finish(file, _children(file, file.tree.footnotes[label]))
+        file.page.footnotes[file.footnote_numbers[label] - 1] = html
 
 
 def _children(file: File, container: Container, *, tight: bool = False) -> Iterator[Piece]:
+    needs_space = False
     for block in container.children:
+        # Text and elements on lines of their own must not run together.
+        if needs_space and not (isinstance(block, Tag) and block.role == "close"):
+            yield "\n"
+        needs_space = block.role != "open" if isinstance(block, Tag) else tight and type(block) is Paragraph
         if isinstance(block, Paragraph):
             yield from _paragraph(file, block.lines, tight)
         elif isinstance(block, Container):
@@ -150,13 +162,18 @@ def _paragraph(file: File, lines: list[Line], tight: bool) -> Iterator[Piece]:
             return components.is_block(file, piece.element.tag.name)
         return isinstance(piece, Tag)
 
-    pieces = pair_tags(file, read_inline(file, lines), leave_blocks_open=True) if lines else []
+    inline = read_inline(file, lines) if lines else []
+    if Tag not in map(type, inline):
+        if (html := "".join(map(str, inline))).strip():
+            yield html if tight else f"<p>{html}</p>\n"
+        return
+    pieces = pair_tags(file, inline, leave_blocks_open=True)
     for alone, group in groupby(pieces, stands_alone):
         run = list(group)
         if alone or not any(isinstance(piece, str) and piece.strip() for piece in run):
             yield from run
         else:
-            html = "".join([piece.html if isinstance(piece, Written) else str(piece) for piece in run])
+            html = join(piece for piece in run if not isinstance(piece, Tag))
             yield html if tight else f"<p>{html}</p>\n"
 
 
@@ -167,7 +184,7 @@ def _container(file: File, container: Container) -> list[Piece]:
     def inner(parent: Container, *, tight: bool = False) -> str:
         pieces = pair_tags(file, _children(file, parent, tight=tight))
         closers.extend(piece for piece in pieces if isinstance(piece, Tag))
-        return "".join([p if isinstance(p, str) else p.html for p in pieces if not isinstance(p, Tag)])
+        return join(piece for piece in pieces if not isinstance(piece, Tag))
 
     if container.kind == "quote":
         html = f"<blockquote>\n{inner(container)}</blockquote>\n"
@@ -190,7 +207,10 @@ def _take_checkbox(item: Container) -> str:
     first = item.children[0] if item.children else None
     if not (isinstance(first, Paragraph) and first.lines and (task := _TASK.match(first.lines[0].text))):
         return ""
-    first.lines[0] = Line(first.lines[0].start + task.end(), first.lines[0].text[task.end() :])
+    rest = Line(first.lines[0].start + task.end(), first.lines[0].text[task.end() :])
+    if not rest.text and len(first.lines) == 1:
+        return ""
+    first.lines[:1] = [rest] if rest.text else []
     return _CHECKBOX.format("" if task[1] == " " else " checked")
 
 

@@ -1,18 +1,24 @@
 """Footnotes. They are numbered through the whole page, in the order in which they are first cited."""
 
 import re
+from typing import NamedTuple
 
 from docstrata.dialects.docusaurus.context import File
 
 CITATION = re.compile(r"\[\^([^\s\[\]]++)\]")
 
 
+class Citation(NamedTuple):
+    label: str
+
+
 def cite(file: File, label: str) -> str:
     page = file.page
-    if label not in file.cited:
+    if label not in file.footnote_numbers:
         page.footnotes.append("")
-        file.cited[label] = len(page.footnotes)
-    number = file.cited[label]
+        file.citations.append(label)
+        file.footnote_numbers[label] = len(page.footnotes)
+    number = file.footnote_numbers[label]
     count = page.count(f"citation {number}")
     anchor = f"fnref{count if count > 1 else ''}:{number}"
     page.anchors |= {anchor, f"fn:{number}"}

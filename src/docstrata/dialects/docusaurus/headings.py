@@ -46,11 +46,15 @@ def contents_placeholder(lowest: object, highest: object) -> str:
     return f'<div class="toc" data-levels="{low}-{high}"></div>'
 
 
-def fill_contents(html: str, headings: list[Heading]) -> str:
+def fill_contents(file: File, html: str) -> str:
     """`<TOCInline>` lists headings that come after it, so it is written last."""
-    return _CONTENTS.sub(
-        lambda m: _contents([h for h in headings if int(m[1]) <= h.level <= int(m[2])]), html
-    )
+
+    def contents(match: re.Match[str]) -> str:
+        text = _contents([h for h in file.page.headings if int(match[1]) <= h.level <= int(match[2])])
+        file.spend(0, len(text) + len(file.page.headings))
+        return text
+
+    return _CONTENTS.sub(contents, html)
 
 
 def _contents(headings: list[Heading]) -> str:

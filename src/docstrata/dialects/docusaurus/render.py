@@ -1,14 +1,11 @@
 """A page in the docusaurus dialect as a document."""
 
-import re
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
-from docstrata.dialects.docusaurus import flow, footnotes, headings
-from docstrata.dialects.docusaurus.context import CUT
+from docstrata.dialects.docusaurus import flow
+from docstrata.dialects.docusaurus.context import CUT, REFERENCE
 from docstrata.dialects.model import Document
-
-_REFERENCE = re.compile(f'{CUT}([0-9]{{1,9}}){CUT}(?=")')
 
 
 def render(
@@ -20,8 +17,8 @@ def render(
 ) -> Document:
     """`text` is the cleaned file with its front matter, and `load` gives that of a partial, by origin."""
     page = flow.new_page(load, components, highlight)
-    html = flow.write_file(page, text, "", None, {}) + footnotes.write_footnotes(page.footnotes)
-    pieces = _REFERENCE.split(headings.fill_contents(html, page.headings))
+    html = flow.write_file(page, text, "", None, {})
+    pieces = REFERENCE.split(html)
     return Document(
         parts=tuple(part.replace(CUT, "") for part in pieces[::2]),
         references=tuple(page.references[int(number)] for number in pieces[1::2]),

@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from docstrata.dialects.docusaurus import html
-from docstrata.dialects.docusaurus.context import Html, Located
+from docstrata.dialects.docusaurus.context import REFERENCE, Html, Located
 from docstrata.dialects.docusaurus.element import Element
 
 if TYPE_CHECKING:
@@ -17,6 +17,9 @@ def write_template(element: Element) -> str:
         text = _compile(file.page.components[name]).render(
             {**props, "props": props, "children": Html(element.inner)}
         )
+        if any(int(number) >= len(file.page.references) for number in REFERENCE.findall(text)):
+            raise ValueError("it writes a null character")
+        text.encode()
     # A template is the user's program, and can raise anything.
     except Exception as error:
         line = f" on its line {number}" if (number := getattr(error, "lineno", None)) else ""

@@ -3,7 +3,7 @@
 from html import escape
 
 from docstrata import limits
-from docstrata.dialects.docusaurus.context import Html, Located
+from docstrata.dialects.docusaurus.context import CUT, Html, Located
 from docstrata.javascript.values import Function, Unknown
 from docstrata.urls import is_local
 
@@ -26,6 +26,9 @@ def plain(value: object) -> object:
         if isinstance(item, dict):
             copy(getattr(item, "gaps", None), depth + 1)
             return {str(key): copy(child, depth + 1) for key, child in item.items()}
+        if isinstance(item, str) and not isinstance(item, Html | Located):
+            # JSON and YAML can spell characters that no page may hold.
+            return item.replace(CUT, "\ufffd").encode(errors="replace").decode()
         return int(item) if isinstance(item, float) and item.is_integer() else item
 
     return copy(value, 0)
