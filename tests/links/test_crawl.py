@@ -19,19 +19,20 @@ def test_a_deployed_site_is_audited_and_cannot_lead_to_a_private_address(project
     project.configure().write(
         {"docs/index.md": "# Home\n\n[guide](guide.md)\n", "docs/guide.md": "# Guide\n"}
     )
-    routes = {
-        "http://site.test/": page('<a href="next/">docs</a> <a href="stray">stray</a> <a href="hop">hop</a>'),
-        "http://site.test/next/": page('<a href="guide/">guide</a>'),
-    }
-    with Web(project.root, routes) as web:
-        routes["http://site.test/hop"] = redirect(f"http://127.0.0.1:{web.port}/private")
-        found = project.findings("links", "crawl", "http://site.test/", code=1, env=web.env())
-        assert not [request for request in web.requests if "private" in request.url]
-        failed = project.run("links", "crawl", "http://site.test/nothing/", code=1, env=web.env())
+    with Web(project.root, {}) as web, Web(project.root, {}) as private:
+        site = f"http://127.0.0.1:{web.port}/"
+        web.routes |= {
+            site: page('<a href="next/">docs</a> <a href="stray">stray</a> <a href="hop">hop</a>'),
+            f"{site}next/": page('<a href="guide/">guide</a>'),
+            f"{site}hop": redirect(f"http://127.0.0.1:{private.port}/"),
+        }
+        found = project.findings("links", "crawl", site, code=1)
+        failed = project.run("links", "crawl", f"{site}nothing/", code=1)
+    assert private.requests == []
     assert [(f["file"], f["line"], f["message"]) for f in found] == [
         ("/", 1, "broken link /stray: HTTP 404"),
         ("/", 1, "could not check /hop: it redirects to a private address"),
         ("docs/index.md", 3, "broken link guide.md: HTTP 404"),
     ]
-    assert "cannot crawl http://site.test/nothing/: HTTP 404" in failed.stderr
+    assert f"cannot crawl {site}nothing/: HTTP 404" in failed.stderr
     project.run("links", "crawl", "file:///", code=2)

@@ -240,3 +240,27 @@ def test_wrong_settings_name_their_line(project, links, cause):
     (finding,) = project.findings("links", "check", code=2)
     assert cause in finding["message"]
     assert finding["line"] > 8
+
+
+def test_fixes_reach_translations_and_spare_the_pages_that_they_fall_back_to(project):
+    french = "i18n/fr/docusaurus-plugin-content-docs/version-1.3"
+    home = "# Home\n\n[u](guide.md#usage) [out](https://docs.example.org/next/guide/) [fr](/fr/next/guide/)\n"
+    pages = {"index.md": home, "guide.md": "# Guide\n\n## Usage\n"}
+    project.configure(dialect="docusaurus", languages={"en": "English", "fr": "Français"})
+    project.write({f"{folder}/{name}": text for name, text in pages.items() for folder in ("docs", OLD)})
+    project.write(
+        {"docs/index.md": "# Home\n", f"{OLD}/index.md": home.replace("(/fr", "(https://docs.example.org/fr")}
+    )
+    project.write(
+        {f"{french}/guide.md": "# Guide\n\n## Emploi\n\n[e](#Emploi) [a](/next/) <https://h.test/a>\n"}
+    )
+    left = [f for f in project.findings("links", "fix", "--write", code=1) if f["rule"] != "rewritten"]
+    assert (
+        "[u](guide.md#usage) [out](guide.md) [fr](https://docs.example.org/fr/next/guide/)"
+        in project.read(f"{OLD}/index.md")
+    )
+    assert [(f["file"], f["versions"], f["message"]) for f in left] == [
+        (f"{OLD}/index.md", ["fr/1.3"], "broken link guide.md#usage: no such anchor")
+    ]
+    project.run("links", "replace", "https://h.test/a", "https://h.test/b", "--write")
+    assert project.read(f"{french}/guide.md").endswith("[e](#emploi) [a](/next/) <https://h.test/b>\n")

@@ -100,12 +100,11 @@ def replace_url(
     settings: Settings, old: str, new: str, prefix: bool, write: bool, output_format: str, no_cache: bool
 ) -> None:
     """Put a new destination in every link that has the old one."""
-    from docstrata.catalog.read import read_catalog
     from docstrata.links.replace import check_urls, find_replacements
 
     check_urls(old, new)
     with _editing(settings, write, no_cache) as cache:
-        faults, below = find_replacements(settings, [read_catalog(settings, cache)], old, new, prefix)
+        faults, below = find_replacements(settings, cache, old, new, prefix)
         faults = _rewrite(settings, faults, write, output_format)
     if below:
         report.say(f"With --prefix, {report.count(below, 'more link')} below {old} would change")
@@ -147,11 +146,12 @@ def crawl(
 def _checked(settings: Settings, cache: Cache, external: bool, allow_private: bool) -> "Outcome":
     from docstrata.links.check import check_links
     from docstrata.links.options import read_options
+    from docstrata.releases.published import known_versions
     from docstrata.site.build import build_site
 
     read_options(settings)  # Wrong settings need not wait for the build.
     with show_progress() as progress:
-        site = build_site(settings, cache, draft=True, progress=progress)
+        site = build_site(settings, cache, published=known_versions(settings), draft=True, progress=progress)
         return check_links(site, cache, external=external, allow_private=allow_private, progress=progress)
 
 

@@ -119,11 +119,27 @@ class SiteMap:
         return {key: {urls.file_of(page.url): page for page in built.pages} for key, built in editions}
 
     @cached_property
-    def latest(self) -> Folder | None:
-        return self.folders.get(f"{self.site.settings.prefix}{LATEST}/")
+    def _roots(self) -> list[str]:
+        """The folder of each language, the longest first."""
+        prefix, versions = self.site.settings.prefix, (built.version for built in self.site.editions.values())
+        roots = {version.url.removesuffix(f"{prefix}{version.name}/") for version in versions}
+        return sorted(roots | {""}, key=len, reverse=True)
+
+    def root_of(self, url: str) -> str:
+        """The folder of the language that a path is in."""
+        return next(root for root in self._roots if url.startswith(root))
+
+    def latest_for(self, url: str) -> Folder | None:
+        """For a path below the prefix: the edition that serves it if it names no version, and that prefix."""
+        prefix = self.root_of(url) + self.site.settings.prefix
+        latest = self.folders.get(f"{prefix}{LATEST}/") if url.startswith(prefix) else None
+        return Folder(prefix, latest.key, "") if latest else None
 
     def sources_of(self, key: str) -> Edition | None:
         return self.site.catalog.editions.get(key) if key else self.site.catalog.unversioned
+
+    def is_versioned(self, key: str) -> bool:
+        return bool(self.site.editions[key].version.name)
 
     def url_of(self, key: str, page: BuiltPage | None) -> str:
         """Of a page, or of its edition, within the site."""
@@ -164,6 +180,7 @@ class SiteMap:
     def follow(self, url: str) -> Landing | None:
         """The file at which a reader arrives, after redirect pages. None if there is none."""
         files, redirects = self.site.files, self.site.redirects
+        is_exact = True  # A redirect to a fragment of its own drops the link's.
         for _ in range(_REDIRECTS):
             if urls.file_of(url) not in files:
                 url += "/"
@@ -173,8 +190,8 @@ class SiteMap:
             if target is None or not urls.is_local(target):
                 folder = self.folder_of(url)
                 page = self.page_at(folder.key, url[len(folder.url) :]) if folder else None
-                return Landing(url, folder, page)
-            url = Address.of(target).path
+                return Landing(url, folder, page if is_exact else None)
+            url, is_exact = Address.of(target).path, is_exact and "#" not in target
         return None
 
     def is_unbuilt(self, url: str) -> bool:
@@ -184,7 +201,8 @@ class SiteMap:
             return False
         if site.catalog.unversioned and "" not in site.editions:
             return True
-        if not (url + "/").startswith(site.settings.prefix):
+        prefix = self.root_of(url) + site.settings.prefix
+        if not (url + "/").startswith(prefix):
             return False
-        name = url[len(site.settings.prefix) :].partition("/")[0]
-        return not self.latest or any(name in (listed.name, *listed.aliases) for listed in site.versions)
+        name = url[len(prefix) :].partition("/")[0]
+        return not self.latest_for(prefix) or any(name in (v.name, *v.aliases) for v in site.versions)

@@ -1,12 +1,13 @@
 """The pages and files that a broken link may have meant, and how a link would name them."""
 
+import os
 import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from docstrata import urls
 from docstrata.built import BuiltPage
-from docstrata.links.addresses import Address, Folder, SiteMap, has_anchor
+from docstrata.links.addresses import Address, SiteMap, has_anchor
 from docstrata.links.anchors import Anchors, fold
 from docstrata.links.model import Spelling, Use
 
@@ -35,27 +36,36 @@ class Candidates:
         self.anchors = Anchors(sitemap)
         self._indexes: dict[str, dict[str, list[Target]]] = {}
 
-    def for_missing(self, use: Use, address: Address, url: str) -> tuple[list[Target], list[Target]]:
+    def for_missing(self, use: Use, url: str) -> tuple[list[Target], list[Target]]:
         """The targets that the evidence points to, and those that only look alike."""
-        key, folder, paths = self._meant(use, address, url)
+        key, folder, paths = self._meant(use, url)
         found = self._at(key, paths)
         if not found and key != use.key and self.map.is_moving(url):
             found = self._at(use.key, paths)
-        known = [old for other in self.map.site.editions if other and key for old in self._at(other, paths)]
-        if not found:
-            moved = (self.counterpart(old.key, old.page, key) for old in known if old.page)
-            found = list({target.path: target for target in moved if target}.values())
-        if found:
+        if not use.is_rooted and self._is_unpublished(use, paths[0]):
+            return [], found
+        others = filter(self.map.is_versioned, self.map.site.editions if self.map.is_versioned(key) else ())
+        known = [old for other in others for old in self._at(other, paths)] if not found else []
+        moved = (self.counterpart(old.key, old.page, key) for old in known if old.page)
+        if found := found or list({target.path: target for target in moved if target}.values()):
             return [target._replace(folder=folder if target.key == key else None) for target in found], []
+        name = _stem(paths[0])[-1]
         namesakes = [
             target._replace(folder=folder)
-            for target in self._index(key).get(_stem(paths[0])[-1], [])
-            if _stem(paths[0])[-1] and (target.page is None or target.page is not use.page)
+            for target in (self._index(key).get(name, []) if name else ())
+            if target.page is None or target.page is not use.page
         ]
-        # A page that another version has at this path was removed, not moved; and outside the versions,
-        # or outside the folder of pages, the path may belong to something that the build does not know.
-        is_doubtful = any(old.page for old in known) or self._is_foreign(use, address, url, paths[0])
-        return ([], namesakes) if is_doubtful else (namesakes, [])
+        # A page that another version has at this path was removed, not moved. And outside the versions,
+        # a path may belong to something that the build does not know.
+        is_foreign = use.is_rooted and not ((named := self.map.folder_of(url)) and named.name)
+        return ([], namesakes) if is_foreign or any(old.page for old in known) else (namesakes, [])
+
+    def _is_unpublished(self, use: Use, path: str) -> bool:
+        """Whether a link names a real file that the site lacks, such as a draft or the project's README."""
+        is_there = os.path.isfile(self.map.site.editions[use.key].version.folder / path)
+        return is_there and not any(
+            target.path.lower() == path.lower() for target in self._at(use.key, [path])
+        )
 
     def counterpart(self, key: str, page: BuiltPage, other: str) -> Target | None:
         """A page in another edition, if that has it, and only once."""
@@ -72,26 +82,20 @@ class Candidates:
         sure, _ = self.anchors.like(target.key, target.page, unquote(anchor))
         return sure[0] if len(sure) == 1 else None
 
-    def _meant(self, use: Use, address: Address, url: str) -> tuple[str, str | None, list[str]]:
+    def _meant(self, use: Use, url: str) -> tuple[str, str | None, list[str]]:
         """The edition that a link meant, the folder that it named, and the paths it may have meant there."""
-        if not address.is_rooted:
+        if not use.is_rooted:
             written = unquote(Address.of(use.link.destination).path.replace("\\", "/"))
-            starts = (use.page.path, use.page.url) if use.page else ("",)
+            starts = [use.page.path, use.page.url] if use.page else [""]
+            if self.map.site.settings.dialect == "docusaurus" and not written.startswith("."):
+                starts.append("")
             return use.key, None, [urls.join(start, written) for start in starts]
-        folder, prefix = self.map.folder_of(url), self.map.site.settings.prefix
-        if folder and folder.name:
-            return folder.key, folder.url, [url[len(folder.url) :]]
-        if self.map.latest and url.startswith(prefix) and (prefix or not self._at("", [url])):
-            folder = Folder(prefix, self.map.latest.key, "")
-            if use.key:
-                return use.key, None, [url[len(prefix) :]]
+        folder, latest = self.map.folder_of(url), self.map.latest_for(url)
+        if latest and not (folder and (folder.name or self._at(folder.key, [url[len(folder.url) :]]))):
+            if self.map.is_versioned(use.key):
+                return use.key, None, [url[len(latest.url) :]]
+            folder = latest
         return (folder.key, folder.url, [url[len(folder.url) :]]) if folder else (use.key, None, [url])
-
-    def _is_foreign(self, use: Use, address: Address, url: str, path: str) -> bool:
-        if address.is_rooted:
-            folder = self.map.folder_of(url)
-            return not (folder and folder.name)
-        return (self.map.site.editions[use.key].version.folder / path).is_file()
 
     def _at(self, key: str, paths: list[str]) -> list[Target]:
         """The targets at the first of these paths that has any."""
@@ -129,7 +133,11 @@ def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
     site, written = sitemap.site, Address.of(use.link.destination).with_anchor(anchor)
     own_folder = site.editions[target.key].version.url
     folder = own_folder if target.folder is None or target.key == use.key else target.folder
-    rooted = quote(sitemap.base + folder + target.url, safe="/@+~")
+    is_docusaurus = site.settings.dialect == "docusaurus"
+    rooted = sitemap.base + folder + target.url
+    if is_docusaurus and not written.origin:  # There, an absolute path starts at the language's root.
+        rooted = "/" + (folder + target.url).removeprefix(sitemap.root_of(sitemap.url_of(use.key, None)))
+    rooted = quote(rooted, safe="/@+~")
     if target.page and not written.path.endswith("/"):
         rooted = rooted.removesuffix("/") or "/"
     full = str(written._replace(path=rooted))
@@ -138,7 +146,6 @@ def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
         return Spelling.same(full if is_served else "")
     path, url = (use.page.path, use.page.url) if use.page else ("", "")
     by_file, by_url = urls.relative(target.path, path), urls.relative(target.url, url)
-    is_docusaurus = site.settings.dialect == "docusaurus"
     # Docusaurus seeks a path that starts with no dot from the version's root as well.
     if not by_file.startswith(".") and (written.path.startswith("./") or (is_docusaurus and "/" in path)):
         by_file = "./" + by_file

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from docstrata.built import Site
 from docstrata.cache import Cache
 from docstrata.links import internal
+from docstrata.links.languages import as_one
 from docstrata.links.model import Fault
 from docstrata.links.options import read_options
 from docstrata.links.tracing import trace
@@ -28,7 +29,7 @@ def check_links(
     allow_private: bool = False,
     progress: Progress = silent,
 ) -> Outcome:
-    options = read_options(site.settings)
+    site, options = as_one(site), read_options(site.settings)
     # A build goes on past a broken link. Here it stands out from the links that merely could be better.
     remarks = [
         (

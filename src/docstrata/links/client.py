@@ -112,7 +112,9 @@ async def _read(url: str, response: aiohttp.ClientResponse) -> Reply:
     status, location = response.status, response.headers.get("Location", "").strip()
     reply = Reply(url, event_of_status(status), f"HTTP {status}", status)
     if status in REDIRECTS and location:
-        return reply._replace(event="redirected", location=urljoin(url, location))
+        with suppress(ValueError):  # The next hop refuses what is malformed.
+            location = urljoin(url, location)
+        return reply._replace(event="redirected", location=location)
     if reply.event != "ok" or "html" not in response.content_type:
         return reply
     body = bytearray()

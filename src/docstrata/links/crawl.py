@@ -19,6 +19,7 @@ from docstrata.built import Site
 from docstrata.findings import Failure, Finding, Severity
 from docstrata.links import reach
 from docstrata.links.addresses import Address, SiteMap, has_anchor, host_of
+from docstrata.links.languages import as_one
 from docstrata.links.loopback import served
 from docstrata.links.model import Fault, Remark, Use, uses_of
 from docstrata.links.options import LinkOptions, read_options
@@ -59,6 +60,7 @@ class _Visit:
 
 def crawl(site: Site, start: str | None, anchors: bool, progress: Progress) -> tuple[list[Fault], int]:
     """The faults, and how many URLs were seen."""
+    site = as_one(site)
     sitemap, options = SiteMap(site), read_options(site.settings)
     with nullcontext(start) if start else served(sitemap) as address:
         root = _root_of(address, sitemap)

@@ -10,6 +10,7 @@ from docstrata.built import Site
 from docstrata.findings import Finding
 from docstrata.links.addresses import Address, Landing, SiteMap, has_anchor, is_malformed
 from docstrata.links.candidates import Candidates, Target, spell
+from docstrata.links.languages import as_one
 from docstrata.links.model import Remark, Spelling, Spot, Use, uses_of
 from docstrata.links.options import LinkOptions, read_options
 from docstrata.links.tracing import trace
@@ -26,6 +27,7 @@ _ON_PURPOSE = re.compile(
 
 
 def judge(site: Site) -> list[Finding]:
+    site = as_one(site)
     return [fault.finding for fault in trace(site, list(remarks_on(site, read_options(site.settings))))]
 
 
@@ -68,17 +70,17 @@ def _on_own_host(candidates: Candidates, use: Use, address: Address) -> Remark |
         )
     if sitemap.is_unbuilt(url) and not _names_a_file(use, address):
         return None
-    return _broken(candidates, use, address, *candidates.for_missing(use, address, url))
+    return _broken(candidates, use, address, *candidates.for_missing(use, url))
 
 
 def _names_a_file(use: Use, address: Address) -> bool:
     """Whether the link can only have meant a source beside its own."""
-    return not address.is_rooted and (use.link.kind == "image" or address.path.endswith((".md", ".mdx")))
+    return not use.is_rooted and (use.link.kind == "image" or address.path.endswith((".md", ".mdx")))
 
 
 def _outside(candidates: Candidates, use: Use, address: Address, path: str) -> Remark:
     """A path beside the site may be a slip, or another site on the same host."""
-    sure, likely = candidates.for_missing(use, address, path[1:])
+    sure, likely = candidates.for_missing(use, path[1:])
     if sure or _names_a_file(use, address) or use.link.kind == "image":
         return _broken(candidates, use, address, sure, likely)
     message = f"link {use.link.destination} leads out of the site, which is served at {candidates.map.base}"
@@ -116,11 +118,13 @@ def _broken_anchor(candidates: Candidates, use: Use, address: Address, landing: 
 def _leaving(candidates: Candidates, use: Use, address: Address, url: str, landing: Landing) -> Remark | None:
     """A link to a moving version, from a version that has the same page."""
     sitemap, reached = candidates.map, landing.folder
-    if not address.is_rooted or reached is None or landing.page is None or use.page is None:
+    if not use.is_rooted or reached is None or landing.page is None or use.page is None:
         return None
     own, other = (sitemap.site.editions[key].version for key in (use.key, reached.key))
     if not own.name or not other.name or own.name == other.name or not sitemap.is_moving(url):
         return None
+    if sitemap.root_of(url) not in ("", sitemap.root_of(own.url)):
+        return None  # It names another language.
     target = candidates.counterpart(reached.key, landing.page, use.key)
     if target is None or (anchor := candidates.anchor_in(target, address.anchor)) is None:
         return None

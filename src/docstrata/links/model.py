@@ -9,6 +9,7 @@ from typing import NamedTuple
 from docstrata.built import BuiltPage, PageLink, Site
 from docstrata.dialects.model import Link
 from docstrata.findings import Finding, Severity
+from docstrata.links.addresses import Address
 
 
 class Use(NamedTuple):
@@ -18,6 +19,11 @@ class Use(NamedTuple):
     """Of the edition."""
     page: BuiltPage | None
     link: PageLink
+
+    @property
+    def is_rooted(self) -> bool:
+        """Whether it was written as a full URL or an absolute path, whatever the build made of that."""
+        return Address.of(self.link.destination).is_rooted
 
 
 @dataclass(frozen=True, eq=False)

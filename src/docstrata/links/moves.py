@@ -97,8 +97,6 @@ def doubt(url: str, target: str, allowed: Collection[tuple[str, str]]) -> str:
         return "the URL holds credentials"
     if old.site != new.site and (old.site, new.site) not in pairs and not _is_upgrade(url, target):
         return "that is another domain"
-    if _VERSION.findall("/".join(old.segments).lower()) != _VERSION.findall("/".join(new.segments).lower()):
-        return "that names another version"
     if old.query != new.query:
         return "the query differs"
     for added in set(new.segments) - set(old.segments):
@@ -106,6 +104,8 @@ def doubt(url: str, target: str, allowed: Collection[tuple[str, str]]) -> str:
             return "that adds a locale"
         if re.search(r"[;=(]|[0-9a-f]{16}", added, re.I):
             return "that adds a session or tracking value"
+    if _VERSION.findall("/".join(old.segments).lower()) != _VERSION.findall("/".join(new.segments).lower()):
+        return "that names another version"
     if old.segments[-1:] != new.segments[-1:] or old.folder[-1:] != new.folder[-1:]:
         return "the page has another name"
     return ""

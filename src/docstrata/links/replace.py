@@ -1,10 +1,14 @@
 """`links replace`: the links that have a given destination, found in the sources without a build."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from docstrata.catalog.model import Catalog, Edition
+from docstrata.cache import Cache
+from docstrata.catalog.docusaurus.translations import languages_of
+from docstrata.catalog.model import Edition
+from docstrata.catalog.read import read_catalog
 from docstrata.findings import Finding, UsageError
 from docstrata.links.addresses import Address, is_malformed
 from docstrata.links.model import Fault, SourceFile, Spot
@@ -22,15 +26,13 @@ def check_urls(old: str, new: str) -> None:
 
 
 def find_replacements(
-    settings: Settings, catalogs: Iterable[Catalog], old: str, new: str, prefix: bool
+    settings: Settings, cache: Cache, old: str, new: str, prefix: bool
 ) -> tuple[list[Fault], int]:
     """The links to change, and how many more would change if `old` were a prefix."""
     faults, below, sources = [], set(), Sources(settings)
     # Escapes may hide a URL's punctuation, but not its words; a file without the longest needs no parsing.
     word = max(re.findall(r"[A-Za-z0-9]*", Address.of(old).path or old.partition("//")[2]), key=len)
-    for edition in (
-        e for catalog in catalogs for e in (*catalog.editions.values(), catalog.unversioned) if e
-    ):
+    for key, edition in _editions(settings, cache):
         for file in dict.fromkeys(_files_of(settings, edition, sources)):
             for link in file.links if word in file.text else ():
                 rest = _below(link.destination, old)
@@ -44,8 +46,16 @@ def find_replacements(
                 if rest and not prefix:
                     below.add(Spot(file, link))
                 else:
-                    faults.append(_fault(edition, Spot(file, link), _joined(new, old, rest)))
+                    faults.append(_fault(key, Spot(file, link), _joined(new, old, rest)))
     return faults, len(below)
+
+
+def _editions(settings: Settings, cache: Cache) -> Iterator[tuple[str, Edition]]:
+    """Those of every language, each with its name in findings."""
+    for language in languages_of(settings) or (None,):
+        catalog = read_catalog(replace(settings, language=language.locale) if language else settings, cache)
+        for edition in filter(None, (*catalog.editions.values(), catalog.unversioned)):
+            yield ((language.url if language else "") + edition.version.name).removesuffix("/"), edition
 
 
 def _below(destination: str, prefix: str) -> str | None:
@@ -61,10 +71,10 @@ def _joined(new: str, old: str, rest: str) -> str:
     return new + rest
 
 
-def _fault(edition: Edition, spot: Spot, new: str) -> Fault:
+def _fault(key: str, spot: Spot, new: str) -> Fault:
     file, link = spot
     line, column = link.span.place(file.text)
-    versions = (edition.version.name,) if edition.version.name else ()
+    versions = (key,) if key else ()
     mend = new if file.editable else f"{new} (by hand: this version is built from git)"
     finding = Finding(file.name, line, f"link {link.destination}", column, "note", "replace", versions, mend)
     return Fault(finding, spot, new if file.editable else "")

@@ -27,18 +27,16 @@ class Sources:
         self._settings = settings
         self._files: dict[str, SourceFile | None] = {}
         self._find_in_markdown = cache(_markdown_reader(settings))
-        self._locations: dict[str, dict[str, str]] = {}
+        self._locations: dict[int, dict[str, str]] = {}
         extensions = named_entries(settings.config.values.get("markdown_extensions"))
         self._has_snippets = settings.dialect == "mkdocs" and "pymdownx.snippets" in extensions
 
     def named(self, edition: Edition, name: str) -> SourceFile | None:
         """The file that findings call so. None if it cannot be read, as for a page that a plugin made."""
         version = edition.version
-        if version.label not in self._locations:
-            self._locations[version.label] = {
-                source.name: source.location for source in edition.files.values()
-            }
-        if location := self._locations[version.label].get(name):
+        if id(edition) not in self._locations:
+            self._locations[id(edition)] = {source.name: source.location for source in edition.files.values()}
+        if location := self._locations[id(edition)].get(name):
             return self.read(Path(location), name, not version.ref)
         if version.ref and name.startswith(f"{version.ref}:"):
             return self.read(version.nav_file, name, False) if version.nav_file else None

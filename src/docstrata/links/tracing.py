@@ -1,6 +1,5 @@
 """From remarks on built links to findings at their sources."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from docstrata.built import Site
@@ -15,23 +14,26 @@ def trace(site: Site, remarks: list[tuple[Use, Remark]]) -> list[Fault]:
     if not remarks:
         return []
     locator = _Locator(site)
+    # A page that is not translated is the default language's own file, and is judged there.
+    untranslated = {(use.link.file, use.link.destination) for use, _ in remarks if "/" not in use.key}
     traced = [
         (use, remark, spot)
         for use, remark in remarks
+        if "/" not in use.key or (use.link.file, use.link.destination) not in untranslated
         for spot in locator.spots(use) or (None,)
         if remark.applies is None or (spot is not None and remark.applies(spot))
     ]
-    wishes: dict[Spot, dict[str, set[str]]] = {}
-    for use, remark, spot in traced:
+    wishes: dict[Spot, set[str]] = {}
+    for _, remark, spot in traced:
         if spot:
             wish = remark.rewrite.for_link(spot.link) if remark.rewrite else ""
-            wishes.setdefault(spot, {}).setdefault(wish, set()).add(use.key)
+            wishes.setdefault(spot, set()).add(wish)
     rewritten = {use.link.destination for use, remark in remarks if remark.rewrite}
     faulty = {(use.key, id(use.page), use.link) for use, _ in remarks}
     for use in uses_of(site):
         if use.link.destination in rewritten and (use.key, id(use.page), use.link) not in faulty:
             for spot in locator.spots(use):
-                wishes.setdefault(spot, {})[""] = set()
+                wishes.setdefault(spot, set()).add("")
     faults = (_fault(site, locator, use, remark, spot, wishes) for use, remark, spot in traced)
     return list(dict.fromkeys(faults))
 
@@ -42,12 +44,10 @@ def _fault(
     use: Use,
     remark: Remark,
     spot: Spot | None,
-    wishes: dict[Spot, dict[str, set[str]]],
+    wishes: dict[Spot, set[str]],
 ) -> Fault:
-    name = site.editions[use.key].version.name
-    finding = Finding(
-        use.link.file, 1, remark.message, 1, remark.severity, remark.rule, (name,) if name else ()
-    )
+    versions = (use.key.removesuffix("/"),) if use.key else ()
+    finding = Finding(use.link.file, 1, remark.message, 1, remark.severity, remark.rule, versions)
     perhaps = f"perhaps {remark.rewrite.markdown}" if remark.rewrite and remark.rewrite.markdown else ""
     if spot is None:
         file = locator.file_of(use)
@@ -60,19 +60,18 @@ def _fault(
         return Fault(replace(finding, mend=remark.suggestion if wish else perhaps or remark.suggestion), spot)
     if not spot.file.editable:
         return Fault(replace(finding, mend=f"{wish} (by hand: this version is built from git)"), spot)
-    if len(wishes[spot]) > 1 or _hides_other_uses(site, spot, wishes[spot][wish]):
+    if len(wishes[spot]) > 1 or _hides_other_uses(site, spot):
         return Fault(
             replace(finding, mend=f"{wish} (by hand: other pages or versions share this link)"), spot
         )
     return Fault(replace(finding, mend=wish), spot, wish)
 
 
-def _hides_other_uses(site: Site, spot: Spot, keys: Iterable[str]) -> bool:
+def _hides_other_uses(site: Site, spot: Spot) -> bool:
     """An entry of the common `nav` is no link in the versions in which it names a page."""
-    if spot.file.path != site.settings.file.resolve() or "//" in spot.link.destination:
-        return False
-    versions = {key: built.version for key, built in site.editions.items() if key not in keys}
-    return any(version.name and not (version.nav_file or version.ref) for version in versions.values())
+    sharing = (e for e in site.catalog.editions.values() if not (e.version.nav_file or e.version.ref))
+    path = spot.link.destination.removeprefix("./")
+    return spot.file.name == site.settings.file.name and any(path in edition.pages for edition in sharing)
 
 
 class _Locator:

@@ -1,0 +1,30 @@
+"""A site in several languages as one site, since links lead from any language to any other."""
+
+from dataclasses import replace
+
+from docstrata.built import Site
+from docstrata.catalog.docusaurus.translations import languages_of
+
+
+def as_one(site: Site) -> Site:
+    """Each translated edition joins the others, under a key such as `fr/1.4`, or `fr/` if unversioned."""
+    if not getattr(site, "translations", None):
+        return site
+    editions, sources, identity = (
+        dict(site.editions),
+        dict(site.catalog.editions),
+        dict(site.catalog.identity),
+    )
+    for language in languages_of(site.settings)[1:]:
+        translated = site.translations[language.locale]
+        for name, built in translated.editions.items():
+            version = replace(built.version, url=language.url + built.version.url)
+            editions[f"{language.locale}/{name}"] = replace(built, version=version)
+        catalog, first_free = translated.catalog, max(identity.values(), default=0) + 1
+        sources |= {f"{language.locale}/{name}": edition for name, edition in catalog.editions.items()}
+        if catalog.unversioned:
+            sources[f"{language.locale}/"] = catalog.unversioned
+        for (name, path), number in catalog.identity.items():
+            identity[f"{language.locale}/{name}", path] = identity.get((name, path), first_free + number)
+    catalog = replace(site.catalog, editions=sources, identity=identity)
+    return replace(site, editions=editions, catalog=catalog, translations={})
