@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager
 from pathlib import Path
 from urllib.parse import quote
@@ -16,7 +17,14 @@ from docstrata.findings import Failure
 from docstrata.publish.branch import Branch
 
 _NOBODY = {"NAME": "docstrata", "EMAIL": "docstrata@invalid"}
+_CONFIG = "GIT_CONFIG_PARAMETERS"
 _IMPORT_CONFIG = "'pack.compression=1' 'core.ignoreCase=false'"
+
+_UNCOMPRESSED = "'pack.compression=0' 'fastimport.unpackLimit=8'"
+_PACKED = tuple(
+    f".{kind}" for kind in ("png", "jpg", "jpeg", "gif", "webp", "avif", "mp4", "webm", "woff2", "gz", "zip")
+)
+_BATCH_BYTES = 32_000_000
 
 
 class Objects:
@@ -76,24 +84,42 @@ def write_commit(
         def add_stored(self, path: str, mode: str, oid: str) -> None:
             self._write(f"M {mode} {oid} {self._escape_path(path)}\n")
 
-    stored = {oid for _, oid in old.values()}
-    changed = [path for path, entry in new.items() if old.get(path) != entry]
+    changed = sorted((path for path, entry in new.items() if old.get(path) != entry), key=_likeness)
+    unwritten = ({new[path][1] for path in changed} & blobs.keys()) - {oid for _, oid in old.values()}
+    packed = {new[path][1] for path in changed if path.endswith(_PACKED)} & unwritten
+    unwritten -= packed
     try:
         with (
             _for_import(branch.repository),
+            ThreadPoolExecutor(1) as pool,
             Commit(branch.ref, os.fsencode(message), allow_empty=True) as commit,
         ):
+            storing = pool.submit(_store_as_they_are, branch.repository, [blobs[oid] for oid in packed])
             commit.delete_files([_as_ascii(path) for path in old if path not in new])
-            for path in sorted(changed, key=_likeness):
-                mode, oid = new[path]
-                if oid in stored or oid not in blobs:
-                    commit.add_stored(_as_ascii(path), mode, oid)
-                else:
+            references = []
+            for path in changed:
+                if (oid := new[path][1]) in unwritten:
                     commit.add_file(git_utils.FileInfo(_as_ascii(path), blobs[oid].read()))
-                    stored.add(oid)
-    except (git_utils.GitError, BrokenPipeError) as error:
+                    unwritten.remove(oid)
+                else:
+                    references.append(path)
+            storing.result()
+            for path in references:
+                commit.add_stored(_as_ascii(path), *new[path])
+    except (git_utils.GitError, git.GitError, BrokenPipeError) as error:
         raise Failure(f"cannot write the commit, so {branch.name} is unchanged: {error}") from None
     return git.text(branch.repository, "rev-parse", branch.ref)
+
+
+def _store_as_they_are(repository: Path, blobs: list[Blob]) -> None:
+    """Images and archives shrink no further, and trying would take most of a first publish."""
+    batch, size = [], 0
+    for count, blob in enumerate(blobs, 1):
+        batch += [b"blob\ndata %d\n" % blob.size, blob.read()]
+        if (size := size + blob.size) > _BATCH_BYTES or count == len(blobs):
+            stream, env = b"".join([*batch, b"done\n"]), {_CONFIG: f"{os.environ[_CONFIG]} {_UNCOMPRESSED}"}
+            git.run(repository, "fast-import", "--depth=0", "--quiet", "--done", stdin=stream, env=env)
+            batch, size = [], 0
 
 
 def _as_ascii(path: str) -> str:
@@ -109,10 +135,10 @@ def _likeness(path: str) -> tuple[str, ...]:
 @contextmanager
 def _for_import(repository: Path) -> Iterator[None]:
     """mike starts git in this process's folder and environment."""
-    before = os.environ.get("GIT_CONFIG_PARAMETERS", "")
-    os.environ["GIT_CONFIG_PARAMETERS"] = f"{before} {_IMPORT_CONFIG}".strip()
+    before = os.environ.get(_CONFIG, "")
+    os.environ[_CONFIG] = f"{before} {_IMPORT_CONFIG}".strip()
     try:
         with chdir(repository):
             yield
     finally:
-        os.environ["GIT_CONFIG_PARAMETERS"] = before
+        os.environ[_CONFIG] = before

@@ -1,0 +1,37 @@
+"""Publishing to a branch, and listing versions. Like mike's deploys, the runs commit and do not push."""
+
+from pathlib import Path
+
+from harness import Bench, edit, largest_page, remove
+from harness import run as run_command
+
+from docstrata.settings import load_settings
+
+FIRST, EDIT, LIST = "First publish", "Publish, one edit", "List the versions"
+PUBLISH = ["docstrata", "publish"]
+
+
+def run(bench: Bench) -> None:
+    site = bench.copy("publish")
+    page = largest_page(load_settings(site / "mkdocs.yml").docs_dir)
+    bench.measure(FIRST, "docstrata", [(site, PUBLISH)], before=lambda: _new_repository(site))
+    bench.measure(EDIT, "docstrata", [(site, PUBLISH)], before=lambda: edit(page))
+    bench.measure(LIST, "docstrata", [(site, ["docstrata", "version", "list"])], runs=3 * bench.runs)
+    if not bench.has("mike"):
+        return
+
+    deploys = [(folder, ["mike", "deploy", name]) for name, folder in bench.plain.items()]
+    unreleased = deploys[0][0]
+    page = largest_page(unreleased / "docs")
+    tool = "mike, a deploy for each version"
+    bench.measure(FIRST, tool, deploys, before=lambda: _new_repository(bench.folder / "plain"), runs=1)
+    bench.measure(EDIT, "mike", deploys[:1], before=lambda: edit(page))
+    bench.measure(LIST, "mike", [(unreleased, ["mike", "list"])], runs=3 * bench.runs)
+    remove(*(folder / "site" for folder in bench.plain.values()))
+
+
+def _new_repository(folder: Path) -> None:
+    """The sources' objects are left out, so that neither tool finds its images already stored."""
+    remove(folder / ".git", folder / ".cache")
+    run_command(folder, ["git", "init", "-q"])
+    run_command(folder, ["git", "commit", "-q", "--allow-empty", "-m", "Start"])
