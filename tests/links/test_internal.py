@@ -57,6 +57,8 @@ IN_OLD = [
     ('<a href="/docs/next/guide/?a=1">raw</a>', "leaves-version", "guide/?a=1"),
     ("[a release by name](/docs/2.0/guide/) [only there](/docs/next/ops/faq/)",),
     ("Before you upgrade, read [this](/docs/next/guide/#first-steps).",),
+    ("To upgrade, [see](/docs/next/guide/#First-Steps).", "broken-anchor", "/docs/next/guide/#first-steps"),
+    ("To upgrade, [see](/docs/next/old-name/).", "broken-link", "/docs/next/ops/new-name/"),
     ("[The development docs](/docs/next/)",),
     ("[not here yet](ops/faq.md)", "broken-link", ""),
 ]

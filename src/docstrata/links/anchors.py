@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from functools import lru_cache
 from html import escape
 
 from docstrata.built import BuiltPage
@@ -12,6 +13,7 @@ _SAME_SECTION = 0.6
 """The share of their words that two sections have in common if one is the other under a new heading."""
 
 
+@lru_cache(1 << 14)
 def fold(name: str) -> str:
     """A name without letter case and punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold())
@@ -63,9 +65,13 @@ class Anchors:
         """The words of a section, with its subsections and without its own heading."""
         if page.article.digest not in self._articles:
             self._articles[page.article.digest] = page.article.read().decode()
-        rest = self._articles[page.article.digest].partition(f' id="{escape(heading.id)}"')[2]
-        body = re.split(rf"<h[1-{heading.level}]\b", rest.partition(f"</h{heading.level}>")[2], maxsplit=1)[0]
-        return set(re.findall(r"\w+", re.sub(r"<[^<>]*>", " ", body)))
+        html = self._articles[page.article.digest]
+        opening = html.find(f' id="{escape(heading.id)}"')
+        start = html.find(f"</h{heading.level}>", opening)
+        if min(opening, start) < 0:
+            return set()
+        end = re.compile(rf"<h[1-{heading.level}]\b").search(html, start)
+        return set(re.sub(r"<[^<>]*>", " ", html[start : end.start() if end else None]).split())
 
 
 def _are_alike(one: set[str], other: set[str]) -> bool:

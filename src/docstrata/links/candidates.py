@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -25,6 +26,7 @@ class Target(NamedTuple):
     """The folder through which the link went, if that is an alias or the bare prefix."""
 
 
+@lru_cache(1 << 14)
 def _stem(path: str) -> tuple[str, ...]:
     """What a page's file and its URL have in common, whatever their case and punctuation."""
     return tuple(map(fold, _PAGE_ENDING.sub("", path, count=1).split("/")))
@@ -40,14 +42,13 @@ class Candidates:
         """The targets that the evidence points to, and those that only look alike."""
         key, folder, paths = self._meant(use, url)
         found = self._at(key, paths)
-        if not found and key != use.key and self.map.is_moving(url):
-            found = self._at(use.key, paths)
         if not use.is_rooted and self._is_unpublished(use, paths[0]):
             return [], found
         others = filter(self.map.is_versioned, self.map.site.editions if self.map.is_versioned(key) else ())
         known = [old for other in others for old in self._at(other, paths)] if not found else []
         moved = (self.counterpart(old.key, old.page, key) for old in known if old.page)
-        if found := found or list({target.path: target for target in moved if target}.values()):
+        found = found or list({target.path: target for target in moved if target}.values())
+        if found := found or (self._at(use.key, paths) if self.map.is_moving(url) else []):
             return [target._replace(folder=folder if target.key == key else None) for target in found], []
         name = _stem(paths[0])[-1]
         namesakes = [
@@ -86,7 +87,7 @@ class Candidates:
         """The edition that a link meant, the folder that it named, and the paths it may have meant there."""
         if not use.is_rooted:
             written = unquote(Address.of(use.link.destination).path.replace("\\", "/"))
-            starts = [use.page.path, use.page.url] if use.page else [""]
+            starts = [_start_of(self.map, use) or "", use.page.url if use.page else ""]
             if self.map.site.settings.dialect == "docusaurus" and not written.startswith("."):
                 starts.append("")
             return use.key, None, [urls.join(start, written) for start in starts]
@@ -128,6 +129,15 @@ class Candidates:
         )
 
 
+def _start_of(sitemap: SiteMap, use: Use) -> str | None:
+    """The file, within the version, from which a link's path starts. A partial outside it has none."""
+    if use.page is None or use.link.file == use.page.file:
+        return use.page.path if use.page else ""
+    edition = sitemap.sources_of(use.key)
+    files = edition.files.values() if edition else ()
+    return next((source.path for source in files if source.name == use.link.file), None)
+
+
 def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
     """Within a version a link is relative, so that it stays right in the next release's copy of the page."""
     site, written = sitemap.site, Address.of(use.link.destination).with_anchor(anchor)
@@ -144,7 +154,9 @@ def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
     is_served = urls.file_of(own_folder + target.url) in site.files
     if target.key != use.key:
         return Spelling.same(full if is_served else "")
-    path, url = (use.page.path, use.page.url) if use.page else ("", "")
+    path, url = _start_of(sitemap, use), use.page.url if use.page else ""
+    if path is None:
+        return Spelling.same("")
     by_file, by_url = urls.relative(target.path, path), urls.relative(target.url, url)
     # Docusaurus seeks a path that starts with no dot from the version's root as well.
     if not by_file.startswith(".") and (written.path.startswith("./") or (is_docusaurus and "/" in path)):

@@ -187,11 +187,8 @@ def _faults(sitemap: SiteMap, root: str, visits: list[_Visit]) -> list[Fault]:
         if not uses and visit.parent:
             parent = sitemap.within(_on_host(sitemap, root, visit.parent))
             landing = sitemap.follow(parent) if parent is not None else None
-            file = (
-                landing.page.file
-                if landing and landing.page
-                else visit.parent.removeprefix(Address.of(root).origin)
-            )
+            page = landing.page if landing and landing.url == parent else None
+            file = page.file if page else visit.parent.removeprefix(Address.of(root).origin)
             message = f"{verb} {visit.url.removeprefix(Address.of(root).origin)}: {visit.cause}"
             faults.append(Fault(Finding(file, 1, message, severity=visit.severity, rule=visit.rule)))
     return trace(site, remarks) + faults

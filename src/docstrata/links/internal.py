@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
-from docstrata.built import Site
+from docstrata.built import BuiltPage, Site
 from docstrata.findings import Finding
-from docstrata.links.addresses import Address, Landing, SiteMap, has_anchor, is_malformed
+from docstrata.links.addresses import Address, SiteMap, has_anchor, is_malformed
 from docstrata.links.candidates import Candidates, Target, spell
 from docstrata.links.languages import as_one
+from docstrata.links.leaving import by_accident, kept_inside
 from docstrata.links.model import Remark, Spelling, Spot, Use, uses_of
 from docstrata.links.options import LinkOptions, read_options
 from docstrata.links.tracing import trace
@@ -19,11 +20,6 @@ from docstrata.links.validation import Validation
 BROKEN = ("broken-link", "broken-image", "broken-anchor", "malformed-url")
 
 _PLACEHOLDER = re.compile(r"[{}<>$*]|%7B|%3C", re.I)
-_ON_PURPOSE = re.compile(
-    r"\b(latest|newest|upcoming|unreleased|upgrad\w*|migrat\w*"
-    r"|(next|current|development|dev|stable|new|newer) (version|release|docs|documentation))\b",
-    re.I,
-)
 
 
 def judge(site: Site) -> list[Finding]:
@@ -40,37 +36,51 @@ def remarks_on(site: Site, options: LinkOptions) -> Iterator[tuple[Use, Remark]]
             continue
         address = Address.of(href.strip())
         if candidates.map.is_own(address):
-            remark = validation.apply(use, _on_own_host(candidates, use, address))
+            remarks = validation.apply(use, _on_own_host(candidates, use, address))
         elif is_malformed(address) and not _PLACEHOLDER.search(address.origin):
-            # In running text, `http://host:port/` is an example that the renderer took for a link.
-            message = f"malformed URL: {use.link.destination}"
-            remark = Remark("malformed-url", message, applies=lambda spot: spot.link.syntax != "bare")
+            remarks = [
+                Remark("malformed-url", f"malformed URL: {use.link.destination}", applies=_is_no_example)
+            ]
         else:
             elsewhere.add(href)
             continue
-        if remark is None or options.ignores(href, use.link.destination):
-            continue
-        if remark.rule != "broken-anchor" or not options.ignores_anchor(use.link.destination):
-            yield use, remark
+        for remark in remarks:
+            is_excused = remark.rule == "broken-anchor" and options.ignores_anchor(use.link.destination)
+            if not is_excused and not options.ignores(href, use.link.destination):
+                yield use, remark
 
 
-def _on_own_host(candidates: Candidates, use: Use, address: Address) -> Remark | None:
+def _is_no_example(spot: Spot | None) -> bool:
+    """In running text, `http://host:port/` is an example that the renderer took for a link."""
+    return spot is None or spot.link.syntax != "bare"
+
+
+def _on_own_host(candidates: Candidates, use: Use, address: Address) -> list[Remark]:
     sitemap = candidates.map
     path = sitemap.on_host(sitemap.url_of(use.key, use.page), address)
     url = sitemap.within(path)
     if url is None:
-        return None if address.origin else _outside(candidates, use, address, path)
+        return [] if address.origin else [_outside(candidates, use, address, path)]
     if landing := sitemap.follow(url):
-        leaving = _leaving(candidates, use, address, url, landing)
-        broken = _broken_anchor(candidates, use, address, landing)
-        return (
-            replace(broken, rewrite=leaving.rewrite, suggestion="")
-            if broken and leaving
-            else broken or leaving
-        )
-    if sitemap.is_unbuilt(url) and not _names_a_file(use, address):
-        return None
-    return _broken(candidates, use, address, *candidates.for_missing(use, url))
+        if landing.folder is None or landing.page is None:
+            return []
+        sure = [Target(landing.folder.key, landing.page.path, landing.page.url, landing.page)]
+        broken = _broken_anchor(candidates, use, address, landing.folder.key, landing.page)
+    elif sitemap.is_unbuilt(url) and not _names_a_file(use, address):
+        return []
+    else:
+        sure, likely = candidates.for_missing(use, url)
+        broken = _broken(candidates, use, address, sure, likely)
+    inside = kept_inside(candidates, use, address, url, sure[0]) if use.is_rooted and len(sure) == 1 else None
+    if inside is None:
+        return [broken] if broken else []
+    if broken is None:
+        message = f"link {use.link.destination} leads out of its version, which has that page too"
+        return [Remark("leaves-version", message, rewrite=inside, applies=by_accident)]
+    return [
+        replace(broken, rewrite=inside, applies=by_accident),
+        replace(broken, applies=lambda spot: not by_accident(spot)),
+    ]
 
 
 def _names_a_file(use: Use, address: Address) -> bool:
@@ -99,54 +109,22 @@ def _broken(
     return Remark(rule, message, suggestion=_perhaps(choices))
 
 
-def _broken_anchor(candidates: Candidates, use: Use, address: Address, landing: Landing) -> Remark | None:
-    page, folder = landing.page, landing.folder
-    if page is None or folder is None or has_anchor(page.anchors, address.anchor):
+def _broken_anchor(
+    candidates: Candidates, use: Use, address: Address, key: str, page: BuiltPage
+) -> Remark | None:
+    if has_anchor(page.anchors, address.anchor):
         return None
-    edition = candidates.map.sources_of(folder.key)
+    edition = candidates.map.sources_of(key)
     if edition and page.path in edition.pages and edition.pages[page.path].meta.get("template"):
         return None  # Its template may hold anchors that its Markdown does not.
     message = f"broken link {use.link.destination}: no such anchor"
     written = Address.of(use.link.destination)
-    sure, likely = candidates.anchors.like(folder.key, page, unquote(address.anchor))
+    sure, likely = candidates.anchors.like(key, page, unquote(address.anchor))
     if len(sure) == 1:
         return Remark("broken-anchor", message, rewrite=Spelling.same(str(written.with_anchor(sure[0]))))
     choices = [str(written.with_anchor(anchor)) for anchor in sure or likely]
     return Remark("broken-anchor", message, suggestion=_perhaps(choices))
 
 
-def _leaving(candidates: Candidates, use: Use, address: Address, url: str, landing: Landing) -> Remark | None:
-    """A link to a moving version, from a version that has the same page."""
-    sitemap, reached = candidates.map, landing.folder
-    if not use.is_rooted or reached is None or landing.page is None or use.page is None:
-        return None
-    own, other = (sitemap.site.editions[key].version for key in (use.key, reached.key))
-    if not own.name or not other.name or own.name == other.name or not sitemap.is_moving(url):
-        return None
-    if sitemap.root_of(url) not in ("", sitemap.root_of(own.url)):
-        return None  # It names another language.
-    target = candidates.counterpart(reached.key, landing.page, use.key)
-    if target is None or (anchor := candidates.anchor_in(target, address.anchor)) is None:
-        return None
-    if not anchor and (
-        target.path == use.page.path or (sitemap.folder_of(url) == reached and not landing.page.url)
-    ):
-        return None  # "This page in the latest release", or "the development docs".
-    return Remark(
-        "leaves-version",
-        f"link {use.link.destination} leads out of its version, which has that page too",
-        rewrite=spell(sitemap, use, target, anchor),
-        applies=_by_accident,
-    )
-
-
-def _by_accident(spot: Spot) -> bool:
-    """Whether nothing on the link's line speaks of another version."""
-    text, span = spot.file.text, spot.link.span
-    before = text[max(0, span.start - 300) : span.start].rpartition("\n")[2]
-    after = text[span.end : span.end + 300].partition("\n")[0]
-    return not _ON_PURPOSE.search(re.sub(r"[^\s\[\]()]*/[^\s\[\]()]*", " ", f"{before} {after}"))
-
-
 def _perhaps(choices: list[str]) -> str:
-    return "perhaps " + " or ".join(choices[:3]) if choices else ""
+    return "perhaps " + " or ".join(filter(None, choices[:3])) if any(choices[:3]) else ""

@@ -8,7 +8,7 @@ from docstrata.catalog.docusaurus.translations import languages_of
 
 def as_one(site: Site) -> Site:
     """Each translated edition joins the others, under a key such as `fr/1.4`, or `fr/` if unversioned."""
-    if not getattr(site, "translations", None):
+    if not site.translations:
         return site
     editions, sources, identity = (
         dict(site.editions),
@@ -28,3 +28,7 @@ def as_one(site: Site) -> Site:
             identity[f"{language.locale}/{name}", path] = identity.get((name, path), first_free + number)
     catalog = replace(site.catalog, editions=sources, identity=identity)
     return replace(site, editions=editions, catalog=catalog, translations={})
+
+
+def is_translated(key: str) -> bool:
+    return "/" in key

@@ -76,8 +76,8 @@ class Remark:
     rewrite: Spelling | None = None
     """The one safe mend."""
     suggestion: str = ""
-    applies: Callable[[Spot], bool] | None = None
-    """For a remark that depends on how, or amid which words, the link is written."""
+    applies: Callable[[Spot | None], bool] | None = None
+    """For a remark that depends on how, or amid which words, the link is written, if that is known."""
 
 
 class Fault(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from docstrata.built import Site
 from docstrata.findings import Finding, line_of
 from docstrata.links.addresses import SiteMap
+from docstrata.links.languages import is_translated
 from docstrata.links.model import Fault, Remark, SourceFile, Spot, Use, uses_of
 from docstrata.links.sources import Sources
 
@@ -14,14 +15,11 @@ def trace(site: Site, remarks: list[tuple[Use, Remark]]) -> list[Fault]:
     if not remarks:
         return []
     locator = _Locator(site)
-    # A page that is not translated is the default language's own file, and is judged there.
-    untranslated = {(use.link.file, use.link.destination) for use, _ in remarks if "/" not in use.key}
     traced = [
         (use, remark, spot)
-        for use, remark in remarks
-        if "/" not in use.key or (use.link.file, use.link.destination) not in untranslated
+        for use, remark in _without_echoes(site, remarks)
         for spot in locator.spots(use) or (None,)
-        if remark.applies is None or (spot is not None and remark.applies(spot))
+        if remark.applies is None or remark.applies(spot)
     ]
     wishes: dict[Spot, set[str]] = {}
     for _, remark, spot in traced:
@@ -36,6 +34,20 @@ def trace(site: Site, remarks: list[tuple[Use, Remark]]) -> list[Fault]:
                 wishes.setdefault(spot, set()).add("")
     faults = (_fault(site, locator, use, remark, spot, wishes) for use, remark, spot in traced)
     return list(dict.fromkeys(faults))
+
+
+def _without_echoes(site: Site, remarks: list[tuple[Use, Remark]]) -> list[tuple[Use, Remark]]:
+    """A page that is not translated is the default language's file. Elsewhere only its breaks are news."""
+    if not any(is_translated(use.key) for use, _ in remarks):
+        return remarks
+    files = {use.link.file for use in uses_of(site) if not is_translated(use.key)}
+    known = {(use.link.file, use.link.destination) for use, _ in remarks if not is_translated(use.key)}
+    return [
+        (use, remark)
+        for use, remark in remarks
+        if not (is_translated(use.key) and use.link.file in files)
+        or (remark.rule != "leaves-version" and (use.link.file, use.link.destination) not in known)
+    ]
 
 
 def _fault(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from docstrata.findings import Severity
 from docstrata.links.addresses import Address
-from docstrata.links.model import Remark, Use
+from docstrata.links.model import Remark, Spot, Use
 from docstrata.settings import Settings
 
 _SEVERITIES: dict[str, Severity | None] = {"warn": "warning", "info": "note", "ignore": None}
@@ -21,22 +21,24 @@ class Validation:
             if isinstance(level, str) and level in _SEVERITIES
         }
 
-    def apply(self, use: Use, remark: Remark | None) -> Remark | None:
-        """The remark at the level that is set for its kind. A level may also object to a link that works."""
-        if not self._levels or (remark and remark.rule == "leaves-version"):
-            return remark
+    def apply(self, use: Use, remarks: list[Remark]) -> list[Remark]:
+        """Remarks at the level that is set for their kind. A level may also object to a link that works."""
+        if not self._levels or any(remark.rule == "leaves-version" for remark in remarks):
+            return remarks
         part, form = "links" if use.page else "nav", _form(use)
-        if remark is None:
-            if form == "not_found" or not (severity := self._levels.get((part, form))):
-                return None
-            what = "an absolute path" if form == "absolute_links" else "not the path of a source file"
-            message = f"link {use.link.destination} is {what} (validation.{part}.{form})"
-            rule = form.replace("_links", "-link")
-            return Remark(rule, message, severity, applies=lambda spot: spot.link.syntax != "html")
-        level = self._levels.get(
-            (part, "anchors" if remark.rule == "broken-anchor" else form), remark.severity
-        )
-        return replace(remark, severity=level) if level else None
+        if remarks:
+            name = "anchors" if remarks[0].rule == "broken-anchor" else form
+            level = self._levels.get((part, name), remarks[0].severity)
+            return [replace(remark, severity=level) for remark in remarks if level]
+        if form == "not_found" or not (level := self._levels.get((part, form))):
+            return []
+        what = "an absolute path" if form == "absolute_links" else "not the path of a source file"
+        message = f"link {use.link.destination} is {what} (validation.{part}.{form})"
+        return [Remark(form.replace("_links", "-link"), message, level, applies=_is_markdown)]
+
+
+def _is_markdown(spot: Spot | None) -> bool:
+    return spot is not None and spot.link.syntax != "html"
 
 
 def _form(use: Use) -> str:
