@@ -1,7 +1,7 @@
 """What a build gives: the site's files, and the facts of each page that later stages read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from docstrata import disk
@@ -98,3 +98,5 @@ class Site:
     """All but the link checker's, which `links.internal.judge` adds."""
     key: str
     """Changes whenever anything else here does."""
+    translations: Mapping[str, "Site"] = field(default_factory=dict)
+    """Each further language's site, by locale. Its files and redirects are among this one's too."""

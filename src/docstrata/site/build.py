@@ -14,6 +14,7 @@ from docstrata.engine.jobs import jobs_for
 from docstrata.findings import Failure, Finding, UsageError
 from docstrata.progress import Progress, silent
 from docstrata.settings import Settings
+from docstrata.site.languages import in_all_languages
 from docstrata.site.redirects import redirect_page, redirects_of
 from docstrata.site.root_search import INDEX, joined_index
 from docstrata.site.sitemap import sitemap
@@ -30,6 +31,17 @@ def build_site(
     progress: Progress = silent,
 ) -> Site:
     """`published` are the versions that only the branch has. A draft is fit for checking links only."""
+    return in_all_languages(settings, lambda own: _build(own, cache, only, published, draft, progress))
+
+
+def _build(
+    settings: Settings,
+    cache: Cache,
+    only: Sequence[str],
+    published: Sequence[Listed],
+    draft: bool,
+    progress: Progress,
+) -> Site:
     versions = list_versions(settings, published)
     catalog = read_catalog(settings, cache, published)
     jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
@@ -42,7 +54,7 @@ def build_site(
     redirects = redirects_of(settings, catalog, versions, editions)
     redirects = {source: target for source, target in redirects.items() if urls.file_of(source) not in files}
     spanning = cache.remember(
-        f"spanning/{draft}", key, lambda: _spanning(jobs, versions, editions, redirects)
+        f"spanning/{draft}/{settings.language}", key, lambda: _spanning(jobs, versions, editions, redirects)
     )
     files = spanning | files | {path: spanning[path] for path in (INDEX,) if path in spanning}
     findings = tuple(finding for edition in editions.values() for finding in edition.findings)
