@@ -76,7 +76,7 @@ def compose_all(jobs: Sequence[Job], progress: Progress) -> dict[str, BuiltEditi
 
 
 def _slot(job: Job) -> str:
-    return f"edition/{job.draft}/{job.version.url}/{job.version.label}"
+    return f"edition/{job.draft}/{job.settings.language}/{job.version.url}/{job.version.label}"
 
 
 def _load(job: Job, theme_key: str, digests: Digests) -> _Stored | None:
@@ -116,8 +116,6 @@ class _Composer:
 
             self._code = [code_folder(self._settings, self._cache, job.version) for job in self._jobs]
             return
-        if self._settings.dialect == "mkdocs":
-            self._renderer(0)
         batches = self._new_pages()
         total, count = sum(map(len, batches)), 0
         load = self._engine if self._needs_mkdocs else lambda: None
@@ -171,11 +169,11 @@ class _Composer:
 
     def _new_pages(self) -> list[list[tuple[int, str]]]:
         """In batches by name, so that a page's versions, which share most code blocks, meet one worker."""
-        lacks = self._documents.lacks(self._jobs[0])
+        lacks = self._documents.lacks()
         distinct = {
             p.source.digest: (i, p) for i, job in enumerate(self._jobs) for p in job.edition.pages.values()
         }
-        new = [(index, page) for index, page in distinct.values() if lacks(page)]
+        new = [(index, page) for index, page in distinct.values() if lacks(self._renderer(index), page)]
         batches: dict[str, list[tuple[int, str]]] = {}
         sizes: dict[str, int] = {}
         for index, page in new:

@@ -9,6 +9,7 @@ from docstrata.catalog.model import Source
 from docstrata.catalog.read import of_version
 from docstrata.engine.articles import Article
 from docstrata.engine.job import Job
+from docstrata.engine.layout.companions import markdown_file
 from docstrata.engine.pack import Pack
 from docstrata.findings import Failure, Finding
 
@@ -37,6 +38,7 @@ class Composed:
         page = self._job.edition.pages.get(path)
         name = page.source.name if page else f"{self._job.version.label}/{path}"
         title = unescape(re.sub(r"<[^<>]*>", "", title))
+        self.add(*markdown_file(self._job, file, title, article.html))
         self._pages.append(
             BuiltPage(path, name, url, title, article.headings, article.anchors, article.links, body)
         )

@@ -49,12 +49,12 @@ class Documents:
 
     def get(self, renderer: Renderer, page: Page, text: str | None = None) -> Rendered:
         """`text` stands in for the file's, where a plugin has changed it."""
-        slot = self._slot(renderer.job, page.source.digest if text is None else disk.digest(text))
+        slot = self._slot(renderer, page.source.digest if text is None else disk.digest(text))
         while True:
-            rendered: Rendered | None = self._cache.load(slot, renderer.key)
+            rendered: Rendered | None = self._cache.load(slot)
             if rendered is None:
                 rendered = renderer.render(page, renderer.job.edition.text_of(page) if text is None else text)
-                self._cache.save(slot, renderer.key, rendered)
+                self._cache.save(slot, "", rendered)
                 return rendered
             now = {origin: renderer.digest_of(page, origin) for origin in rendered.document.reads}
             if now == rendered.document.reads:
@@ -62,10 +62,10 @@ class Documents:
             # The same text with other includes is another document, in a slot named after them.
             slot += repr(now)
 
-    def lacks(self, job: Job) -> Callable[[Page], bool]:
+    def lacks(self) -> Callable[[Renderer, Page], bool]:
         """A quick guess at which pages are new, to share out the work."""
         stored = self._cache.stored()
-        return lambda page: not stored(self._slot(job, page.source.digest))
+        return lambda renderer, page: not stored(self._slot(renderer, page.source.digest))
 
-    def _slot(self, job: Job, digest: str) -> str:
-        return f"{job.settings.dialect}/{job.draft}/{digest}"
+    def _slot(self, renderer: Renderer, digest: str) -> str:
+        return f"{renderer.job.settings.dialect}/{renderer.job.draft}/{renderer.key}/{digest}"

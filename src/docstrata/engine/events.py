@@ -21,7 +21,7 @@ from docstrata.engine.docusaurus.structure import DocPage, navigations
 from docstrata.engine.html_facts import links_and_anchors
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import headings_of
-from docstrata.engine.python_markdown import snippets
+from docstrata.engine.python_markdown.extensions import Extensions
 from docstrata.engine.python_markdown.navigation import nav_links
 
 
@@ -38,8 +38,8 @@ class Events:
 
     @contextmanager
     def configured(self, config: MkDocsConfig) -> Iterator[None]:
-        if snippets.NAME in config.markdown_extensions:
-            config.markdown_extensions.append(snippets.Snippets(self.job, config))  # type: ignore[arg-type]
+        extensions = Extensions(self.job, config)
+        config.update(markdown_extensions=extensions.names, mdx_configs=extensions.options)
         resolver: Any = mkdocs_pages._RelativePathTreeprocessor
         resolve = resolver.path_to_url
 
@@ -105,7 +105,7 @@ class Events:
             self.nav_links = nav_links(job, context["nav"])
         if page.canonical_url and path in job.canonical:
             page.canonical_url = job.settings.site_url + quote(job.canonical[path])
-        if not job.version.name:
+        if not job.version.name and not self._is_docusaurus:
             context["nav"] = Navigation([], [])
         elif self._sidebars.get(path, self._main) is not self._main:
             context["nav"] = self._sidebars[path]

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from mkdocs.commands.build import build
+from mkdocs.commands.build import build, get_context
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
 
 from docstrata.built import Blob
 from docstrata.catalog import release_code
@@ -20,12 +21,15 @@ from docstrata.engine.events import Events
 from docstrata.engine.job import Job
 from docstrata.engine.layout import templates
 from docstrata.engine.layout.assets import MATERIAL, theme_assets
+from docstrata.engine.layout.companions import changes_page
+from docstrata.engine.layout.large_sidebar import PRUNE, is_large
 from docstrata.engine.layout.urls import Linker
 from docstrata.engine.logs import logged
 from docstrata.engine.overrides import template_failure
 from docstrata.engine.plugin import DocstrataPlugin
 from docstrata.findings import Failure
 from docstrata.theme.context import template_values
+from docstrata.theme.paths import CHANGES_FILE
 
 _FOR_THE_WHOLE_SITE = {"404.html", "sitemap.xml", "sitemap.xml.gz"}
 
@@ -34,7 +38,8 @@ class _Theme(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """Our templates on top of Material's, and the theme's assets from the shared folder."""
 
     def __init__(self, job: Job, config: MkDocsConfig, output: Composed) -> None:
-        self._assets = theme_assets(job.cache, job.settings.prefix)
+        self._assets = theme_assets(job.cache, job.settings.to_top + job.settings.prefix)
+        self._job, self._output = job, output
         self._linker = Linker(job, self._assets.folder, self._assets.files)
         self._values = template_values(job.settings, job.edition)
         # The privacy plugin rewrites the theme's scripts.
@@ -49,9 +54,22 @@ class _Theme(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                 files.remove(file)
         self._linker.keep({file.dest_uri for file in files})
 
+    @event_priority(-100)
+    def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> None:
+        self._nav = nav
+        if is_large(self._job.settings, nav):
+            config.theme["features"] = [*(config.theme["features"] or ()), PRUNE]
+
     @event_priority(100)
     def on_env(self, env: Any, config: MkDocsConfig, files: Files) -> None:
+        self._env, self._files = env, files
         env.globals.update(self._values)
+
+    def on_post_build(self, config: MkDocsConfig) -> None:
+        if self._job.version.name:
+            page = changes_page(self._job, config)
+            context = get_context(self._nav, self._files.documentation_pages(), config, page)
+            self._output.add(CHANGES_FILE, self._env.get_template("main.html").render(context))
 
     def on_template_context(self, context: Any, template_name: str, config: MkDocsConfig) -> None:
         context["template_name"] = template_name

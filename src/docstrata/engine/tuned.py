@@ -19,6 +19,7 @@ from docstrata.engine.composed import Composed
 from docstrata.engine.documents import Documents
 from docstrata.engine.job import Job
 from docstrata.engine.layout.assets import theme_assets
+from docstrata.engine.layout.companions import changes_page
 from docstrata.engine.layout.contents import table_of_contents
 from docstrata.engine.layout.pages import Layout
 from docstrata.engine.layout.urls import Linker
@@ -26,6 +27,7 @@ from docstrata.engine.logs import logged
 from docstrata.engine.overrides import override_files, template_failure
 from docstrata.findings import Failure
 from docstrata.settings import Settings
+from docstrata.theme.paths import CHANGES_FILE
 
 _SEARCH_ATTRIBUTE = re.compile(r'\s?data-search-\w+="[^"]+"')
 Shown = tuple[Page, Navigation, Article]
@@ -38,7 +40,7 @@ class Tuned:
         self._documents = documents
         self.config, self._findings = configuration.load(settings, str(cache.folder / "unused"))
         self._layout = Layout(self.config, cache)
-        self._assets = theme_assets(cache, settings.prefix)
+        self._assets = theme_assets(cache, settings.to_top + settings.prefix)
         self._overrides = override_files(settings, cache)
         search: Any = self.config.plugins.get("material/search")
         self._search = search if search and search.config.enabled else None
@@ -49,33 +51,42 @@ class Tuned:
         except jinja2.TemplateError as error:
             raise template_failure(settings, error, settings.file.name) from None
 
-    def compose(self, job: Job, output: Composed) -> None:
+    def compose(self, job: Job, output: Composed, only: str | None = None) -> None:
+        """`only` is the path of one page, which a preview wants without the rest of its version."""
         config = self.config
+        # The user's templates may read anything of any page.
+        needed = None if config.theme.custom_dir else only
         configuration.point_at(job, config)
         output.shared |= self._assets.shared()
         output.add_sources([*self._overrides, *job.lent.values()])
         with logged(lambda _: (job.settings.file.name, 1)) as findings:
-            shown = list(
-                (self._docusaurus if job.settings.dialect == "docusaurus" else self._mkdocs)(job, output)
-            )
+            read = self._docusaurus if job.settings.dialect == "docusaurus" else self._mkdocs
+            shown = list(read(job, output, needed))
         output.findings += [*self._findings, *findings]
         linker = Linker(job, self._assets.folder, self._assets.files)
         linker.keep(set(output.files))
         self._layout.start(job, linker, [page.file for page, _, _ in shown])
         name = job.settings.file.name
         try:
-            output.not_found = Blob.of(self._layout.not_found())
+            output.not_found = None if only else Blob.of(self._layout.not_found())
             for page, nav, article in shown:
                 path = page.file.src_uri
+                if only not in (None, path):
+                    continue
                 name = job.edition.pages[path].source.name
                 if page.canonical_url and path in job.canonical:
                     page.canonical_url = job.settings.site_url + quote(job.canonical[path])
                 if self._search and "data-search-" in article.html:
                     page.content = _SEARCH_ATTRIBUTE.sub("", article.html)
                 title = str(page.meta.get("title") or article.title or page.title)
-                html = self._layout.page(page, nav if job.version.name else _NO_SIDEBAR)
+                html = self._layout.page(page, nav)
                 output.add_page(path, page.file.dest_uri, unquote(page.url), title, article, html)
-            if self._search:
+            if job.version.name and not only and CHANGES_FILE not in output.files:
+                main = max((nav for _, nav, _ in shown), key=lambda nav: len(nav.pages), default=_NO_SIDEBAR)
+                output.add(CHANGES_FILE, self._layout.page(changes_page(job, config), main))
+            for path, content in self._layout.extra_files.items():
+                output.add(path, content)
+            if self._search and not only:
                 output.add("search/search_index.json", self._search_index(shown))
         except (Failure, OSError) as error:
             if not isinstance(error, jinja2.TemplateError):
@@ -84,7 +95,7 @@ class Tuned:
         except Exception as error:
             raise template_failure(job.settings, error, name) from None
 
-    def _docusaurus(self, job: Job, output: Composed) -> Iterator[Shown]:
+    def _docusaurus(self, job: Job, output: Composed, only: str | None) -> Iterator[Shown]:
         from docstrata.engine.docusaurus.articles import DocusaurusArticles
         from docstrata.engine.docusaurus.structure import DocPage, navigations
 
@@ -92,10 +103,11 @@ class Tuned:
         pages = {path: DocPage(page, articles, self.config) for path, page in job.edition.pages.items()}
         output.nav_links = articles.nav_links()
         for path, nav in navigations(articles, pages).items():
-            pages[path].show(article := articles.article(pages[path].source))
-            yield pages[path], nav, article
+            if only in (None, path):
+                pages[path].show(article := articles.article(pages[path].source))
+                yield pages[path], nav, article
 
-    def _mkdocs(self, job: Job, output: Composed) -> Iterator[Shown]:
+    def _mkdocs(self, job: Job, output: Composed, only: str | None) -> Iterator[Shown]:
         from docstrata.engine.python_markdown.articles import MarkdownArticles
         from docstrata.engine.python_markdown.navigation import nav_links
 
@@ -118,14 +130,22 @@ class Tuned:
         output.nav_links = nav_links(job, nav)
         articles = MarkdownArticles(job, self._documents, config)
         for file in files.documentation_pages():
-            article, page = articles.article(edition.pages[file.src_uri], file, files), file.page
+            source, page = edition.pages[file.src_uri], file.page
             assert page is not None
             page.markdown = ""
+            if only not in (None, file.src_uri):
+                # The sidebar needs a title, and only one that nothing else gives needs the page rendered.
+                page.meta = dict(source.meta)
+                if "title" not in vars(page) and "title" not in source.meta:
+                    document, _, meta, _ = self._documents.get(articles, source)
+                    page.meta, page._title_from_render = dict(meta), document.title
+                continue
+            article = articles.article(source, file, files)
             if config.theme.custom_dir:
                 page.read_source(config)
             page.meta, page.content, page._title_from_render = dict(article.meta), article.html, article.title
             page.toc = table_of_contents(article.headings)
-            yield page, nav, article
+            yield page, nav if job.version.name else _NO_SIDEBAR, article
 
     def _search_index(self, shown: list[Shown]) -> str:
         assert self._search is not None

@@ -40,14 +40,14 @@ def is_transparent(settings: Settings) -> bool:
         and not chosen_theme(settings).get("static_templates")
         and enabled.keys() <= _PLUGINS
         and not (values.get("hooks") or values.get("extra_templates"))
-        and all(_is_pure_extension(str(name)) for name in extensions)
+        and all(is_pure_extension(str(name)) for name in extensions)
         and not keys & {"url_download", "custom_icons", "jieba_dict", "jieba_dict_user"}
         and all(_is_pure_tag(value) for value in _all_values(values) if isinstance(value, Tagged))
         and "MIKE_DOCS_VERSION" not in settings.config.text
     )
 
 
-def _is_pure_extension(name: str) -> bool:
+def is_pure_extension(name: str) -> bool:
     is_pymdownx = name.startswith("pymdownx.") and name not in _READ_FILES
     return is_pymdownx or name.removeprefix("markdown.extensions.") in _BUILT_IN
 

@@ -12,11 +12,13 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
+from docstrata import disk
 from docstrata.cache import Cache
 from docstrata.engine.job import Job
 from docstrata.engine.layout import sidebar, templates
 from docstrata.engine.layout.contents import headings_of
 from docstrata.engine.layout.frames import H1, Probe
+from docstrata.engine.layout.large_sidebar import PRUNE, LargeSidebar, NamedSidebar, is_large
 from docstrata.engine.layout.stencil import Stencil, hole, is_hole
 from docstrata.engine.layout.urls import Linker
 from docstrata.theme.context import template_values
@@ -65,6 +67,7 @@ class Layout:
         self._has_stencils = not overrides & _IN_SIDEBAR and not os.environ.get("DOCSTRATA_PLAIN_TEMPLATES")
         self._has_frames = not any(name.endswith(".html") for name in overrides) and not has_feedback
         self._contents: dict[object, str] = {}
+        self._features: list[str] = config.theme["features"] or []
 
     def compile(self) -> None:
         """Before workers are forked, so that they need not."""
@@ -79,7 +82,9 @@ class Layout:
         self._values = template_values(job.settings, job.edition)
         self._frames: dict[object, Stencil] = {}
         self._sidebars: dict[int, sidebar.Sidebar | None] = {}
-        self._features: list[str] = self._config.theme["features"] or []
+        self._settings = job.settings
+        self.extra_files: dict[str, str] = {}
+        """What the version's pages so far load besides the theme's assets."""
         language: Any = self._holed.get_template("partials/language.html").make_module(
             {"config": self._config}
         )
@@ -91,10 +96,12 @@ class Layout:
         }
 
     def page(self, page: Page, nav: Navigation) -> str:
+        side = self._sidebar(nav)
         page.active = True
         try:
             name = page.meta.get("template", "main.html")
-            if not (side := self._sidebar(nav)):
+            if not side:
+                self._config.theme["features"] = [*self._features, *[PRUNE] * is_large(self._settings, nav)]
                 return self._plain.get_template(name).render(self._context(page, nav))
             if not self._has_frames:
                 output = self._holed.get_template(name).render(self._context(page, nav))
@@ -107,6 +114,7 @@ class Layout:
             return self._frames[shape].fill(self._filler(page, side, probe.values, probe.links))
         finally:
             page.active = False
+            self._config.theme["features"] = self._features
 
     def not_found(self) -> str:
         context = self._context(None, Navigation([], [])) | {"base_url": self._linker.url(".", None)}
@@ -118,13 +126,20 @@ class Layout:
 
     def _sidebar(self, nav: Navigation) -> sidebar.Sidebar | None:
         if id(nav) not in self._sidebars:
-            # A page that is listed twice is active in a section that is not.
-            is_tree = self._has_stencils and len(set(map(id, nav.pages))) == len(nav.pages)
-            context = self._shared | self._values
-            self._sidebars[id(nav)] = (
-                sidebar.Sidebar(self._holed, nav, context, self._linker.url) if is_tree else None
-            )
+            self._sidebars[id(nav)] = self._new_sidebar(nav)
         return self._sidebars[id(nav)]
+
+    def _new_sidebar(self, nav: Navigation) -> sidebar.Sidebar | None:
+        # A page that is listed twice is active in a section that is not.
+        if not self._has_stencils or len(set(map(id, nav.pages))) != len(nav.pages):
+            return None
+        context, url = self._shared | self._values, self._linker.url
+        if not is_large(self._settings, nav):
+            return sidebar.Sidebar(self._holed, nav, context, url)
+        file = f"assets/sidebar-{disk.digest(nav.pages[0].url)[:8]}.json"
+        unpruned = [feature for feature in self._features if feature != PRUNE]
+        self.extra_files[file] = NamedSidebar(self._holed, nav, context | {"features": unpruned}, url).whole()
+        return LargeSidebar(self._holed, nav, context | {"features": [*unpruned, PRUNE]}, url, file=file)
 
     def _filler(
         self, page: Page, side: sidebar.Sidebar, values: dict[str, str], links: dict[str, str]
@@ -143,7 +158,7 @@ class Layout:
                 case "contents":
                     return contents
                 case "sidebar":
-                    return side.render(page, contents)
+                    return side.fill(page.url, page, contents)
             return values[kind]
 
         return content

@@ -36,26 +36,30 @@ class Sidebar:
         self._macros = env.get_template("stencil/partials/nav-item.html")
         self._idle: Any = self._macros.make_module(self._context | {"page": None})
         self._entries: dict[str, tuple[Any, int, Any]] = {}
+        self._lists: dict[str, list[str]] = {}
+        self._places: dict[int, tuple[str, int]] = {}
         self._stencils: dict[tuple[str, bool, bool], Stencil] = {}
         self._closed: dict[tuple[str, bool, str], str] = {}
-        self._top = Stencil(
-            env.get_template("stencil/partials/nav.html").render(self._context | {"page": None})
+        self._top = self._cut(
+            env.get_template("stencil/partials/nav.html").render(self._context | {"page": None}), ""
         )
         leaves: list[Any] = _get_by_type(nav.items, object)
         targets = [item.url + "x" * item.is_link for item in leaves if not item.is_section]
         self._folders = {url[: i + 1] for url in targets for i, char in enumerate(url[:-1]) if char == "/"}
 
-    def render(self, page: Page, contents: str) -> str:
-        """For the page that is active."""
+    def fill(self, url: str, page: Page | None, contents: str) -> str:
+        """For the page that is active, at `url`."""
         # Pages in one folder have the same links to all others, unless one of those lies below the page.
-        is_leaf = page.url.endswith("/") and page.url not in self._folders
-        place = posixpath.dirname(page.url[:-1]) + "/*" if is_leaf else page.url
+        is_leaf = url.endswith("/") and url not in self._folders
+        place = posixpath.dirname(url[:-1]) + "/*" if is_leaf else url
 
         def content(kind: str, value: str) -> str:
             if kind == "url":
-                return self._url(value, page.url)
+                return self._url(value, url)
             if kind == "contents":
                 return contents
+            if kind == "list":
+                return self._list(value, page, content)
             item, _, parent = self._entries[value]
             is_open = parent is not None and parent.active
             if item.active:
@@ -66,16 +70,28 @@ class Sidebar:
 
         return self._top.fill(content)
 
-    def _note(self, item: Any, path: str, level: int, parent: Any = None) -> str:
-        self._entries[path] = item, level, parent
-        return hole("entry", path)
+    def _cut(self, output: str, path: str) -> Stencil:
+        return Stencil(output)
 
-    def _stencil(self, path: str, page: Page, is_open: bool) -> Stencil:
+    def _list(self, name: str, page: Page | None, content: Callable[[str, str], str]) -> str:
+        return "".join(content("entry", path) for path in self._lists[name])
+
+    def _note(self, item: Any, path: str, level: int, parent: Any = None) -> str:
+        """A whole list of entries is one hole, which stands where its first entry would."""
+        name = path.rpartition("_")[0]
+        paths = self._lists.setdefault(name, [])
+        if path not in self._entries:
+            self._places[id(item)] = name, len(paths)
+            self._entries[path] = item, level, parent
+            paths.append(path)
+        return hole("list", name) if path == paths[0] else ""
+
+    def _stencil(self, path: str, page: Page | None, is_open: bool) -> Stencil:
         item, level, parent = self._entries[path]
-        if item is page or (page.is_index and page.parent is item):
+        if item is page or (page and page.is_index and page.parent is item):
             macros: Any = self._macros.make_module(self._context | {"page": page})
-            return Stencil(macros.render(item, path, level, parent))
+            return self._cut(macros.render(item, path, level, parent), path)
         key = path, item.active, is_open and bool(item.children)
         if key not in self._stencils:
-            self._stencils[key] = Stencil(self._idle.render(item, path, level, parent))
+            self._stencils[key] = self._cut(self._idle.render(item, path, level, parent), path)
         return self._stencils[key]

@@ -18,7 +18,7 @@ _INDENTED = re.compile(
     r"partials/(nav|toc|header|footer|search|palette|tabs|path|source\.|logo|copyright|top)"
 )
 _LINE_START = re.compile(r"\n\s+")
-_STATEMENT_END = re.compile(r"(?<=%\})\n(?=\{%|<)")
+_STATEMENT_END = re.compile(r"(?<=%\})\n(?=\{%|<|\{\{ (?:item\.)?render\()|(?<=\) \}\})\n(?=\{% end)")
 
 
 class Loader(jinja2.FileSystemLoader):

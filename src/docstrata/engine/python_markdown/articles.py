@@ -23,7 +23,7 @@ from docstrata.engine.documents import Documents, Rendered, SearchSection
 from docstrata.engine.html_facts import links_and_anchors
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import headings_of
-from docstrata.engine.python_markdown import snippets
+from docstrata.engine.python_markdown.extensions import Extensions
 from docstrata.findings import Failure, Finding
 
 # Noncharacters, which no page holds.
@@ -46,17 +46,13 @@ class _MarkLinks(Treeprocessor):
 class MarkdownArticles:
     def __init__(self, job: Job, documents: Documents, config: MkDocsConfig) -> None:
         self.job, self._documents, self._config = job, documents, config
-        self.key = repr(job.settings.config.values.get("markdown_extensions"))
-        self._snippets = (
-            snippets.Snippets(job, config) if snippets.NAME in config.markdown_extensions else None
-        )
+        self._extensions = Extensions(job, config)
+        self.key, self._snippets = self._extensions.key, self._extensions.snippets
 
     def render(self, page: Page, text: str) -> Rendered:
         config = self._config
         body, meta = get_data(text)
-        extensions: list[str | markdown.Extension] = [*config.markdown_extensions]
-        extensions += [self._snippets] if self._snippets else []
-        md = markdown.Markdown(extensions=extensions, extension_configs=config.mdx_configs or {})
+        md = markdown.Markdown(extensions=self._extensions.names, extension_configs=self._extensions.options)
         md.treeprocessors.register(_MarkLinks(md), "relpath", 0)
         title = pages._ExtractTitleTreeprocessor()
         title._register(md)

@@ -20,8 +20,11 @@ def base_paths(job: Job, chosen: Any) -> list[Any]:
     settings, version = job.settings, job.version
     paths: list[Any] = []
     for base in [chosen] if isinstance(chosen, str | os.PathLike) else chosen:
-        if isinstance(base, DocsDirPlaceholder | RelativeDirPlaceholder):
+        if isinstance(base, RelativeDirPlaceholder):
             paths.append(base)
+            continue
+        if isinstance(base, DocsDirPlaceholder):
+            paths.append(version.folder / base.suffix)
             continue
         path, docs = (Path(os.path.normpath(p)) for p in (settings.root / base, settings.docs_dir))
         if version.name and path.is_relative_to(docs):
@@ -33,10 +36,10 @@ def base_paths(job: Job, chosen: Any) -> list[Any]:
 class Snippets(Extension):
     """Sets the base paths, and notes each file that a page asks for."""
 
-    def __init__(self, job: Job, config: MkDocsConfig) -> None:
+    def __init__(self, job: Job, config: MkDocsConfig, options: dict[str, Any]) -> None:
         super().__init__()
         self._job, self._mkdocs = job, config
-        self._bases = base_paths(job, config.mdx_configs.get(NAME, {}).get("base_path", ["."]))
+        self._bases = base_paths(job, options.get("base_path", ["."]))
         self.reads: dict[str, str | None] = {}
 
     def extendMarkdown(self, md: Markdown) -> None:
@@ -53,7 +56,7 @@ class Snippets(Extension):
             reads[path] = self.digest_of(path)
             if len(asked) > limits.INCLUDES:
                 raise Failure(f"the page includes more than the limit of {limits.INCLUDES:,} snippets")
-            if (found := find(path)) and reader.encoding == "utf-8-sig":
+            if (found := self._own(find(path))) and reader.encoding == "utf-8-sig":
                 disk.read_text(found, os.path.relpath(found, self._job.settings.root))
             return found
 
@@ -68,8 +71,16 @@ class Snippets(Extension):
     def digest_of(self, path: str) -> str | None:
         """Covers the file under every base path, as a new one may come to hide the one in use."""
         places = [base if os.path.isfile(base) else os.path.join(base, path) for base in self._bases]
-        contents = [self._job.read_outside(os.fspath(place)) for place in places]
+        contents = [self._job.read_outside(self._own(os.fspath(place)) or "") for place in places]
         return repr([content and disk.digest(content) for content in contents if content is not None])
+
+    def _own(self, location: str | None) -> str | None:
+        """A release that was copied by hand names `docs/x`, and means its own copy of it."""
+        docs, version = os.path.normpath(self._job.settings.docs_dir), self._job.version
+        if location and version.name and (path := Path(os.path.normpath(location))).is_relative_to(docs):
+            self._job.read_outside(own := str(version.folder / path.relative_to(docs)))
+            return own if os.path.isfile(own) else location
+        return location
 
     def _failure(self, error: Exception, path: str) -> Failure:
         page = self._mkdocs._current_page

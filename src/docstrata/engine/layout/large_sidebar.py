@@ -1,0 +1,77 @@
+"""The sidebar of a large version. Whole on every page, it would grow with the square of the pages."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from docstrata.engine.layout.sidebar import Sidebar
+from docstrata.engine.layout.stencil import Stencil, hole
+from docstrata.settings import Settings
+
+PRUNE = "navigation.prune"
+_LARGE = 150
+_AROUND_THE_PAGE = 20
+_ELSEWHERE = 6
+
+
+def is_large(settings: Settings, nav: Navigation) -> bool:
+    return len(nav.pages) > _LARGE and not settings.options.get("full_sidebar", bool, False)
+
+
+class NamedSidebar(Sidebar):
+    """Each entry carries its name, by which a script finds it in the whole sidebar."""
+
+    def whole(self) -> str:
+        """With no page active, and links from the version's folder."""
+        return json.dumps(self.fill("", None, ""))
+
+    def _cut(self, output: str, path: str) -> Stencil:
+        return Stencil(output.replace("<li ", f'<li data-entry="{path}" ', 1))
+
+
+class LargeSidebar(NamedSidebar):
+    """Closed sections are links to their first page, and long lists show the part around the page.
+
+    Both work without JavaScript. With it, they open in place, from one file that holds the whole sidebar.
+    """
+
+    def __init__(self, *arguments: Any, file: str) -> None:
+        self._file = file
+        super().__init__(*arguments)
+
+    def _cut(self, output: str, path: str) -> Stencil:
+        if not path:
+            output = output.replace("<nav ", f'<nav data-sidebar="{hole("url", self._file)}" ', 1)
+        return super()._cut(output, path)
+
+    def _list(self, name: str, page: Page | None, content: Callable[[str, str], str]) -> str:
+        paths = self._lists[name]
+        above = (self._places.get(id(item), ("", 0)) for item in ([page, *page.ancestors] if page else []))
+        at = next((index for holder, index in above if holder == name), None)
+        parent = self._entries[paths[0]][2]
+        if at is None and parent is not None and not parent.active:
+            start, end = 0, _ELSEWHERE
+        else:
+            start = max(0, min((at or 0) - _AROUND_THE_PAGE, len(paths) - 2 * _AROUND_THE_PAGE))
+            end = start + 2 * _AROUND_THE_PAGE + 1
+        entries = [content("entry", path) for path in paths[start:end]]
+        if start:
+            entries.insert(0, self._more(paths, 0, start - 1, start - 1, content))
+        if end < len(paths):
+            entries.append(self._more(paths, end, len(paths) - 1, end, content))
+        return "".join(entries)
+
+    def _more(
+        self, paths: list[str], first: int, last: int, near: int, content: Callable[[str, str], str]
+    ) -> str:
+        item = self._entries[paths[near]][0]
+        while item.children:
+            item = item.children[0]
+        return (
+            f'<li class="md-nav__item" data-entry="{paths[first]}" data-last="{paths[last]}">'
+            f'<a href="{content("url", getattr(item, "url", ""))}" class="md-nav__link">'
+            f'<span class="md-ellipsis">… +{last - first + 1}</span></a></li>'
+        )

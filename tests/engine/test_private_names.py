@@ -1,0 +1,54 @@
+"""What the engine relies on in MkDocs and Material beyond their documented interfaces."""
+
+import inspect
+import re
+
+import markdown
+import pytest
+from material.plugins.search import plugin as search
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure import nav, pages
+from mkdocs.structure.files import File
+
+from docstrata.engine.layout import frames, sidebar
+from docstrata.engine.layout.assets import MATERIAL
+
+
+@pytest.mark.parametrize(
+    ("function", "parameters"),
+    [
+        (pages._RelativePathTreeprocessor, ["file", "files", "config"]),
+        (pages._RelativePathTreeprocessor.path_to_url, ["self", "url"]),
+        (pages._ExtractTitleTreeprocessor._register, ["self", "md"]),
+        (nav._get_by_type, ["nav", "t"]),
+        (nav._add_parent_links, ["nav"]),
+        (nav._add_previous_and_next_links, ["pages"]),
+        (search.SearchIndex.create_entry_for_section, ["self", "section", "toc", "url", "page"]),
+        (search.SearchIndex.generate_search_index, ["self", "prev"]),
+    ],
+)
+def test_private_functions_take_what_we_pass(function, parameters):
+    assert list(inspect.signature(function).parameters) == parameters
+
+
+def test_private_attributes_exist():
+    config = MkDocsConfig()
+    assert config._current_page is None
+    assert "nav" in dict(config._schema)
+    assert "_title_from_render" in vars(pages.Page(None, File("a.md", None, "", True), config))
+    reader = markdown.Markdown(extensions=["pymdownx.snippets"]).preprocessors["snippet"]
+    assert {"base_path", "encoding", "get_snippet_path"} <= set(dir(reader))
+
+
+def test_the_sidebars_templates_recurse_where_we_cut_them():
+    for name, calls in sidebar.RECURSION.items():
+        assert [(MATERIAL / name).read_text().count(call) for call in calls] == [1] * len(calls)
+
+
+def test_no_template_reads_the_front_matter_that_frames_leave_out():
+    templates = "".join(
+        path.read_text() for path in [MATERIAL / "base.html", *MATERIAL.glob("partials/**/*.html")]
+    )
+    read = set(re.findall(r"page\.meta\.(\w+)", templates))
+    assert {"title", "hide"} <= read
+    assert not read & frames.UNREAD_META

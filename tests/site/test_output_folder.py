@@ -1,0 +1,59 @@
+"""The output folder holds a whole site or the last whole site, and never costs the user a file."""
+
+import pytest
+
+from support.project import snapshot
+from support.stock import mkdocs_build
+
+
+@pytest.fixture
+def site(project):
+    return project.configure().write({"docs/index.md": "# Home", "docs/a.md": "# A", "docs/img/a.png": b"a"})
+
+
+@pytest.mark.parametrize("folder", [".", "..", "docs", "docs/out", "versioned_docs/new", "mkdocs.yml"])
+def test_a_folder_with_sources_is_refused(site, folder):
+    before = snapshot(site.root)
+    assert "output folder" in site.run("build", "-d", folder, "--no-cache", code=2).stderr
+    assert snapshot(site.root) == before
+
+
+@pytest.mark.parametrize("first", ["nothing", "docstrata", "mkdocs"])
+def test_a_folder_with_somebody_elses_file_is_refused(site, first):
+    if first == "docstrata":
+        site.run("build")
+    elif first == "mkdocs":
+        mkdocs_build(site.root, site.site)
+    before = snapshot(site.write({"site/notes/thesis.txt": "Years of work"}).site)
+    assert "notes/thesis.txt" in site.run("build", code=2).stderr
+    assert snapshot(site.site) == before
+
+
+def test_mkdocs_output_is_replaced(site):
+    mkdocs_build(site.root, site.site)
+    site.write({"site/.DS_Store": b""}).run("build")
+    assert (site.site / "next/a/index.html").is_file()
+    assert not (site.site / "sitemap.xml.gz").exists()
+
+
+def test_changed_and_deleted_output_is_written_again(site):
+    site.run("build")
+    before = snapshot(site.site)
+    site.write({"site/next/a/index.html": "Scribbled on", "site/latest/index.html": None}).run("build")
+    assert snapshot(site.site) == before
+
+
+def test_a_failed_or_strict_build_leaves_the_last_site(site):
+    site.run("build")
+    before = snapshot(site.site)
+    site.write({"docs/a.md": "[x](gone.md)"}).run("build", "--strict", code=1)
+    site.write({"docs/a.md": b"\xff"}).run("build", code=1)
+    assert snapshot(site.site) == before
+
+
+def test_an_output_folder_that_is_a_symlink_stays_one(site, tmp_path):
+    (tmp_path / "www").mkdir()
+    site.site.symlink_to(tmp_path / "www")
+    site.run("build")
+    assert site.site.is_symlink()
+    assert (tmp_path / "www/next/index.html").is_file()
