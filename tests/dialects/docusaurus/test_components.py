@@ -68,7 +68,7 @@ def test_tabs_on_one_line_under_other_names():
     imports = "import T from '@theme/Tabs'; import I from '@theme/TabItem';\n\n"
     page = Rendered(imports + '<T><I value="a">1</I><I value="b" label={<b>B</b>} default>2</I></T>\n')
     assert (page.texts("label"), page.texts("label b")) == (["a", "B"], ["B"])
-    assert (page.css("input[checked]")[0].id, page.css("p")) == ("__tabbed_1_2", [])
+    assert (page.css("input[checked]")[0].id, page.css("body > p")) == ("__tabbed_1_2", [])
 
 
 def test_more_tabs_than_material_can_show_make_a_further_set():
@@ -83,7 +83,7 @@ ELEMENTS = {
     "<details open><summary>A</summary>\n\nb\n\n</details>": (
         "<details open><summary>A</summary><p>b</p></details>"
     ),
-    '<Details summary="A">b</Details>': "<details><summary>A</summary>b</details>",
+    '<Details summary="A">b</Details>': "<details><summary>A</summary><p>b</p></details>",
     '<Link to="/a" className="b">c</Link>': '<a class="b" href="/a">c</a>',
     "<img src={require('./a.png').default} width={2 * 50} />": '<img src="./a.png" width="100">',
     "<img src={useBaseUrl('img/a.png')} />": '<img src="/img/a.png">',
@@ -126,6 +126,7 @@ def test_inline_contents_list_the_headings_after_them():
     [
         ("<Chart data={load()}>\n\n*inner*\n\n</Chart>", "<em>inner</em>", "<Chart> cannot be rendered"),
         ("the <name> here", "the &lt;name&gt; here", "<name> is never closed"),
+        ("{`v${version()}`}", "`v${version()}`", "needs JavaScript"),
         ("inner</b>", "inner", "</b> closes nothing"),
         ("in {new Date().getFullYear()}", "{new Date().getFullYear()}", "needs JavaScript"),
         ("<b onClick={() => go()}>inner</b>", "<b>inner</b>", "`onClick` of <b>"),

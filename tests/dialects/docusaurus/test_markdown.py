@@ -43,6 +43,7 @@ TEXT = {
     "a < b, <x0> \\<x0>": "a &lt; b, &lt;x0&gt; &lt;x0&gt;",
     "GET /users/{id} {} {2}": "GET /users/{id} {} {2}",
     "a{' '}b{`<c>`}": "a b&lt;c&gt;",
+    "&nbsp;": "\xa0",
     "a<br>b<br/>c": "a<br>b<br>c",
     "(https://e.org/a_(b)).": '(<a href="https://e.org/a_(b)">https://e.org/a_(b)</a>).',
     "见https://e.org/a。好": '见<a href="https://e.org/a">https://e.org/a</a>。好',

@@ -44,6 +44,10 @@ def test_ids_are_unique_when_a_partial_is_used_twice():
     assert [node.id for node in page.css("[id]")] == ["setup", "__tabbed_1_1", "setup_1", "__tabbed_2_1"]
 
 
+def test_a_path_that_prettier_has_escaped():
+    assert Rendered(including("./\\_p.md"), {"_p.md": "a"}).brief == "<p>a</p>"
+
+
 def test_data_is_imported_from_json():
     page = Rendered("import v from '@site/versions.json';\n\nv{v[0]}", {"@site/versions.json": '["1.2"]'})
     assert page.brief == "<p>v1.2</p>"

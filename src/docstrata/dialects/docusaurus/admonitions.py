@@ -35,10 +35,7 @@ def write_directive(file: File, directive: Container, title: str, inner: str) ->
 
 
 def write_component(element: Element) -> str:
-    props, inner = element.props, element.inner
-    inner = (
-        inner if inner.lstrip().startswith(("<p>", "<div", "<ul", "<ol", "<table")) else f"<p>{inner}</p>\n"
-    )
+    props, inner = element.props, html.as_blocks(element.inner)
     name, classes = as_text(props.get("type")) or "info", as_text(props.get("className")).split()
     return _admonition(element.file, name, as_html(props.get("title")), inner, classes, props.get("id"))
 

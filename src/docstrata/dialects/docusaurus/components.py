@@ -142,7 +142,7 @@ def _details(element: Element) -> str:
     summary = next((c for c in children if isinstance(c, Written) and c.component == "summary"), None)
     title = summary.html if summary else as_html(element.props.get("summary")) or "Details"
     title = title if title.startswith("<summary") else f"<summary>{title}</summary>"
-    inner = join(child for child in children if child is not summary)
+    inner = html.as_blocks(join(child for child in children if child is not summary))
     return html.write_element(element.file, "details", _without(element, "summary"), f"{title}\n{inner}")
 
 

@@ -164,13 +164,13 @@ def _paragraph(file: File, lines: list[Line], tight: bool) -> Iterator[Piece]:
 
     inline = read_inline(file, lines) if lines else []
     if Tag not in map(type, inline):
-        if (html := "".join(map(str, inline))).strip():
+        if (html := "".join(map(str, inline))).strip(" \n"):
             yield html if tight else f"<p>{html}</p>\n"
         return
     pieces = pair_tags(file, inline, leave_blocks_open=True)
     for alone, group in groupby(pieces, stands_alone):
         run = list(group)
-        if alone or not any(isinstance(piece, str) and piece.strip() for piece in run):
+        if alone or not any(isinstance(piece, str) and piece.strip(" \n") for piece in run):
             yield from run
         else:
             html = join(piece for piece in run if not isinstance(piece, Tag))

@@ -2,12 +2,12 @@
 
 import re
 
-from docstrata.dialects.docusaurus.scanner import Scanner
+from docstrata.dialects.docusaurus.scanner import STRING, Scanner
 from docstrata.dialects.docusaurus.tree import Block, Expression, Line, RawText
 
 _SPACE = re.compile(r"[ \t]*+")
 _SCRIPT_CHILD = re.compile(r"\s*+\{\s*+[`'\"]")
-_CERTAINLY_SCRIPT = re.compile(r"\{\s*+(?:/[*/]|[`<(\[]|(['\"]).*\1\s*+\}|[\w$]++\s*+(?:[.(?]|&&))")
+_CERTAINLY_SCRIPT = re.compile(rf"\{{\s*+(?:/[*/]|[`<(\[]|(?:{STRING})\s*+\}}|[\w$]++\s*+(?:[.(?]|&&))")
 
 
 def read_flow_jsx(scanner: Scanner, start: int, *, one_line: bool) -> tuple[list[Block], int] | None:

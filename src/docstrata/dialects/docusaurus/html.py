@@ -33,6 +33,7 @@ _RENAMED = {"className": "class", "htmlFor": "for", "xlinkHref": "xlink:href"}
 _HYPHENATED = re.compile(r"(?:stroke|fill|clip(?!PathUnits)|stop|font|text(?=Anchor)|dominant)[A-Z]")
 _UNITLESS = _names("flex flexGrow flexShrink fontWeight lineHeight opacity order zIndex zoom aspectRatio")
 _ATTRIBUTE_NAME = re.compile(r"[A-Za-z_:@][\w:.-]*")
+_OPENER = re.compile("<([a-z0-9]++)")
 _TAG = re.compile(f"<[^<>]*+>|{CUT}[0-9]*{CUT}")
 
 
@@ -44,6 +45,12 @@ def without_paragraph(html: str) -> str:
     """The content of a lone paragraph; any other HTML as it is."""
     is_lone = html.startswith("<p>") and html.find("</p>") == len(html.rstrip()) - 4
     return html.rstrip()[3:-4] if is_lone else html
+
+
+def as_blocks(html: str) -> str:
+    """Text on the same line as its tags has no paragraph, and Material's boxes get their padding from one."""
+    has_block = any(match[1] in BLOCK for match in _OPENER.finditer(html))
+    return html if has_block or not html.strip() else f"<p>{html.strip()}</p>\n"
 
 
 def write_element(file: File, name: str, props: Mapping[str, object], inner: str = "") -> str:

@@ -50,11 +50,13 @@ def _bind(file: File, name: str, module: Line, exported_as: str) -> None:
     # A partial's `toc` and front matter are not the partial.
     if exported_as in ("toc", "frontMatter"):
         return
+    # Prettier writes `./\_partial.md`, and JavaScript drops the backslash.
+    source, module = module, Line(module.start, module.text.replace("\\", ""))
     file.imports[name] = module
     if "raw-loader!" in module.text:
         file.names[name] = read_raw(file, module)
     elif (is_image := _IMAGE.search(module.text)) or _DOWNLOAD.search(module.text):
-        url = file.names[name] = file.locate(module.text, module, "import")
+        url = file.names[name] = file.locate(module.text, source, "import")
         file.page.note_link(url, "image" if is_image else "link")
     elif module.text.endswith(".json") and module.text.startswith((".", "@site/")):
         try:

@@ -3,6 +3,7 @@
 from html import escape
 
 from docstrata.dialects.docusaurus.element import Element, Written, join
+from docstrata.dialects.docusaurus.html import as_blocks
 from docstrata.dialects.docusaurus.values import as_html, as_text
 
 _MOST_TABS = 20
@@ -46,7 +47,7 @@ def _tab_set(tabs: Element, items: list[Element], labels: list[str]) -> str:
     titles = "".join(
         f'<label for="{anchor}">{label}</label>' for anchor, label in zip(ids, labels, strict=True)
     )
-    blocks = "".join(f'<div class="tabbed-block">\n{item.inner}</div>\n' for item in items)
+    blocks = "".join(f'<div class="tabbed-block">\n{as_blocks(item.inner)}</div>\n' for item in items)
     group = as_text(tabs.props.get("groupId"))
     group = group and f' data-group="{escape(group)}"'
     return (
