@@ -248,7 +248,8 @@ def test_fixes_reach_translations_and_spare_the_pages_that_they_fall_back_to(pro
     french = "i18n/fr/docusaurus-plugin-content-docs/version-1.3"
     home = "# Home\n\n[u](guide.md#usage) [out](https://docs.example.org/next/guide/) [fr](/fr/next/guide/)\n"
     pages = {"index.md": home, "guide.md": "# Guide\n\n## Usage\n"}
-    project.configure(dialect="docusaurus", languages={"en": "English", "fr": "Français"})
+    project.configure(dialect="docusaurus", languages={"en": "English", "fr": "Français"}, pages="pages")
+    project.write({"pages/about.md": "# About\n"})
     project.write({f"{folder}/{name}": text for name, text in pages.items() for folder in ("docs", OLD)})
     project.write(
         {"docs/index.md": "# Home\n", f"{OLD}/index.md": home.replace("(/fr", "(https://docs.example.org/fr")}

@@ -2,15 +2,23 @@
 
 import difflib
 import re
-from functools import lru_cache
-from html import escape
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from html import unescape
+from typing import TypeVar
 
 from docstrata.built import BuiltPage
-from docstrata.dialects.model import Heading
 from docstrata.links.addresses import SiteMap
+
+T = TypeVar("T")
 
 _SAME_SECTION = 0.6
 """The share of their words that two sections have in common if one is the other under a new heading."""
+_NEAR = 25
+"""Only this many headings on each side are compared, so that a huge page takes linear time."""
+_HEADING = re.compile(r'<h([1-6])\b[^<>]*? id="([^"]*)"')
 
 
 @lru_cache(1 << 14)
@@ -19,59 +27,78 @@ def fold(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+@dataclass(frozen=True)
+class _Outline:
+    page: BuiltPage
+
+    @cached_property
+    def by_fold(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for anchor in sorted(self.page.anchors):
+            found.setdefault(fold(anchor), []).append(anchor)
+        found.pop("", None)
+        return found
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {heading.id: position for position, heading in enumerate(self.page.headings)}
+
+    @cached_property
+    def alphabetical(self) -> list[str]:
+        return sorted(self.positions)
+
+    @cached_property
+    def _sections(self) -> dict[str, str]:
+        """The HTML below each heading, with its subsections."""
+        html, found = self.page.article.read().decode(), {}
+        ends = dict.fromkeys("123456", len(html))
+        for match in reversed(list(_HEADING.finditer(html))):
+            found[unescape(match[2])] = html[match.end() : ends[match[1]]].partition(f"</h{match[1]}>")[2]
+            ends |= {level: match.start() for level in ends if level >= match[1]}
+        return found
+
+    @cached_property
+    def _words(self) -> dict[str, set[str]]:
+        return {}
+
+    def words(self, anchor: str) -> set[str]:
+        if anchor not in self._words:
+            self._words[anchor] = set(re.sub(r"<[^<>]*>", " ", self._sections.get(anchor, "")).split())
+        return self._words[anchor]
+
+
 class Anchors:
     def __init__(self, sitemap: SiteMap) -> None:
         self._map = sitemap
-        self._articles: dict[str, str] = {}
+        self._outlines: dict[int, _Outline] = {}
 
     def like(self, key: str, page: BuiltPage, anchor: str) -> tuple[list[str], list[str]]:
         """The anchors that are surely the same but for spelling or a new name, and those that look alike."""
-        folded = fold(anchor)
-        sure = {own for own in page.anchors if folded and fold(own) == folded}
-        sure = sure or {new for copy in self._copies(key, page) for new in self._renamed(folded, copy, page)}
-        if sure:
-            return sorted(sure), []
-        return [], difflib.get_close_matches(
-            anchor.lower(), [heading.id for heading in page.headings], 2, 0.7
-        )
+        own, folded = self._outline(page), fold(anchor)
+        if sure := own.by_fold.get(folded) or self._renamed(key, own, folded):
+            return sure, []
+        near = _around(own.alphabetical, bisect(own.alphabetical, anchor.lower()))
+        return [], difflib.get_close_matches(anchor.lower(), near, 2, 0.7)
 
-    def _copies(self, key: str, page: BuiltPage) -> list[BuiltPage]:
-        """The same page in the other versions, each content once."""
-        catalog = self._map.site.catalog
-        if (key, page.path) not in catalog.identity:
-            return []
-        built = (
-            self._map.page_at(other, copy.url)
-            for other, copies in catalog.copies(key, page.path).items()
-            for copy in copies
-        )
-        return list(
-            {copy.headings: copy for copy in built if copy and copy.headings != page.headings}.values()
-        )
+    def _outline(self, page: BuiltPage) -> _Outline:
+        return self._outlines.setdefault(id(page), _Outline(page))
 
-    def _renamed(self, folded: str, old: BuiltPage, new: BuiltPage) -> list[str]:
-        """The headings that only `new` has, above what stood below that anchor in `old`."""
-        before = next((heading for heading in old.headings if folded and fold(heading.id) == folded), None)
-        if before is None:
-            return []
-        words = self._words(old, before)
-        return [
-            heading.id
-            for heading in new.headings
-            if heading.id not in old.anchors and _are_alike(words, self._words(new, heading))
-        ]
+    def _renamed(self, key: str, own: _Outline, folded: str) -> list[str]:
+        """The headings above what stands below that anchor in another version, which lacks them."""
+        catalog, found = self._map.site.catalog, set()
+        copies = catalog.copies(key, own.page.path) if (key, own.page.path) in catalog.identity else {}
+        built = (self._map.page_at(other, copy.url) for other, pages in copies.items() for copy in pages)
+        for old in (self._outline(page) for page in built if page):
+            for before in (anchor for anchor in old.by_fold.get(folded, ()) if anchor in old.positions):
+                near = (heading.id for heading in _around(own.page.headings, old.positions[before]))
+                new = (anchor for anchor in near if anchor not in old.page.anchors)
+                found |= {anchor for anchor in new if _are_alike(old.words(before), own.words(anchor))}
+        return sorted(found)
 
-    def _words(self, page: BuiltPage, heading: Heading) -> set[str]:
-        """The words of a section, with its subsections and without its own heading."""
-        if page.article.digest not in self._articles:
-            self._articles[page.article.digest] = page.article.read().decode()
-        html = self._articles[page.article.digest]
-        opening = html.find(f' id="{escape(heading.id)}"')
-        start = html.find(f"</h{heading.level}>", opening)
-        if min(opening, start) < 0:
-            return set()
-        end = re.compile(rf"<h[1-{heading.level}]\b").search(html, start)
-        return set(re.sub(r"<[^<>]*>", " ", html[start : end.start() if end else None]).split())
+
+def _around(items: Sequence[T], position: int) -> Sequence[T]:
+    start = max(0, min(position - _NEAR, len(items) - 2 * _NEAR))
+    return items[start : start + 2 * _NEAR]
 
 
 def _are_alike(one: set[str], other: set[str]) -> bool:

@@ -23,7 +23,8 @@ def as_one(site: Site) -> Site:
         catalog, first_free = translated.catalog, max(identity.values(), default=0) + 1
         sources |= {f"{language.locale}/{name}": edition for name, edition in catalog.editions.items()}
         if catalog.unversioned:
-            sources[f"{language.locale}/"] = catalog.unversioned
+            # Only its files are needed: unversioned pages have no identity across versions.
+            sources[f"{language.locale}/"] = replace(catalog.unversioned, pages={})
         for (name, path), number in catalog.identity.items():
             identity[f"{language.locale}/{name}", path] = identity.get((name, path), first_free + number)
     catalog = replace(site.catalog, editions=sources, identity=identity)

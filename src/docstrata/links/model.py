@@ -1,5 +1,7 @@
 """The nouns of a link check: a link in use, its place in a source, and what there is to say of it."""
 
+import re
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,6 +42,16 @@ class SourceFile:
     @cached_property
     def links(self) -> list[Link]:
         return self.find_links(self.text)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
+
+    def place(self, link: Link) -> tuple[int, int]:
+        """The line and column, without reading the whole text again for each of many links."""
+        line = bisect(self._line_starts, link.span.start)
+        start = self._line_starts[line - 1]
+        return line, link.span.start - start + 1 - self.text.startswith("\ufeff", start, 1)
 
 
 class Spot(NamedTuple):

@@ -73,7 +73,7 @@ def _joined(new: str, old: str, rest: str) -> str:
 
 def _fault(key: str, spot: Spot, new: str) -> Fault:
     file, link = spot
-    line, column = link.span.place(file.text)
+    line, column = file.place(link)
     versions = (key,) if key else ()
     mend = new if file.editable else f"{new} (by hand: this version is built from git)"
     finding = Finding(file.name, line, f"link {link.destination}", column, "note", "replace", versions, mend)

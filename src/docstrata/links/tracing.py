@@ -65,7 +65,7 @@ def _fault(
         file = locator.file_of(use)
         line = line_of(file.text, use.link.destination) if file else 1
         return Fault(replace(finding, line=line, mend=perhaps or remark.suggestion))
-    line, column = spot.link.span.place(spot.file.text)
+    line, column = spot.file.place(spot.link)
     finding = replace(finding, file=spot.file.name, line=line, column=column)
     wish = remark.rewrite.for_link(spot.link) if remark.rewrite else ""
     if not wish or wish == spot.link.destination:
