@@ -39,6 +39,16 @@ def test_a_shallow_clone_that_loses_the_race_builds_on_the_winner(project, remot
     assert {"next/slow/index.html", "3.0/index.html"} <= set(remote.files())
 
 
+def test_a_slow_run_does_not_undo_newer_sources(project, remote):
+    slow = remote.clone("slow", "--depth=1")
+    project.write({"docs/newer.md": "# Newer"}).commit("Newer")
+    project.run("publish")
+    rival = f"git -C {shlex.quote(str(project.root))} push -q origin main gh-pages"
+    hook(slow.root / ".git", "pre-push", f'rm "$0"; {rival}')
+    assert "newer sources" in slow.run("publish", "--push").stderr
+    assert remote.subjects() == ["Auto refresh: Newer"]
+
+
 def test_three_at_once_from_two_clones(project, remote):
     other = remote.clone("other")
     other.write({"versioned_docs/version-0.9/index.md": "# Old"})

@@ -105,6 +105,25 @@ def test_a_missing_folder_unpublishes_nothing_and_shared_files_go_with_their_las
     assert "up to date" in project.run("publish", "--push").stderr
 
 
+def test_a_version_that_drops_out_of_versions_json_stays_with_its_translations(project):
+    french = "i18n/fr/docusaurus-plugin-content-docs/version-2.0"
+    small_site(project, dialect="docusaurus", prefix="docs", languages={"en": "English", "fr": "Français"})
+    project.write({f"{french}/guide.md": "# Le guide\n\n![](fr.png)", f"{french}/fr.png": b"FR"})
+    remote = Remote(project)
+    project.run("publish", "--push")
+    parts = "fr/docs/2.0/", "docs/2.0/", "docs/_shared/"
+    before = {path: oid for path, oid in remote.files().items() if path.startswith(parts)}
+    assert "Le guide" in remote.show("fr/docs/2.0/guide/index.html")
+
+    remote.commit_to_branch({"docs/versions.json": []})
+    project.git("rm", "-rq", "versioned_docs/version-2.0", french)
+    project.run("publish", "--push")
+    assert before.items() <= remote.files().items()
+    project.run("version", "remove", "2.0")
+    project.run("publish", "--push")
+    assert remote.lands_on("fr/docs/2.0/guide/") == "fr/docs/1.0/guide/"
+
+
 def test_names_and_subjects_stay_text_with_no_identity(project):
     subject = """Fix "it's" `touch a` $(touch b) %s\\n ${HOME} é"""
     small_site(project).write({'docs/ünï "cödé" 100%/文档.md': "# 文档"})

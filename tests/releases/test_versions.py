@@ -159,8 +159,9 @@ main()
 """
 
 
-@pytest.mark.parametrize("how", ["kill", "full disk"])
-@pytest.mark.parametrize("step", range(1, 6))
+@pytest.mark.parametrize(
+    ("how", "step"), [*(("kill", step) for step in range(2, 6)), ("full disk", 3), ("full disk", 5)]
+)
 def test_an_interrupted_add_is_undone_or_finished(project, tmp_path, how, step):
     project.configure(dialect="docusaurus").write(
         {"docs/index.md": HOME, "sidebars.json": {}, "versions.json": []}

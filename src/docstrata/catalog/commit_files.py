@@ -4,6 +4,7 @@ import os
 import posixpath
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from docstrata import git, limits
 from docstrata.cache import Cache
 from docstrata.locks import locked
 
+_UNUSED_FOR_SECONDS = 30 * 24 * 3600
 SUBMODULE = "160000"
 SYMLINK = "120000"
 Tree = dict[str, tuple[str, str]]
@@ -23,6 +25,7 @@ def extracted(
     """A folder in the cache with the chosen files. It is made once for a name, and appears whole."""
     folder = cache.folder / "commits" / f"{commit[:16]}-{name[:8]}"
     if _is_whole(cache, folder):
+        os.utime(folder)
         return folder
     with locked(cache.folder / "commits.lock"):
         if not _is_whole(cache, folder):
@@ -76,9 +79,11 @@ def _write(repository: Path, tree: Tree, paths: set[str], folder: Path) -> None:
     plain = {path for path in tree if tree[path][0] not in (SUBMODULE, SYMLINK)}
     paths = (paths | {path for path in plain if posixpath.basename(path) == ".gitattributes"}) & plain
     entries = b"".join(os.fsencode(f"{' '.join(tree[path])}\t{path}\0") for path in sorted(paths))
-    for leftover in (folder, *folder.parent.glob("draft-*")):
-        shutil.rmtree(leftover, ignore_errors=True)
     folder.parent.mkdir(parents=True, exist_ok=True)
+    for other in filter(Path.is_dir, folder.parent.iterdir()):
+        is_stale = time.time() - other.stat().st_mtime > _UNUSED_FOR_SECONDS
+        if other == folder or is_stale or other.name.startswith("draft-"):
+            shutil.rmtree(other, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix="draft-", dir=folder.parent) as scratch:
         draft = Path(scratch, "files")
         draft.mkdir()

@@ -68,6 +68,8 @@ def _summary(branch: Branch, outcome: Outcome, dry_run: bool, to_remote: bool) -
         f"{number:,} {how}" for how, number in sorted(Counter(outcome.changes.values()).items())
     )
     files = f"{report.count(len(outcome.changes), 'file')} ({counts})"
+    if outcome.overtaken:
+        return f"Another run has just published newer sources to {branch.name}, so this one is not needed."
     if dry_run and outcome.changes:
         return f"Would commit {files} to {branch.name}."
     if not outcome.commit:

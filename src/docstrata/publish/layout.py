@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from docstrata.built import Site
-from docstrata.releases.published import VERSIONS_FILE
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,7 @@ class Layout:
 
 
 def layout_of(site: Site) -> Layout:
-    prefix = site.settings.prefix
-    lists = [path for path in site.files if path.endswith("/" + prefix + VERSIONS_FILE)]
-    roots = {path.removesuffix(prefix + VERSIONS_FILE) for path in lists if path not in site.catalog.static}
-    versions = {f"{name}/" for entry in site.versions for name in (entry.name, *entry.aliases)}
-    return Layout(prefix, (*sorted(root for root in roots - versions if root.count("/") == 1), ""))
+    return Layout(site.settings.prefix, (*(f"{locale}/" for locale in site.translations), ""))
 
 
 def is_page(path: str) -> bool:

@@ -3,27 +3,21 @@
 import json
 import os
 import posixpath
-import re
-from collections.abc import Callable, Iterable, Iterator
-from html import unescape
-from urllib.parse import unquote
+from collections.abc import Callable
 
+from docstrata import urls
 from docstrata.built import SHARED, Blob, Site
 from docstrata.catalog.commit_files import SYMLINK, Tree, below
-from docstrata.catalog.model import LATEST
 from docstrata.findings import Failure
-from docstrata.publish import old_site
+from docstrata.publish import old_site, signposts
 from docstrata.publish.layout import Layout, is_page, layout_of, url_of
 from docstrata.publish.manifest import MANIFEST_FILE, Manifest
-from docstrata.publish.nearest import Successors
 from docstrata.publish.snapshot import Snapshot
 from docstrata.releases.published import VERSIONS_FILE
 from docstrata.site.redirects import redirect_page
-from docstrata.site.sitemap import sitemap
 
 Store = Callable[[Blob], tuple[str, str]]
 _ID_LENGTH = 12
-_SITEMAP = "sitemap.xml"
 
 
 def plan_branch(site: Site, old: Snapshot, store: Store) -> Tree:
@@ -44,11 +38,11 @@ def plan_branch(site: Site, old: Snapshot, store: Store) -> Tree:
 
     made_up = old_site.made_up_files(site)
     pages = {path for path in others | ours if is_page(path) and path not in made_up}
-    redirects = _to_successors(site, layout, pages, retired)
-    if latest := _pages_of_unbuilt_latest(site, layout, pages):
-        redirects |= _to_latest(site, layout, latest)
-        if _SITEMAP in made_up:
-            ours[_SITEMAP] = store(_with_unbuilt_latest(site, map(url_of, latest)))
+    redirects = signposts.to_successors(site, layout, pages, retired)
+    if latest := signposts.pages_of_unbuilt_latest(site, layout, pages):
+        redirects |= signposts.to_latest(site, layout, latest)
+        if signposts.SITEMAP in made_up:
+            ours[signposts.SITEMAP] = store(signposts.sitemap_with(site, map(url_of, latest)))
     ours |= {path: store(Blob.of(redirect_page(url_of(path), to))) for path, to in redirects.items()}
     made_up |= redirects.keys()
     contested = {path for path in made_up if path in others and path in ours and others[path] != ours[path]}
@@ -57,7 +51,7 @@ def plan_branch(site: Site, old: Snapshot, store: Store) -> Tree:
 
     names = {name for entry in site.versions for name in (entry.name, *entry.aliases)} | {SHARED[:-1]}
     manifest = Manifest(
-        shared | {name: sorted(edition.shared) for name, edition in site.editions.items() if name},
+        shared | _shared_by_version(site),
         {path: "" if layout.name(path) in names else oid[:_ID_LENGTH] for path, (_, oid) in ours.items()},
         {path: url for path, url in retired.items() if path in made_up},
     )
@@ -98,11 +92,24 @@ def _through_symlink(old: Snapshot, path: str) -> list[str]:
 
 
 def _still_needed(layout: Layout, owned: set[str], shared: dict[str, list[str]]) -> set[str]:
-    """Our files of the versions that this run does not build. A translation's shared files all stay."""
-    files = {path for path in owned if layout.name(path) in shared}
-    translated = tuple({layout.split(path)[0] + SHARED for path in files} - {layout.prefix + SHARED})
+    """Our files of the versions that this run does not build."""
     used = {path for paths in shared.values() for path in paths}
-    return files | {path for path in owned if path in used or path.startswith(translated)}
+    return {path for path in owned if path in used or layout.name(path) in shared} if shared else set()
+
+
+def _shared_by_version(site: Site) -> dict[str, list[str]]:
+    """A translation's paths are relative to its own folder."""
+    sites = {"": site, **site.translations}
+    return {
+        name: sorted(
+            {
+                urls.join(f"{locale}/".lstrip("/"), p)
+                for locale, own in sites.items()
+                for p in own.editions[name].shared
+            }
+        )
+        for name in site.editions.keys() - {""}
+    }
 
 
 def _aliases_of_unbuilt(site: Site, layout: Layout, old: Snapshot, owned: set[str]) -> Tree:
@@ -121,13 +128,6 @@ def _aliases_of_unbuilt(site: Site, layout: Layout, old: Snapshot, owned: set[st
     return files
 
 
-def _with_unbuilt_latest(site: Site, pages: Iterable[str]) -> Blob:
-    """The sitemap, with the pages of a latest release that the build did not see."""
-    listed = re.findall("<loc>(.*?)</loc>", site.files[_SITEMAP].read().decode())
-    known = (unquote(unescape(url).removeprefix(site.settings.site_url)) for url in listed)
-    return Blob.of(sitemap(site.settings.site_url, [*known, *pages]))
-
-
 def _with_others_properties(versions: Blob, old: Snapshot) -> Blob:
     """Keep what `mike props` set, apart from the two properties that the settings decide."""
     known = {entry["version"]: entry.get("properties") for entry in old.entries}
@@ -141,34 +141,11 @@ def _with_others_properties(versions: Blob, old: Snapshot) -> Blob:
     )
 
 
-def _to_successors(site: Site, layout: Layout, pages: set[str], retired: dict[str, str]) -> dict[str, str]:
-    if not (
-        gone := {path: url for path, url in retired.items() if path not in pages and path not in site.files}
-    ):
-        return {}
-    homes = (url for url in site.redirects if layout.name(url) in site.editions.keys() - {""})
-    successors = Successors(layout, site, [*map(url_of, pages), *homes])
-    return {path: successors.of(url) for path, url in gone.items()}
-
-
-def _pages_of_unbuilt_latest(site: Site, layout: Layout, pages: set[str]) -> list[str]:
-    is_unbuilt = any(entry.kept and LATEST in (entry.name, *entry.aliases) for entry in site.versions)
-    return [path for path in pages if layout.name(path) == LATEST] if is_unbuilt else []
-
-
-def _to_latest(site: Site, layout: Layout, latest: list[str]) -> dict[str, str]:
-    names = {name for entry in site.versions for name in (entry.name, *entry.aliases)}
-    parts = ((path, *layout.split(path)) for path in latest)
-    short = {
-        home + rest: url_of(path) for path, home, _, rest in parts if rest.partition("/")[0] not in names
-    }
-    return {path: url for path, url in short.items() if path not in site.files}
-
-
 def _blocked(ours: Tree, others: Tree, made_up: set[str]) -> set[str]:
     """git would silently drop a file to make room for a folder of its name, and the other way round."""
-    their_folders = {folder for path in others for folder in _folders(path)}
-    blocked = {p for p in ours if p in their_folders or any(f in others or f in ours for f in _folders(p))}
+    their_folders, our_folders = _folders(others), _folders(ours)
+    in_the_way = tuple(f"{folder}/" for folder in our_folders if folder in others or folder in ours)
+    blocked = {path for path in ours if path in their_folders or path.startswith(in_the_way)}
     if needed := sorted(blocked - made_up):
         raise Failure(
             f"cannot publish {needed[0]}: the branch has a file where it needs a folder, or the reverse"
@@ -176,6 +153,9 @@ def _blocked(ours: Tree, others: Tree, made_up: set[str]) -> set[str]:
     return blocked
 
 
-def _folders(path: str) -> Iterator[str]:
-    while path := path.rpartition("/")[0]:
-        yield path
+def _folders(files: Tree) -> set[str]:
+    found: set[str] = set()
+    for path in files:
+        while (path := path.rpartition("/")[0]) and path not in found:
+            found.add(path)
+    return found

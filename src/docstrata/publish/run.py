@@ -1,11 +1,13 @@
 """One publish: fetch, build, commit and push, and again on the new tip if somebody else pushed first."""
 
+import os
 import random
 import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 
 from docstrata import git
 from docstrata.built import Site
@@ -19,10 +21,9 @@ from docstrata.findings import Failure, UsageError
 from docstrata.publish.branch import Branch, fetch, move, push, sole_publisher
 from docstrata.publish.commit import Objects, write_commit
 from docstrata.publish.history import Start, diverged, find_start
-from docstrata.publish.manifest import MANIFEST_FILE
+from docstrata.publish.message import commit_message, is_overtaken, trailer_of
 from docstrata.publish.plan import plan_branch
 from docstrata.publish.snapshot import Snapshot, read_snapshot
-from docstrata.releases.sources import uncommitted
 from docstrata.settings import Settings
 
 Build = Callable[[tuple[Listed, ...]], Site]
@@ -42,6 +43,8 @@ class Outcome:
     commit: str | None = None
     """The new one, if there is one."""
     pushed: bool = False
+    overtaken: bool = False
+    """Another run published newer sources meanwhile, which this one would have undone."""
 
 
 def publish(
@@ -54,15 +57,22 @@ def publish(
     to_remote: bool,
     dry_run: bool,
 ) -> Outcome:
-    trailer = f"Docstrata-Manifest: {settings.prefix}{MANIFEST_FILE}"
-    text = _message(settings, message, trailer)
+    text = commit_message(settings, message)
     objects = Objects(settings.project, cache)
     build = lru_cache(maxsize=1)(build)
     with sole_publisher(branch):
         refs.refresh_branches(settings)
         for attempt in range(ATTEMPTS):
             remote_tip = fetch(branch)
-            start = find_start(branch, remote_tip, trailer)
+            start = find_start(branch, remote_tip, trailer_of(settings))
+            if (
+                attempt
+                and remote_tip
+                and not start.merges_local
+                and is_overtaken(settings, branch, remote_tip, text)
+            ):
+                move(branch, start.local, remote_tip)
+                return Outcome({}, (), overtaken=True)
             _refuse_sources(settings, branch, start.files)
             site, files = _plan(settings, branch, start.files, build, objects)
             _refuse_to_drop(settings, branch, start, site)
@@ -127,21 +137,10 @@ def _is_kept(settings: Settings, entry: Listed) -> bool:
     )
 
 
-def _message(settings: Settings, subject: str | None, trailer: str) -> str:
-    repository, source = settings.project, "none yet"
-    if head := git.commit_of(repository, "HEAD"):
-        own = git.text(
-            repository, "log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%s", head, "--"
-        )
-        source = head + " with uncommitted changes" * bool(uncommitted(repository, settings.root))
-    subject = subject or f"Auto refresh: {own if head else 'uncommitted sources'}"
-    return f"{subject.rstrip()}\n\nSource-Commit: {source}\n{trailer}\n"
-
-
 def _refuse_sources(settings: Settings, branch: Branch, files: Tree) -> None:
     """CI checks out a commit and no branch, so the name alone does not show a mistaken `--branch main`."""
     if settings.file.relative_to(settings.project).as_posix() in files:
-        docs = settings.docs_dir.resolve().relative_to(settings.project).as_posix() + "/"
+        docs = Path(os.path.relpath(settings.docs_dir, settings.project)).as_posix() + "/"
         if any(path.startswith(docs) and path.endswith((".md", ".mdx")) for path in files):
             raise UsageError(f"{branch.name} holds the site's sources; publish to another branch")
 

@@ -28,7 +28,9 @@ class Snapshot:
 
     @property
     def versions(self) -> tuple[Listed, ...]:
-        return tuple(map(as_listed, self.entries))
+        """With any of ours that dropped out of versions.json: only `version remove` unpublishes one."""
+        unlisted = sorted(self.manifest.versions.keys() - {entry["version"] for entry in self.entries})
+        return (*map(as_listed, self.entries), *(Listed(name, name) for name in unlisted))
 
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         paths = list(paths)

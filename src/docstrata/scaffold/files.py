@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from docstrata import disk, git
+from docstrata.findings import UsageError
 from docstrata.scaffold.requirements import requirements
 
 WORKFLOWS = (
@@ -58,9 +59,11 @@ _NO_ADDRESS = """\
 def site_files(folder: Path) -> dict[Path, bytes]:
     """GitHub reads workflows only at the top of a repository, so there they go."""
     top = next((path for path in (folder, *folder.parents) if (path / ".git").exists()), folder)
-    config = next((path for path in (folder / "mkdocs.yaml",) if path.exists()), folder / "mkdocs.yml")
+    config = next(iter(sorted(folder.glob("mkdocs.y*ml"), reverse=True)), folder / "mkdocs.yml")
     site = {}
     if not config.exists():
+        if any(folder.glob("docusaurus.config.*")):
+            raise UsageError("this is a Docusaurus site; run `docstrata migrate` first, and then init")
         text = _CONFIG.format(name=_quoted(top.name), address=_address(top))
         site = {config: text, folder / ".gitignore": "/site/\n/.cache/\n"}
         site |= {} if any(folder.glob("docs/**/*.md")) else {folder / "docs" / "index.md": _HOME}

@@ -16,7 +16,7 @@ import docstrata
 from docstrata.config_file import named_entries, plugins_of, read_config
 
 FOLDER = "docstrata"
-_HEADER = "# What the docs' workflows install. Add the site's MkDocs plugins and Markdown extensions here.\n"
+_HEADER = "# What the docs' workflows install. Add the site's plugins, and any code that they import.\n"
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: docstrata\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
@@ -58,6 +58,10 @@ def _plugins(own: metadata.Distribution, config: Path) -> list[str]:
     packages = {canonicalize_name(point.dist.name): point.dist for point in points if point.dist}
     for name in ("docstrata", *(Requirement(line).name for line in own.requires or ())):
         packages.pop(canonicalize_name(name), None)
+    # Such as mkdocstrings-python, which has no entry point of its own.
+    families = tuple(f"{name}-" for name in packages)
+    installed = {canonicalize_name(package.name): package for package in metadata.distributions()}
+    packages |= {name: package for name, package in installed.items() if name.startswith(families)}
     return [
         f"# {name} was not installed from an index; add its path or URL"
         if package.read_text("direct_url.json")
