@@ -59,7 +59,7 @@ class Definition:
 
     def origin_for(self, version: str, unreleased: bool) -> Origin | None:
         """Overrides apply in their order, and the one that names the very version last."""
-        fields = vars(self.origin) | {"ref": "" if unreleased else self.origin.ref}
+        fields: dict[str, Any] = vars(self.origin) | {"ref": "" if unreleased else self.origin.ref}
         ranges = [
             values for key, values in self.overrides if _is_range(key) and _holds(key, version, unreleased)
         ]

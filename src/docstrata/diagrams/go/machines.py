@@ -1,0 +1,115 @@
+"""Finds the calls of fsm.NewFSM in a Go file, and works out the table that each is given."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from tree_sitter import Node
+
+from docstrata.diagrams.go import calls, expressions, library, slicing, syntax
+from docstrata.diagrams.go.packages import File, Module, function_name
+from docstrata.diagrams.go.program import Program
+from docstrata.diagrams.go.syntax import line, names, optional, part, parts, text
+from docstrata.diagrams.go.values import Cell, plain
+from docstrata.diagrams.model import Reading, Transition
+from docstrata.diagrams.sources import Tree
+from docstrata.diagrams.unknown import Budget, Unknown
+from docstrata.findings import Failure, Finding
+
+
+def read_go(tree: Tree, path: str) -> list[Reading]:
+    module = Module(tree, path)
+    file = module.start
+    budget = Budget(file.name, 1)
+    for node in [file.root] if file.root.is_error else parts(file.root):
+        if (node.is_error or b"NewFSM" in (node.text or b"")) and (broken := syntax.broken_line(node)):
+            raise Failure(Finding(file.name, broken, "this is not valid Go", rule="syntax"))
+    aliases = [
+        alias or "fsm" for alias, path in file.imports if re.fullmatch(rf"{library.FSM}(/v\d+)?|.*/fsm", path)
+    ]
+    found: list[tuple[Node, Reading]] = []
+    for call in _calls_of(file, "NewFSM", {f"{alias}.NewFSM".removeprefix("..") for alias in aliases}):
+        reading, top = _read(module, budget, call), syntax.ancestors(call)[0]
+        readings = [(call, reading)]
+        if reading.fault or isinstance(reading.initial, Finding):
+            name = function_name(top) if top.type == "function_declaration" else ""
+            callers = [
+                (caller, _read(module, budget, call, caller)) for caller in _calls_of(file, name, {name})
+            ]
+            if any(not each.fault and isinstance(each.initial, str) for _, each in callers) or (
+                reading.fault and callers
+            ):
+                readings = callers
+        found += readings
+    sharing = Counter(reading.name for _, reading in found)
+    return [
+        replace(reading, name=f"{reading.name}.{holder}")
+        if sharing[reading.name] > 1 and (holder := _holder(site))
+        else reading
+        for site, reading in found
+    ]
+
+
+def _calls_of(file: File, word: str, spellings: set[str]) -> list[Node]:
+    tops = [node for node in parts(file.root) if word and word.encode() in (node.text or b"")]
+    nodes = (node for top in tops for node in syntax.walk(top) if node.type == "call_expression")
+    return [node for node in nodes if "".join(text(optional(node, "function")).split()) in spellings]
+
+
+def _read(module: Module, budget: Budget, call: Node, caller: Node | None = None) -> Reading:
+    """With a caller, the machine that the function around `call` makes when it is called from there."""
+    file, site = module.start, caller or call
+    top = syntax.ancestors(site)[0]
+    reading = Reading(
+        function_name(top) if top.type in syntax.FUNCTIONS else _holder(site), file.name, line(site)
+    )
+    budget.line = reading.line
+    program = Program(module, budget)
+    try:
+        arguments = None
+        if caller:
+            scope = slicing.scope_at(program, file, [part(caller, "arguments")])
+            arguments = calls.arguments_of(program, caller, scope)
+        first, second = needed = parts(part(call, "arguments"))[:2]
+        scope = slicing.scope_at(program, file, needed, arguments)
+        initial = expressions.attempt(program, first, scope)
+        transitions = _transitions(expressions.evaluate(program, second, scope), budget)
+        start = initial.about_initial() if isinstance(initial, Unknown) else _name(Cell(initial))
+    except Unknown as unknown:
+        return replace(reading, fault=unknown.at(file.name, reading.line).finding())
+    except expressions.WOULD_FAIL:
+        cause = "NewFSM needs an initial state and a list of events, with names in UTF-8"
+        return replace(reading, fault=Unknown(cause, file.name, reading.line).finding())
+    except RecursionError:
+        return replace(reading, fault=budget.too_deep().findings[0])
+    except Failure as failure:
+        return replace(reading, fault=failure.findings[0])
+    if start == "":
+        start = Unknown("the initial state is empty", file.name, line(first)).about_initial()
+    return replace(reading, initial=start, transitions=transitions)
+
+
+def _transitions(events: Any, budget: Budget) -> list[Transition]:
+    """As in the library, a later row for the same state and event takes the place of an earlier one."""
+    targets = {}
+    for cell in events.each():
+        row = cell.get().fields
+        for source in row["Src"].get().each():
+            budget.spend()
+            targets[_name(source), _name(row["Name"])] = _name(row["Dst"])
+    return [Transition(source, event, target) for (source, event), target in targets.items()]
+
+
+def _name(cell: Cell) -> str:
+    return str(plain(cell.get()).decode())
+
+
+def _holder(call: Node) -> str:
+    """The variable or field that a machine is put in."""
+    for node in reversed(syntax.ancestors(call)):
+        if node.type == "var_spec":
+            return names(node)[0]
+        if node.type in ("assignment_statement", "short_var_declaration", "keyed_element"):
+            return "".join(re.findall(r"\w+", text(parts(node)[0]).split(",")[0])[-1:])
+    return ""

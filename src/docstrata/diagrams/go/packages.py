@@ -1,0 +1,196 @@
+"""The files and packages of a Go module. A file is parsed only once it may hold a name that is asked for."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from docstrata.diagrams.go import syntax
+from docstrata.diagrams.go.library import SOURCES
+from docstrata.diagrams.go.syntax import line, names, optional, parts, specs, text
+from docstrata.diagrams.sources import Tree, exists, folders_above, read_text
+from docstrata.diagrams.unknown import Unknown
+
+_CLAUSE = re.compile(
+    rb"^(?:\xef\xbb\xbf)?[ \t]*package[ \t]+([\w\x80-\xff]+)[ \t]*(?:$|[;/\r])", re.MULTILINE
+)
+_IGNORED = re.compile(rb"^(?:\xef\xbb\xbf)?//\s?(?:go:build|\+build) ignore\s*$", re.MULTILINE)
+
+
+class Declaration(NamedTuple):
+    file: "File"
+    node: Node
+    """A function, a method or a spec."""
+    giver: Node
+    """The spec that has the values, which a constant may take from one above it."""
+    iota: int = 0
+
+
+def declarations_in(file: "File", node: Node) -> Iterator[tuple[str, Declaration]]:
+    """A method goes by `Type.Name`."""
+    if node.type in syntax.FUNCTIONS:
+        yield function_name(node), Declaration(file, node, node)
+    elif node.type in ("const_declaration", "var_declaration", "type_declaration"):
+        giver = None
+        for iota, spec in enumerate(specs(node)):
+            giver = giver if giver and spec.type == "const_spec" and not optional(spec, "value") else spec
+            yield from ((name, Declaration(file, spec, giver, iota)) for name in names(spec))
+
+
+def function_name(node: Node) -> str:
+    receiver = optional(node, "receiver")
+    owner = (
+        next((text(n) for n in syntax.walk(receiver) if n.type == "type_identifier"), "") if receiver else ""
+    )
+    return f"{owner}.{text(optional(node, 'name'))}".lstrip(".")
+
+
+@dataclass(eq=False)
+class File:
+    name: str
+    source: bytes
+    package: "Package"
+
+    @cached_property
+    def root(self) -> Node:
+        return syntax.parse(self.source)
+
+    @cached_property
+    def declarations(self) -> dict[str, list[Declaration]]:
+        found: dict[str, list[Declaration]] = {}
+        for node in parts(self.root):
+            for name, declaration in declarations_in(self, node):
+                found.setdefault(name, []).append(declaration)
+        return found
+
+    @cached_property
+    def imports(self) -> list[tuple[str, str]]:
+        """The name that each is given, which is mostly none, and its path."""
+        declarations = (node for node in parts(self.root) if node.type == "import_declaration")
+        return [
+            (text(optional(spec, "name")), text(optional(spec, "path"))[1:-1])
+            for declaration in declarations
+            for spec in specs(declaration)
+        ]
+
+    def imported(self, name: str) -> str | None:
+        """The path of the package that goes by this name here, as far as the path alone tells."""
+        return next((path for alias, path in self.imports if (alias or _usual_name(path)) == name), None)
+
+    def vet(self, node: Node) -> None:
+        if broken := syntax.broken_line(node):
+            raise Unknown("this is not valid Go", self.name, broken)
+
+
+def _usual_name(path: str) -> str:
+    return re.sub(r"/v\d+$", "", path).rpartition("/")[2]
+
+
+@dataclass(eq=False)
+class Package:
+    path: str
+    """As it is imported, or its folder."""
+    name: str = ""
+    files: list[File] = field(default_factory=list)
+    is_library: bool = False
+    _found: dict[str, Declaration | None] = field(default_factory=dict)
+
+    def find(self, name: str) -> Declaration | None:
+        if name not in self._found:
+            found = [each for file in self._may_declare(name) for each in file.declarations.get(name, ())]
+            if len(found) > 1:
+                first, second = found[:2]
+                cause = (
+                    f"{name} is declared again at {second.file.name}:{line(second.node)}; build tags decide"
+                )
+                raise Unknown(cause, first.file.name, line(first.node))
+            for each in found:
+                each.file.vet(each.node)
+            self._found[name] = found[0] if found else None
+        return self._found[name]
+
+    def _may_declare(self, name: str) -> Iterator[File]:
+        words = [re.escape(word.encode()) for word in name.split(".")]
+        # Parsing is what costs, and most files only use a name. No declaration follows a dot or an operator.
+        after = (
+            rb"(?:^|[;(,/]|\b(?:func|var|const|type)\s)[ \t]*"
+            if len(words) == 1
+            else words[0] + rb"\b[^)]*\)\s*"
+        )
+        pattern = re.compile(after + words[-1] + rb"(?!\w)", re.MULTILINE)
+        needle = name.rpartition(".")[2].encode()
+        for file in self.files:
+            if "root" in vars(file) or any(pattern.search(row) for row in _lines_with(file.source, needle)):
+                for node in parts(file.root) if file.root.has_error else ():
+                    if node.is_error and needle in (node.text or b""):
+                        file.vet(node)
+                yield file
+
+
+def _lines_with(source: bytes, needle: bytes) -> Iterator[bytes]:
+    position = source.find(needle)
+    while position >= 0:
+        end = source.find(b"\n", position) % (len(source) + 1)
+        yield source[source.rfind(b"\n", 0, position) + 1 : end]
+        position = source.find(needle, end)
+
+
+class Module:
+    def __init__(self, tree: Tree, path: str) -> None:
+        self._tree, self._path = tree, path
+        self._packages: dict[str, Package] = {}
+        package = Package(posixpath.dirname(path))
+        self.start = File(tree.name(path), tree.read([path])[0], package)
+        clause = next((node for node in parts(self.start.root) if node.type == "package_clause"), None)
+        package.name = "".join(map(text, parts(clause)))
+        package.files.append(self.start)
+        self._packages[package.path] = self._filled(package)
+
+    def package(self, path: str) -> Package | None:
+        """Of this module, or one of the few others that library.py describes."""
+        key = re.sub(r"/v\d+$", "", path)
+        if key in SOURCES:
+            if key not in self._packages:
+                self._packages[key] = package = Package(key, _usual_name(key), is_library=True)
+                package.files.append(File("", f"package {package.name}\n{SOURCES[key]}".encode(), package))
+            return self._packages[key]
+        name, top = self._home
+        if not name or not (path + "/").startswith(name + "/"):
+            return None
+        folder = posixpath.join(top, path[len(name) + 1 :]).rstrip("/")
+        if folder not in self._packages:
+            self._packages[folder] = self._filled(Package(folder))
+        return self._packages[folder] if self._packages[folder].files else None
+
+    def path_of(self, file: File, name: str) -> str | None:
+        """The import that goes by a name. A package of the module may be named unlike its folder."""
+        unnamed = (path for alias, path in file.imports if not alias)
+        return file.imported(name) or next(
+            (p for p in unnamed if (q := self.package(p)) and q.name == name), None
+        )
+
+    @cached_property
+    def _home(self) -> tuple[str, str]:
+        for folder in folders_above(self._path):
+            if exists(self._tree, file := posixpath.join(folder, "go.mod")):
+                name = re.search(r'^\s*module\s+"?([^\s"]+)', read_text(self._tree, file), re.MULTILINE)
+                return name[1] if name else "", folder
+        return "", ""
+
+    def _filled(self, package: Package) -> Package:
+        paths = [
+            path
+            for path in self._tree.files_in(package.path)
+            if re.search(r"(?:^|/)[^._/][^/]*(?<!_test)\.go$", path) and path != self._path
+        ]
+        for path, source in zip(paths, self._tree.read(paths), strict=True):
+            clause = _CLAUSE.search(source)
+            if clause and not _IGNORED.search(source, 0, clause.start()):
+                package.name = package.name or clause[1].decode(errors="replace")
+                if clause[1] == package.name.encode():
+                    package.files.append(File(self._tree.name(path), source, package))
+        return package

@@ -1,0 +1,201 @@
+"""Go's types and values. Strings are bytes, as Go slices them by byte; nil is None."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from tree_sitter import Node
+
+from docstrata.diagrams.go.packages import File, Package
+from docstrata.diagrams.unknown import Budget, Unknown
+
+INTEGERS = {f"{sign}int{bits}": (bits or 64, not sign) for sign in ("", "u") for bits in ("", 8, 16, 32, 64)}
+INTEGERS |= {"byte": (8, False), "rune": (32, True), "uintptr": (64, False)}
+
+
+@dataclass(eq=False)
+class Shape:
+    """What a type is made of. Its parts are found late, since types may refer to themselves."""
+
+    kind: str
+    """A built-in type's name, slice, array, map, struct, pointer, or `opaque` for one that holds anything."""
+    element: "Type | None" = None
+    key: "Type | None" = None
+    length: int | None = None
+    fields: dict[str, "Type"] = field(default_factory=dict)
+    embedded: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Type:
+    make_shape: Callable[[], Shape]
+    name: str = ""
+    """Of a declared type, which may have methods in its package."""
+    package: Package | None = None
+
+    @cached_property
+    def shape(self) -> Shape:
+        return self.make_shape()
+
+
+def basic(kind: str) -> Type:
+    return Type(lambda: Shape(kind))
+
+
+@dataclass(eq=False, slots=True)
+class Cell:
+    """A variable, a field or an element."""
+
+    value: Any
+    type: Type | None = None
+
+    def get(self) -> Any:
+        if isinstance(self.value, Unknown):
+            raise self.value.with_traceback(None)
+        return self.value
+
+
+class Typed(NamedTuple):
+    """A string, number or boolean with a type. One without is an untyped constant or a plain `string`."""
+
+    type: Type
+    value: Any
+
+
+@dataclass(eq=False)
+class Items:
+    """An array, or a slice: a window on cells that other slices may share."""
+
+    type: Type
+    cells: list[Cell]
+    length: int
+    """The cells past this are spare capacity."""
+    is_nil: bool = False
+
+    def each(self) -> list[Cell]:
+        return self.cells[: self.length]
+
+
+@dataclass(eq=False)
+class Entries:
+    """A map. It is held in a cell, so that all who share it can lose it at once."""
+
+    type: Type
+    cell: Cell
+
+
+@dataclass(eq=False)
+class Struct:
+    type: Type
+    fields: dict[str, Cell]
+
+
+class Pointer(NamedTuple):
+    cell: Cell
+
+
+@dataclass(eq=False)
+class Scope:
+    file: File
+    parent: "Scope | None" = None
+    names: dict[str, Cell] = field(default_factory=dict)
+
+    def inner(self) -> "Scope":
+        return Scope(self.file, self)
+
+    def find(self, name: str) -> Cell | None:
+        scope: Scope | None = self
+        while scope and name not in scope.names:
+            scope = scope.parent
+        return scope.names[name] if scope else None
+
+
+class Function(NamedTuple):
+    node: Node
+    scope: Scope
+    receiver: Any = None
+
+
+class Import(NamedTuple):
+    path: str
+
+
+class Results(list[Any]):
+    """What a function with several results gives."""
+
+
+def plain(value: Any) -> Any:
+    return value.value if isinstance(value, Typed) else value
+
+
+def zero(type: Type | None, budget: Budget) -> Any:
+    budget.spend()
+    try:
+        shape = type.shape if type else Shape("opaque")
+    except Unknown as unknown:
+        return unknown
+    if not type or shape.kind in ("opaque", "pointer"):
+        return None
+    if shape.kind == "struct":
+        return Struct(type, {name: Cell(zero(each, budget), each) for name, each in shape.fields.items()})
+    if shape.kind in ("slice", "array"):
+        budget.allow(length := shape.length or 0)
+        cells = [Cell(zero(shape.element, budget), shape.element) for _ in range(length)]
+        return Items(type, cells, length, is_nil=shape.kind == "slice")
+    if shape.kind == "map":
+        return Entries(type, Cell(None))
+    return given(b"" if shape.kind == "string" else False if shape.kind == "bool" else 0, type, budget)
+
+
+def given(value: Any, type: Type | None, budget: Budget) -> Any:
+    """The value as a variable of this type holds it: with that type, and copied where Go copies."""
+    if isinstance(value, Unknown):
+        return value
+    try:
+        kind = type.shape.kind if type else "opaque"
+    except Unknown as unknown:
+        # A type from another module may have methods that we cannot see; what it holds is known all the same.
+        return Typed(type, plain(value)) if type and isinstance(plain(value), bytes | int) else unknown
+    if not type or kind == "opaque":
+        type = getattr(value, "type", None) or basic("opaque")
+    if value is None:
+        return zero(type, budget)
+    if isinstance(value, Struct):
+        return Struct(type, {name: _copy(cell, budget) for name, cell in value.fields.items()})
+    if isinstance(value, Items):
+        cells = [_copy(cell, budget) for cell in value.each()] if type.shape.kind == "array" else value.cells
+        return Items(type, cells, value.length, value.is_nil)
+    if isinstance(value, Entries):
+        return Entries(type, value.cell)
+    if kind in INTEGERS and isinstance(number := plain(value), int):
+        bits, is_signed = INTEGERS[kind]
+        half = is_signed << (int(bits) - 1)
+        return Typed(type, (number + half) % (1 << int(bits)) - half)
+    if kind in ("string", "bool"):
+        return Typed(type, plain(value)) if type.name else plain(value)
+    return value
+
+
+def _copy(cell: Cell, budget: Budget) -> Cell:
+    budget.spend()
+    return Cell(given(cell.value, cell.type, budget), cell.type)
+
+
+def spoil(value: Any, unknown: Unknown, budget: Budget) -> None:
+    """Give up all that can be changed through a value that goes where we cannot follow."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Struct):
+            pending += [cell.value for cell in value.fields.values()]
+            continue
+        if isinstance(value, Items):
+            cells = value.each()
+        else:
+            cells = [value.cell] if isinstance(value, Pointer | Entries) else []
+            cells += value.values() if isinstance(value, dict) else []
+        budget.spend(len(cells))
+        for cell in cells:
+            pending.append(cell.value)
+            cell.value = unknown

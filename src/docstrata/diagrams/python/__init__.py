@@ -1,0 +1,1 @@
+"""Reads machines of `transitions` and python-statemachine from Python source, which is never run."""

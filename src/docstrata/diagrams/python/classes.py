@@ -1,0 +1,83 @@
+"""Definitions of classes and functions in Python, with enums and dataclasses."""
+
+import ast
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from docstrata.diagrams.python import built_ins, expressions, statements
+from docstrata.diagrams.python.statemachine_library import Arrows
+from docstrata.diagrams.python.values import Class, Function, Imported, Instance, Member, Scope
+from docstrata.diagrams.unknown import Unknown
+
+if TYPE_CHECKING:
+    from docstrata.diagrams.python.program import Program
+
+AUTO = Unknown("`auto()` has a value only in an enum")
+
+
+def define_function(program: "Program", node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> Any:
+    """Other decorators are taken to leave what a function does to a machine as it is."""
+    function = Function(node, scope)
+    for decorator in node.decorator_list:
+        if (kind := ast.unparse(decorator).rpartition(".")[2]) in ("staticmethod", "classmethod", "property"):
+            function = replace(function, kind=kind)
+        elif kind == "cached_property":
+            function = replace(function, kind="property")
+        elif isinstance(value := expressions.attempt(program, decorator, scope), Arrows):
+            # In python-statemachine, this makes the method an event.
+            return Arrows(value.arrows)
+    program.functions[node] = function, None
+    return function
+
+
+def define_class(program: "Program", node: ast.ClassDef, scope: Scope) -> Class:
+    bases = [expressions.attempt(program, base, scope) for base in node.bases]
+    of = Class(node.name, bases, scope.inner(node.name, is_class=True), node.lineno)
+    program.knowledge.budget.spend(len(of.lineage()))
+    statements.run_block(program, node.body, of.scope)
+    annotated = [each.target for each in node.body if isinstance(each, ast.AnnAssign)]
+    of.fields = [target.id for target in annotated if isinstance(target, ast.Name)]
+    for value in of.scope.names.values():
+        if isinstance(value, Function) and value.scope is of.scope:
+            program.functions[value.node] = value, of
+    if built_ins.is_enum(of):
+        _make_members(of)
+    program.classes.append(of)
+    return of
+
+
+def enum_from_call(program: "Program", base: Imported, scope: Scope, name: Any, names: Any) -> Class:
+    of = Class(name, [base], scope.inner(name, is_class=True))
+    if isinstance(program.knowledge.known(names), dict):
+        of.scope.names |= names
+    else:
+        items = names.replace(",", " ").split() if isinstance(names, str) else program.knowledge.items(names)
+        of.scope.names |= dict((item, AUTO) if isinstance(item, str) else item for item in items)
+    _make_members(of)
+    return of
+
+
+def _make_members(of: Class) -> None:
+    of.members = []
+    number = 0
+    for name, value in of.scope.names.items():
+        if name.startswith("_") or isinstance(value, Function):
+            continue
+        if value is AUTO:
+            value = name.lower() if built_ins.is_enum(of, "StrEnum") else number + 1
+        number = value if isinstance(value, int) else number
+        if "_generate_next_value_" in of.scope.names or "__new__" in of.scope.names:
+            value = Unknown(f"{of.name} works out its own values")
+        # A second name for a value is an alias, not a member.
+        member = next((each for each in of.members if each.value == value), None)
+        if not member:
+            of.members.append(member := Member(of, name, value))
+        of.scope.names[name] = member
+
+
+def fill_fields(instance: Instance, arguments: list[Any], options: dict[str, Any]) -> None:
+    """As the `__init__` of a dataclass or a named tuple does."""
+    lineage = [each for each in reversed(instance.of.lineage()) if isinstance(each, Class)]
+    fields = list(dict.fromkeys(name for each in lineage for name in each.fields))
+    instance.names |= dict(zip(fields, arguments, strict=False))
+    instance.names |= {name: value for name, value in options.items() if name in fields}

@@ -1,0 +1,196 @@
+"""The value of a Python expression."""
+
+import ast
+import operator
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from docstrata.diagrams.python import built_ins, calls, statements
+from docstrata.diagrams.python.statemachine_library import Arrows
+from docstrata.diagrams.python.values import WOULD_FAIL, Class, Function, Imported, Member, Scope, Unordered
+from docstrata.diagrams.unknown import Unknown, excerpt
+
+if TYPE_CHECKING:
+    from docstrata.diagrams.python.program import Program
+
+_COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda item, group: item in group,
+    ast.NotIn: lambda item, group: item not in group,
+}
+_ARITHMETIC = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mod: operator.mod,
+    ast.FloorDiv: operator.floordiv,
+}
+
+
+def evaluate(program: "Program", node: ast.expr, scope: Scope) -> Any:
+    program.knowledge.budget.spend()
+    try:
+        return program.knowledge.known(_value(program, node, scope))
+    except Unknown as unknown:
+        raise unknown.at(scope.file, node.lineno) from None
+    except WOULD_FAIL:
+        raise Unknown(f"{words(node)} has no value that can be used", scope.file, node.lineno) from None
+
+
+def attempt(program: "Program", node: ast.expr, scope: Scope) -> Any:
+    """The value, or the reason that there is none, for a place that can hold either."""
+    try:
+        return evaluate(program, node, scope)
+    except Unknown as unknown:
+        return unknown
+
+
+def words(node: ast.AST) -> str:
+    return excerpt(ast.unparse(node))
+
+
+def truth(value: Any) -> bool:
+    return bool(settled(value))
+
+
+def settled(value: Any) -> Any:
+    """What comes from another package has a name here, but no value."""
+    if isinstance(value, Imported):
+        raise Unknown(f"`{value.name}` comes from outside the project")
+    return value
+
+
+def _value(program: "Program", node: ast.expr, scope: Scope) -> Any:
+    def of(inner: ast.expr) -> Any:
+        return evaluate(program, inner, scope)
+
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.Name(name):
+            return program.variable(name, scope)
+        case ast.Attribute(holder, name):
+            found = program.attribute(of(holder), name)
+            is_property = isinstance(found, Function) and found.kind == "property" and found.bound
+            return calls.call_function(program, found, [], {}) if is_property else found
+        case ast.List(items):
+            return spread(program, items, scope)
+        case ast.Tuple(items):
+            return tuple(spread(program, items, scope))
+        case ast.Set(items):
+            return Unordered(dict.fromkeys(map(program.knowledge.known, spread(program, items, scope))))
+        case ast.Dict(keys, values):
+            entries: dict[Any, Any] = {}
+            for key, item in zip(keys, values, strict=True):
+                entries |= {settled(of(key)): attempt(program, item, scope)} if key else of(item)
+                program.knowledge.budget.allow(len(entries) if not key else 0)
+            return entries
+        case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses):
+            return [attempt(program, item, turn) for turn in _turns(program, clauses, scope)]
+        case ast.DictComp(key, item, clauses):
+            turns = _turns(program, clauses, scope)
+            return {settled(evaluate(program, key, turn)): attempt(program, item, turn) for turn in turns}
+        case ast.JoinedStr(pieces):
+            texts = [of(piece) for piece in pieces]
+            program.knowledge.budget.allow(sum(map(len, texts)))
+            return "".join(texts)
+        case ast.FormattedValue(inner, -1, None):
+            return built_ins.as_text(of(inner))
+        case ast.Subscript(holder, index):
+            return _item(program, of(holder), index, scope)
+        case ast.BinOp(left, sign, right):
+            return combine(program, sign, of(left), of(right))
+        case ast.UnaryOp(ast.Not(), operand):
+            return not truth(of(operand))
+        case ast.UnaryOp(ast.USub(), operand):
+            return -of(operand)
+        case ast.BoolOp(sign, operands):
+            for operand in operands[:-1]:
+                if truth(value := of(operand)) == isinstance(sign, ast.Or):
+                    return value
+            return of(operands[-1])
+        case ast.Compare(left, signs, others):
+            sides = [_comparable(program, of(side)) for side in (left, *others)]
+            return all(_COMPARISONS[type(sign)](*sides[n : n + 2]) for n, sign in enumerate(signs))
+        case ast.IfExp(test, body, otherwise):
+            return of(body if truth(of(test)) else otherwise)
+        case ast.Lambda():
+            return Function(node, scope)
+        case ast.Await(inner):
+            return of(inner)
+        case ast.Call():
+            return calls.call_expression(program, node, scope)
+    raise Unknown(f"{words(node)} is of a kind that is not read")
+
+
+def spread(program: "Program", nodes: list[ast.expr], scope: Scope) -> list[Any]:
+    values = []
+    for node in nodes:
+        if isinstance(node, ast.Starred):
+            values += program.knowledge.items(evaluate(program, node.value, scope))
+        else:
+            values.append(attempt(program, node, scope))
+    return values
+
+
+def combine(program: "Program", sign: ast.operator, left: Any, right: Any) -> Any:
+    settled(left), settled(right)
+    if isinstance(sign, ast.BitOr) and isinstance(left, Arrows | dict):
+        size = len(left.arrows) + len(right.arrows) if isinstance(left, Arrows) else len(left) + len(right)
+        program.knowledge.budget.allow(size)
+        return left | right
+    if isinstance(left, Unordered) and isinstance(right, Unordered) and isinstance(sign, ast.Sub):
+        return Unordered(item for item in left if item not in right)
+    if isinstance(sign, ast.Add) and type(left) in (str, list, tuple):
+        program.knowledge.budget.allow(len(left) + len(right))
+        return left + right
+    if isinstance(sign, ast.Mod) and isinstance(left, str):
+        template = left.replace("{", "{{").replace("}", "}}").replace("%s", "{}").replace("%d", "{}")
+        if "%" not in template:
+            values = right if type(right) is tuple else [right]
+            return built_ins.attribute(program.knowledge, template, "format").run(*values)
+    if type(left) is int and type(right) is int and max(abs(left), abs(right)) < 1 << 64:
+        return left * right if isinstance(sign, ast.Mult) else _ARITHMETIC[type(sign)](left, right)
+    raise TypeError
+
+
+def _comparable(program: "Program", value: Any) -> Any:
+    if isinstance(value, Member) and Imported("builtins.str") in value.of.lineage():
+        return value.value
+    if isinstance(value, Member) and built_ins.is_enum(value.of, "StrEnum", "IntEnum"):
+        return value.value
+    if type(value) in (list, tuple, Unordered):
+        items = program.knowledge.items(value)
+        return type(value)(_comparable(program, program.knowledge.known(item)) for item in items)
+    return settled(value)
+
+
+def _item(program: "Program", holder: Any, index: ast.expr, scope: Scope) -> Any:
+    if isinstance(holder, Class) and holder.members is not None:
+        return holder.scope.names[evaluate(program, index, scope)]
+    if isinstance(holder, Class | Imported):
+        # `StateChart[Model]` as a base class; of `os.environ[name]`, just as little is known as before.
+        return holder
+    if not isinstance(index, ast.Slice):
+        return holder[evaluate(program, index, scope)]
+    program.knowledge.budget.allow(len(holder))
+    return holder[
+        slice(*(part and evaluate(program, part, scope) for part in (index.lower, index.upper, index.step)))
+    ]
+
+
+def _turns(program: "Program", clauses: list[ast.comprehension], scope: Scope) -> Iterator[Scope]:
+    if not clauses:
+        yield scope
+        return
+    for item in program.knowledge.items(evaluate(program, clauses[0].iter, scope)):
+        program.knowledge.budget.spend()
+        statements.assign(program, clauses[0].target, item, turn := scope.inner())
+        if all(truth(evaluate(program, test, turn)) for test in clauses[0].ifs):
+            yield from _turns(program, clauses[1:], turn)

@@ -1,0 +1,164 @@
+"""The machines of python-statemachine: classes whose attributes are states and events."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from docstrata.diagrams.model import Transition
+from docstrata.diagrams.python.values import Class, Imported, Knowledge, Model
+from docstrata.diagrams.unknown import Unknown
+
+_DOTTED = ("done_invoke_", "done_state_")
+
+
+def is_chart(of: Class) -> bool:
+    names = (base.name for base in of.lineage() if isinstance(base, Imported))
+    return any(
+        name.startswith("statemachine.") and name.endswith((".StateMachine", ".StateChart")) for name in names
+    )
+
+
+@dataclass(eq=False)
+class Arrow:
+    source: "State | None"
+    """None for `from_.any()`."""
+    target: "State"
+    events: list[Any]
+
+
+@dataclass(eq=False)
+class Arrows(Model):
+    """What `to` and `from_` give, and what an `Event` holds."""
+
+    arrows: list[Arrow]
+    id: str = ""
+    offers = frozenset({"add_event"})
+
+    def __or__(self, other: "Arrows") -> "Arrows":
+        return Arrows(self.arrows + other.arrows)
+
+    def add_event(self, event: Any) -> None:
+        for arrow in self.arrows:
+            arrow.events.append(event)
+
+
+@dataclass(eq=False)
+class Builder(Model):
+    """A state's `to` or `from_`."""
+
+    state: "State"
+    is_outgoing: bool
+    offers = frozenset({"itself", "any"})
+
+    def __call__(self, *states: Any, event: Any = None, **_: Any) -> Arrows:
+        known = self.state.knowledge.known
+        events = [] if known(event) is None else list(event) if isinstance(event, list | tuple) else [event]
+        arrows = []
+        for other in map(known, states):
+            if not isinstance(other, State | None):
+                raise TypeError
+            source, target = (self.state, other or self.state) if self.is_outgoing else (other, self.state)
+            arrows.append(Arrow(source, target, list(events)))
+        self.state.arrows += arrows
+        return Arrows(arrows)
+
+    def itself(self, **options: Any) -> Arrows:
+        return self(self.state, **options)
+
+    def any(self, **options: Any) -> Arrows:
+        return self(None, **options)
+
+
+@dataclass(eq=False)
+class State(Model):
+    knowledge: Knowledge
+    is_initial: Any
+    is_final: Any
+    arrows: list[Arrow] = field(default_factory=list)
+    """Those made through this state, in either direction."""
+    offers = frozenset({"to", "from_"})
+
+    @property
+    def to(self) -> Builder:
+        return Builder(self, is_outgoing=True)
+
+    @property
+    def from_(self) -> Builder:
+        return Builder(self, is_outgoing=False)
+
+
+@dataclass(eq=False)
+class States:
+    by_id: dict[str, State]
+
+
+@dataclass(frozen=True)
+class Library:
+    """The library's callables, by their last name."""
+
+    knowledge: Knowledge
+
+    def State(
+        self, name: Any = "", value: Any = None, initial: Any = False, final: Any = False, **rest: Any
+    ) -> State:
+        if any(self.knowledge.known(rest.get(key)) for key in ("states", "parallel", "history")):
+            raise Unknown("nested states are not read")
+        return State(self.knowledge, initial, final)
+
+    def States(self, states: Any) -> States:
+        return States(dict(self.knowledge.known(states)))
+
+    def from_enum(self, enum_type: Any, initial: Any, final: Any = None, **_: Any) -> Any:
+        known, items = self.knowledge.known, self.knowledge.items
+        finals = list(map(known, items(final))) if isinstance(known(final), list | tuple) else [final]
+        return States(
+            {m.name: State(self.knowledge, m is known(initial), m in finals) for m in items(enum_type)}
+        )
+
+    def Event(self, transitions: Any = None, id: Any = None, *_: Any, **__: Any) -> Arrows:
+        if isinstance(self.knowledge.known(transitions), str):
+            transitions, id = None, transitions
+        return Arrows(transitions.arrows if transitions else [], self.knowledge.known(id) or "")
+
+
+def read_chart(of: Class, knowledge: Knowledge) -> tuple[str, list[Transition], list[str], list[str]]:
+    """The initial state, the transitions, all states and the final ones."""
+    ids: dict[State, str] = {}
+    events: dict[Arrows, list[str]] = {}
+    named: dict[Arrow, list[str]] = {}
+    sources: dict[Arrow, list[State]] = {}
+    for each in reversed([base for base in of.lineage() if isinstance(base, Class)]):
+        for name, value in each.scope.names.items():
+            if isinstance(value, State | States):
+                ids |= {
+                    s: id for id, s in (value.by_id if isinstance(value, States) else {name: value}).items()
+                }
+            elif isinstance(value, Arrows):
+                events.setdefault(value, []).extend([value.id] if value.id else _event_ids(name))
+                for arrow in value.arrows:
+                    named.setdefault(arrow, []).extend(events[value])
+                    # `any` means the states that are declared above the event.
+                    sources[arrow] = [state for state in ids if not knowledge.known(state.is_final)]
+            elif isinstance(value, Class) and any(isinstance(v, State) for v in value.scope.names.values()):
+                raise Unknown("nested states are not read")
+    transitions = []
+    for arrow in (arrow for state in ids for arrow in state.arrows):
+        names = list(named.get(arrow, ()))
+        for event in map(knowledge.known, arrow.events):
+            names += (
+                ([event.id] if event.id else events[event]) if isinstance(event, Arrows) else event.split()
+            )
+        for source in [arrow.source] if arrow.source else sources.get(arrow, ()):
+            knowledge.budget.spend(len(names))
+            transitions += [Transition(ids[source], name, ids[arrow.target]) for name in names or [""]]
+    initial = [id for state, id in ids.items() if knowledge.known(state.is_initial)] or list(ids.values())[:1]
+    if len(initial) > 1:
+        raise Unknown(f"it has several initial states: {', '.join(initial)}")
+    final = [id for state, id in ids.items() if knowledge.known(state.is_final)]
+    return "".join(initial), transitions, list(ids.values()), final
+
+
+def _event_ids(name: str) -> list[str]:
+    """The library gives some names a dotted twin, as SCXML spells them."""
+    if start := next((start for start in _DOTTED if name.startswith(start)), None):
+        return [name, start.replace("_", ".") + name.removeprefix(start)]
+    return [name, name.replace("_", ".")] if name.startswith("error_") else [name]

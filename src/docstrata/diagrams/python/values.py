@@ -1,0 +1,154 @@
+"""What Python code works with here. Text, numbers, lists, tuples and dicts stand for themselves."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from docstrata.diagrams.unknown import Budget, Unknown
+
+WOULD_FAIL = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError)
+
+
+@dataclass(eq=False)
+class Scope:
+    path: str
+    """Of the file, in its tree."""
+    file: str
+    """As findings name it."""
+    title: str = ""
+    """The class or function that this is the inside of."""
+    parent: "Scope | None" = None
+    names: dict[str, Any] = field(default_factory=dict)
+    is_class: bool = False
+    stars: list["Imported"] = field(default_factory=list)
+    """The modules of `from x import *`."""
+    outer_names: set[str] = field(default_factory=set)
+    """Declared `global` or `nonlocal`."""
+
+    def inner(self, title: str = "", is_class: bool = False) -> "Scope":
+        parent = self.parent if self.is_class else self
+        return Scope(self.path, self.file, title or self.title, parent, is_class=is_class)
+
+    def outwards(self) -> Iterator["Scope"]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A module or a name in one, by its dotted path. It is looked for only once it is needed."""
+
+    name: str
+    level: int = 0
+    importer: str = ""
+
+
+@dataclass(eq=False)
+class Class:
+    name: str
+    bases: list[Any]
+    scope: Scope
+    line: int = 1
+    members: "list[Member] | None" = None
+    """Of an enum."""
+    fields: list[str] = field(default_factory=list)
+    """The annotated names, which a dataclass takes as arguments."""
+
+    def lineage(self) -> list[Any]:
+        """Itself and all its bases, nearest first. Those from libraries are `Imported`."""
+        found: list[Any] = [self]
+        for base in self.bases:
+            above = base.lineage() if isinstance(base, Class) else [base]
+            found = [each for each in found if each not in above] + above
+        return found
+
+
+@dataclass(eq=False)
+class Instance:
+    of: Class
+    names: dict[str, Any] = field(default_factory=dict)
+    machine: Any = None
+    """Where the class is itself a machine of `transitions`."""
+
+
+@dataclass(eq=False)
+class Member:
+    """Of an enum."""
+
+    of: Class
+    name: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Function:
+    node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+    scope: Scope
+    bound: tuple[Any, ...] = ()
+    kind: str = ""
+    """staticmethod, classmethod or property."""
+
+
+@dataclass(frozen=True)
+class Super:
+    instance: Instance
+    after: Scope
+    """Of the class whose method asks."""
+
+
+@dataclass(frozen=True)
+class Initialiser:
+    """The `__init__` of the Machine of `transitions`, for an instance of a subclass."""
+
+    instance: Any
+
+
+class Unordered(tuple[Any, ...]):
+    """A set. The order of its items makes no difference to a table."""
+
+
+@dataclass(frozen=True)
+class Native:
+    """A function of Python or of a library, as we describe it."""
+
+    run: Callable[..., Any]
+
+
+class Model:
+    """An object of a library, as we describe it. Only these names of it can be reached."""
+
+    offers: frozenset[str] = frozenset()
+
+
+@dataclass
+class Knowledge:
+    """Which lists and dicts went where they may have been changed unseen."""
+
+    budget: Budget
+    _lost: dict[int, tuple[Any, Unknown]] = field(default_factory=dict)
+
+    def known(self, value: Any) -> Any:
+        if isinstance(value, Unknown) or id(value) in self._lost:
+            raise (value if isinstance(value, Unknown) else self._lost[id(value)][1]).with_traceback(None)
+        return value
+
+    def items(self, value: Any) -> list[Any]:
+        """What a loop over the value gives."""
+        if isinstance(self.known(value), Class) and value.members is not None:
+            return list(value.members)
+        if type(value) not in (list, tuple, dict, str, range, Unordered):
+            raise TypeError
+        self.budget.allow(len(value))
+        return list(value)
+
+    def spoil(self, value: Any, unknown: Unknown) -> None:
+        pending = [value]
+        while pending:
+            self.budget.spend()
+            if type(value := pending.pop()) in (list, dict, tuple) and id(value) not in self._lost:
+                if not isinstance(value, tuple):
+                    self._lost[id(value)] = value, unknown
+                pending += value.values() if isinstance(value, dict) else value

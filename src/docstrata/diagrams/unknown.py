@@ -1,0 +1,64 @@
+"""What the readers of Go and Python share: values that only a running program has, and a limit on work."""
+
+from dataclasses import dataclass, replace
+
+from docstrata.diagrams import limits
+from docstrata.findings import Failure, Finding
+
+MEND = "give the machine constant values, or describe it in a plain table"
+
+
+class Unknown(Exception):
+    """Raised where a value cannot be worked out, and kept in the place of that value.
+
+    It does no harm until a machine needs it. Then it says where the knowledge was lost.
+    """
+
+    def __init__(self, cause: str, file: str = "", line: int = 0) -> None:
+        super().__init__(cause)
+        self.cause, self.file, self.line = cause, file, line
+
+    def at(self, file: str, line: int) -> "Unknown":
+        """The innermost place stays."""
+        if not self.file:
+            self.file, self.line = file, line
+        return self
+
+    def finding(self) -> Finding:
+        return Finding(
+            self.file, self.line, f"cannot resolve the machine: {self.cause}", rule="unresolved", mend=MEND
+        )
+
+    def about_initial(self) -> Finding:
+        return replace(self.finding(), mend="name the initial state with `initial`")
+
+
+@dataclass
+class Budget:
+    """Ends loops that never do, and code that builds ever larger values."""
+
+    file: str
+    line: int
+    steps: int = 0
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps += steps
+        if self.steps > limits.STEPS:
+            raise self._refusal(f"takes more than the limit of {limits.STEPS:,} steps")
+
+    def allow(self, length: int) -> None:
+        """Before a string or a list is made."""
+        if length > limits.VALUE_LENGTH:
+            raise self._refusal(f"needs a value longer than the limit of {limits.VALUE_LENGTH:,}")
+        self.spend(max(length, 0) // 16)
+
+    def too_deep(self) -> Failure:
+        return self._refusal("needs expressions or calls that nest too deeply")
+
+    def _refusal(self, cause: str) -> Failure:
+        return Failure(Finding(self.file, self.line, f"reading the machine {cause}", rule="limit"))
+
+
+def excerpt(code: str) -> str:
+    words = " ".join(code[:200].split())
+    return f"`{words if len(words) <= 60 else words[:59] + '…'}`"
