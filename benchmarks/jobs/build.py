@@ -65,6 +65,7 @@ def _mike(bench: Bench, work: str) -> None:
     def fresh() -> None:
         remove(repository / ".git")
         run_command(repository, ["git", "init", "-q"])
+        run_command(repository, ["git", "commit", "-q", "--allow-empty", "-m", "Start"])
 
     deploys = [
         (repository, ["mike", "deploy", "-F", p / "mkdocs.yml", name]) for name, p in bench.plain.items()
