@@ -119,6 +119,7 @@ CASES = {
     "to www": rewritten("https://h.test/w", "https://www.h.test/w"),
     "a trailing slash": rewritten("https://h.test/s?a=1", "https://h.test/s/?a=1"),
     "same last segment": rewritten("https://h.test/old/page", "https://h.test/manual/page"),
+    "into a folder about errors": rewritten("https://h.test/timeouts", "https://h.test/errors/timeouts"),
     "an allowed pair": rewritten("https://from.test/page", "https://to.test/page"),
     "the fragment in Location wins": rewritten("http://h.test/f#mine", "https://h.test/f#part"),
     "a relative Location": (

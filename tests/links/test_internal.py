@@ -267,3 +267,21 @@ def test_fixes_reach_translations_and_spare_the_pages_that_they_fall_back_to(pro
     ]
     project.run("links", "replace", "https://h.test/a", "https://h.test/b", "--write")
     assert project.read(f"{french}/guide.md").endswith("[e](#emploi) [a](/next/) <https://h.test/b>\n")
+
+
+def test_git_knows_a_rename_that_no_version_shows(project):
+    project.configure().write(
+        {"docs/index.md": "[a](größe.md#setup)\n", "docs/größe.md": f"# Setup\n\n{SETUP}\n"}
+    )
+    project.commit()
+    project.git("mv", "docs/größe.md", "docs/second.md")
+    project.commit()
+    project.git("mv", "docs/second.md", "docs/third.md")
+    project.run("links", "fix", "--write")
+    assert project.read("docs/index.md") == "[a](third.md#setup)\n"
+
+
+def test_an_anchor_that_names_the_title_gets_the_page_as_a_suggestion(project):
+    pages = {"docs/index.md": "[a](meta.md#objectmeta)\n", "docs/meta.md": "---\ntitle: ObjectMeta\n---\n"}
+    found = project.configure(dialect="docusaurus").write(pages).findings("links", "check", code=1)
+    assert outcome(found, "docs/index.md") == {1: ("broken-anchor", "perhaps meta.md")}

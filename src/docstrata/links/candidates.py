@@ -10,6 +10,7 @@ from docstrata import urls
 from docstrata.built import BuiltPage
 from docstrata.links.addresses import Address, SiteMap, has_anchor
 from docstrata.links.anchors import Anchors, fold
+from docstrata.links.history import renamed_to
 from docstrata.links.model import Spelling, Use
 
 _PAGE_ENDING = re.compile(r"(^|/)(index|readme)(\.mdx?|\.html)?/?$|(\.mdx?|\.html)?/?$", re.I)
@@ -33,7 +34,8 @@ def _stem(path: str) -> tuple[str, ...]:
 
 
 class Candidates:
-    def __init__(self, sitemap: SiteMap) -> None:
+    def __init__(self, sitemap: SiteMap, ask_git: bool) -> None:
+        self._ask_git = ask_git
         self.map = sitemap
         self.anchors = Anchors(sitemap)
         self._indexes: dict[str, dict[str, list[Target]]] = {}
@@ -48,6 +50,7 @@ class Candidates:
         known = [old for other in others for old in self._at(other, paths)] if not found else []
         moved = (self.counterpart(old.key, old.page, key) for old in known if old.page)
         found = found or list({target.path: target for target in moved if target}.values())
+        found = found or self._renamed_in_git(key, paths[0])
         if found := found or (self._at(use.key, paths) if self.map.is_moving(url) else []):
             return [target._replace(folder=folder if target.key == key else None) for target in found], []
         name = _stem(paths[0])[-1]
@@ -60,6 +63,13 @@ class Candidates:
         # a path may belong to something that the build does not know.
         is_foreign = use.is_rooted and not ((named := self.map.folder_of(url)) and named.name)
         return ([], namesakes) if is_foreign or any(old.page for old in known) else (namesakes, [])
+
+    def _renamed_in_git(self, key: str, path: str) -> list[Target]:
+        version = self.map.site.editions[key].version
+        if not self._ask_git or version.ref:
+            return []
+        today = {renamed_to(version.folder, old) for old in (path, f"{path.removesuffix('/')}.md")}
+        return [target for new in sorted(today) for target in self._at(key, [new]) if target.path == new]
 
     def _is_unpublished(self, use: Use, path: str) -> bool:
         """Whether a link names a real file that the site lacks, such as a draft or the project's README."""

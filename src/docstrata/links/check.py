@@ -38,7 +38,7 @@ def check_links(
             if remark.rule in internal.BROKEN and remark.severity == "warning"
             else remark,
         )
-        for use, remark in internal.remarks_on(site, options)
+        for use, remark in internal.remarks_on(site, options, ask_git=True)
     ]
     states: Counter[str] = Counter()
     if external:

@@ -22,7 +22,7 @@ from docstrata.links.verdicts import REDIRECTS, Reply, event_of_status
 BODY_BYTES = 5_000_000
 NO_SUCH_HOST = "no such host"
 
-_CONNECTIONS = 100
+CONNECTIONS = 100
 _HEADER_BYTES = 65_536
 _HEADERS = {"User-Agent": f"docstrata/{__version__} (link check)", "Accept": "text/html,*/*;q=0.8"}
 _UNKNOWN_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
@@ -34,7 +34,7 @@ class Client:
     def __init__(self, session: aiohttp.ClientSession, options: LinkOptions, allow_private: bool) -> None:
         self._session, self._options, self._allow_private = session, options, allow_private
         self._hosts: dict[str, Host] = {}
-        self._connections = asyncio.Semaphore(_CONNECTIONS)
+        self._connections = asyncio.Semaphore(CONNECTIONS)
 
     async def get(self, url: str) -> Reply:
         try:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from docstrata.built import BuiltPage, Site
 from docstrata.findings import Finding
 from docstrata.links.addresses import Address, SiteMap, has_anchor, is_malformed
+from docstrata.links.anchors import fold
 from docstrata.links.candidates import Candidates, Target, spell
 from docstrata.links.languages import as_one
 from docstrata.links.leaving import by_accident, kept_inside
@@ -27,8 +28,9 @@ def judge(site: Site) -> list[Finding]:
     return [fault.finding for fault in trace(site, list(remarks_on(site, read_options(site.settings))))]
 
 
-def remarks_on(site: Site, options: LinkOptions) -> Iterator[tuple[Use, Remark]]:
-    candidates, validation = Candidates(SiteMap(site)), Validation(site.settings)
+def remarks_on(site: Site, options: LinkOptions, ask_git: bool = False) -> Iterator[tuple[Use, Remark]]:
+    """git's history can only add mends. A build does without it, as its findings are cached by content."""
+    candidates, validation = Candidates(SiteMap(site), ask_git), Validation(site.settings)
     elsewhere: set[str] = set()
     for use in uses_of(site):
         href = use.link.href
@@ -123,6 +125,8 @@ def _broken_anchor(
     if len(sure) == 1:
         return Remark("broken-anchor", message, rewrite=Spelling.same(str(written.with_anchor(sure[0]))))
     choices = [str(written.with_anchor(anchor)) for anchor in sure or likely]
+    if not sure and fold(unquote(address.anchor)) == fold(page.title):
+        choices = [str(written._replace(fragment="")) or "#top"]
     return Remark("broken-anchor", message, suggestion=_perhaps(choices))
 
 

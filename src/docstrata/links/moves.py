@@ -75,9 +75,10 @@ def wrong_landing(url: str, end: str, title: str, arrivals: int) -> str:
     """What the end of a chain is, if it is likely not the page that was linked."""
     old, new = Place.of(url), Place.of(end)
     for what, pattern in _LANDINGS.items():
-        if len(pattern.findall(new.words)) > len(pattern.findall(old.words)) or _TITLES[what].search(
-            title.lower().strip()
-        ):
+        # A manual has pages about logins and errors, and moves pages into folders with such names.
+        before, after = (len(pattern.findall(place.words)) for place in (old, new))
+        is_filed = what == "an error page" and old.segments[-1:] == new.segments[-1:]
+        if (after > before and not is_filed) or (not before and _TITLES[what].search(title.lower().strip())):
             return what
     if old == new:
         return ""

@@ -3,11 +3,12 @@
 import asyncio
 import time
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 from docstrata.links import reach
-from docstrata.links.client import NO_SUCH_HOST, Client, open_client
+from docstrata.links.client import CONNECTIONS, NO_SUCH_HOST, Client, open_client
 from docstrata.links.options import LinkOptions
 from docstrata.links.verdicts import FINAL, INITIAL, TRANSITIONS, Event, Reply, Verdict, event_of_chain
 
@@ -24,6 +25,8 @@ def probe(
     """`known_alive` are URLs that answered lately. Their hosts tell a missing host from a missing network."""
 
     async def run() -> None:
+        # Look-ups run in these threads, and the time that one spends queueing counts as the server's.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(CONNECTIONS))
         async with open_client(options, allow_private) as client:
             prober = _Prober(client, options, [*known_alive, *urls])
 
