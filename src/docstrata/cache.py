@@ -33,7 +33,8 @@ class Cache:
         """The value saved in the slot for this key by this very installation, or None."""
         if slot not in self._loaded or self._loaded[slot][0] != key:
             try:
-                stored = self._path(slot).read_bytes()
+                with open(self._path(slot), "rb") as file:
+                    stored = file.read()
             except OSError:
                 return None
             body = stored[_CHECKSUM:]
@@ -44,7 +45,11 @@ class Cache:
 
     def save(self, slot: str, key: str, value: Any) -> None:
         body = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-        disk.write_atomic(self._path(slot), _checksum(key, body) + body)
+        if not os.path.isdir(folder := f"{self.folder}/slots"):
+            os.makedirs(folder, exist_ok=True)
+        # Not through a rename: a slot that is written in part fails its checksum.
+        with open(self._path(slot), "wb") as file:
+            file.write(_checksum(key, body) + body)
         self._loaded[slot] = key, value
 
     def remember(self, slot: str, key: str, make: Callable[[], T]) -> T:
@@ -69,8 +74,8 @@ class Cache:
                 if entry.path not in keep and time.time() - entry.stat().st_mtime > seconds:
                     os.unlink(entry.path)
 
-    def _path(self, slot: str) -> Path:
-        return self.folder / "slots" / disk.digest(slot)
+    def _path(self, slot: str) -> str:
+        return f"{self.folder}/slots/{disk.digest(slot)}"
 
 
 @contextmanager

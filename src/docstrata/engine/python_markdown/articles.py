@@ -7,7 +7,6 @@ from xml.etree.ElementTree import Element
 import markdown
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import AMP_SUBSTITUTE
-from material.plugins.search.plugin import Parser
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import pages
 from mkdocs.structure.files import File, Files
@@ -24,6 +23,8 @@ from docstrata.engine.html_facts import links_and_anchors
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import headings_of
 from docstrata.engine.python_markdown.extensions import Extensions
+from docstrata.engine.python_markdown.highlighting import remembered_highlighting
+from docstrata.engine.python_markdown.search import sections_of
 from docstrata.findings import Failure, Finding
 
 # Noncharacters, which no page holds.
@@ -58,7 +59,8 @@ class MarkdownArticles:
         title._register(md)
         config._current_page = pages.Page(None, File(page.source.path, None, "", True), config)
         try:
-            html = md.convert(self.job.diagrams.markdown(body))
+            with remembered_highlighting():
+                html = md.convert(self.job.diagrams.markdown(body))
         except Failure:
             raise
         except Exception as error:
@@ -85,16 +87,7 @@ class MarkdownArticles:
             return None  # Rendering meets the same fault, and knows its line.
 
     def sections(self, html: str) -> tuple[SearchSection, ...]:
-        parser = Parser()
-        parser.feed(html)
-        parser.close()
-        return tuple(
-            SearchSection(
-                section.id, "".join(section.title) if section.title else None, "".join(section.text)
-            )
-            for section in parser.data
-            if not section.is_excluded()
-        )
+        return sections_of(html)
 
     def article(self, page: Page, file: File, files: Files) -> Article:
         document, sections, meta, fixed = self._documents.get(self, page)
