@@ -1,6 +1,7 @@
 """`docstrata version`: add, remove and list versions."""
 
 import json
+import os
 from dataclasses import asdict
 
 import click
@@ -31,6 +32,8 @@ def add(
     from docstrata.cache import open_cache
     from docstrata.releases.add import add_version
 
+    # Where the locale is ASCII, Python passes other bytes on undecoded.
+    title = title and os.fsencode(title).decode(errors="replace")
     facts = {"ref": ref, "title": title, "aliases": list(dict.fromkeys(aliases)), "hidden": hidden}
     with open_cache(settings.root) as cache:
         written = add_version(settings, cache, name, {key: value for key, value in facts.items() if value})

@@ -50,8 +50,8 @@ def _edited(text: str, keys: Keys, value: Any) -> str | None:
     for key in (_PLUGIN, *keys[:-1]):
         place[key] = dict(place[key]) if isinstance(place.get(key), dict) else {}
         place = place[key]
-    place[keys[-1]] = yaml.load(_flow((), value), yaml.BaseLoader)
     try:
+        place[keys[-1]] = yaml.load(_flow((), value), yaml.BaseLoader)
         text = _with_entry(text)
         text = _set(text, _holder_of_entry(text), (_PLUGIN, *keys), value)
         result = _plain(text)
