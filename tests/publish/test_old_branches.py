@@ -89,7 +89,7 @@ def test_a_docusaurus_build_is_replaced_and_its_urls_live_on(project):
         "": "",
         "docs/guide/": "docs/latest/guide/",
         "docs/guide.html": "docs/latest/guide/",
-        "docs/moved/guide/": "docs/latest/guide/",
+        "docs/moved/Gui_de/": "docs/latest/guide/",
         "docs/1.0/guide/tags/": "docs/1.0/guide/",
         "docs/0.8/guide/": "docs/1.0/guide/",
         "community/": "community/people/",

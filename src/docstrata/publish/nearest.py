@@ -20,7 +20,7 @@ class Successors:
         self._by_last_part: dict[tuple[str, str], list[str]] = {}
         for url in sorted(pages, key=lambda url: (url.count("/"), url)):
             self._pages[key := _plain(url)] = url
-            self._by_last_part.setdefault((self._folder(url), key.split("/")[-2:][0]), []).append(url)
+            self._by_last_part.setdefault((self._folder(url), _last_part(key)), []).append(url)
             for parent in _parents(key):
                 self._first_below.setdefault(parent, url)
 
@@ -30,7 +30,7 @@ class Successors:
         key, folder = _plain(url), self._folder(url)
         if key in self._pages:
             return self._pages[key]
-        if folder and len(namesakes := self._by_last_part.get((folder, key.split("/")[-2]), [])) == 1:
+        if folder and len(namesakes := self._by_last_part.get((folder, _last_part(key)), [])) == 1:
             return namesakes[0]
         found = (
             self._pages.get(parent) or self._first_below.get(parent)
@@ -58,6 +58,10 @@ class Successors:
 def _plain(url: str) -> str:
     """`a/b.html` and `a/b/` are one page, as sites switch between the two forms."""
     return url and url.removesuffix(".html").removesuffix("/") + "/"
+
+
+def _last_part(key: str) -> str:
+    return re.sub("[-_ ]", "", key[:-1].rpartition("/")[2]).casefold()
 
 
 def _parents(key: str) -> list[str]:
