@@ -132,7 +132,7 @@ def _match(
         if why is None:
             refs[name] = fits[0]
         else:
-            used = [ref for ref in fits if commits[ref].startswith(deployed.get(name, "-"))]
+            used = [ref for ref in fits if len(fits) == 1 or commits[ref].startswith(deployed.get(name, "-"))]
             mend = (
                 f'to build it from git, write versions: {{"{name}": {{ref: {used[0] if used else "TAG"}}}}}'
             )
@@ -170,7 +170,8 @@ def _obstacle(
         docs = posixpath.normpath(
             posixpath.join(posixpath.dirname(config), str(values.get("docs_dir") or "docs"))
         )
-        if git.text(settings.project, "rev-list", "-1", later, f"^{commit}", "--", docs):
+        is_ahead = git.text(settings.project, "rev-list", "-1", later, f"^{commit}", "--", docs)
+        if is_ahead and git.text(settings.project, "diff-tree", "-r", commit, later, "--", docs):
             return f"it was published from {deployed}, which has edits that {ref} lacks"
     return None
 

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
+from importlib.util import find_spec
 from urllib.parse import quote
 
 from docstrata import disk, urls
@@ -13,10 +14,11 @@ from docstrata.catalog.model import NavItem, Page
 from docstrata.dialects.model import Reference
 from docstrata.engine.articles import Article, with_diagrams
 from docstrata.engine.documents import Documents, Rendered, SearchSection
-from docstrata.engine.docusaurus.search import sections_of
+from docstrata.engine.docusaurus.search import by_character, sections_of
 from docstrata.engine.docusaurus.targets import Targets
 from docstrata.engine.job import Job
 from docstrata.findings import Failure, Finding, line_of
+from docstrata.theme.defaults import chosen_theme
 
 _CARDS = '<div class="grid cards" data-doc-cards></div>'
 
@@ -27,6 +29,9 @@ class DocusaurusArticles:
         self.key = repr(job.components)
         self.targets = Targets(job)
         self._documents = documents
+        # With jieba installed, Material cuts Chinese into words, which is better.
+        is_chinese = str(chosen_theme(job.settings).get("language")).startswith("zh")
+        self._is_unspaced = is_chinese and not find_spec("jieba")
 
     def render(self, page: Page, text: str) -> Rendered:
         from docstrata.dialects.docusaurus.render import render
@@ -76,7 +81,11 @@ class DocusaurusArticles:
         article = Article(
             html, title, page.meta, document.headings, document.anchors, links, sections, shared, findings
         )
-        return with_diagrams(self.job, page.source.path, page.url, article, self.sections)
+        article = with_diagrams(self.job, page.source.path, page.url, article, self.sections)
+        if not self._is_unspaced:
+            return article
+        first, *rest = article.sections or [SearchSection(None, None, "")]
+        return replace(article, sections=by_character((first._replace(title=first.title or title), *rest)))
 
     def href_of(self, item: NavItem) -> str:
         """Where a sidebar's entry leads, from the version's folder."""

@@ -18,6 +18,7 @@ _INLINE = re.compile(r"</?(?:a|em|strong|b|i|del)\b[^<>]*>")
 # The search dialog shows this text as HTML, so only bare, harmless tags may stay.
 _OTHER = re.compile(rf"<(?!/?(?:{_KEPT})>)[^<>]*>?")
 _WITH_ATTRIBUTES = re.compile(rf"<({_KEPT})\s[^<>]*>")
+_HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff]+")
 
 
 def sections_of(html: str) -> tuple[SearchSection, ...]:
@@ -30,6 +31,17 @@ def sections_of(html: str) -> tuple[SearchSection, ...]:
         else:
             sections.append(SearchSection(anchor and unescape(anchor[1]), _text(title), _text(body)))
     return tuple(sections)
+
+
+def by_character(sections: tuple[SearchSection, ...]) -> tuple[SearchSection, ...]:
+    """Chinese has no spaces between words, so only the start of a phrase could be found."""
+
+    def apart(text: str) -> str:
+        return _HAN.sub(lambda match: "\u200b".join(["", *match[0], ""]), text)
+
+    return tuple(
+        SearchSection(anchor, title and apart(title), apart(text)) for anchor, title, text in sections
+    )
 
 
 def _text(html: str) -> str:

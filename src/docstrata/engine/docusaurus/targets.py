@@ -67,7 +67,7 @@ class Targets:
         return Source(name, name, os.path.normpath(location), disk.digest(content), len(content))
 
     def _holds(self, page: Page, path: str) -> bool:
-        """Whether a path stays in the page's own folder on disk. The blog's is apart from the other pages'."""
+        """Whether a path stays in the page's own folder on disk. The blog has one to itself."""
         is_post = not self._job.version.name and page.source.path.startswith(MOUNT)
         return path.startswith(MOUNT) if is_post else not path.startswith("../")
 
