@@ -41,8 +41,11 @@ def command(
         site, warnings = build_and_judge(settings, cache, output_format, strict=strict, only=only)
         written = write_site(site, folder, cache)
     report.show(warnings, output_format, settings.root)
-    pages = report.count(sum(len(edition.pages) for edition in site.editions.values()), "page")
+    editions = [edition for one in (site, *site.translations.values()) for edition in one.editions.values()]
+    pages = report.count(sum(len(edition.pages) for edition in editions), "page")
     versions = report.count(len(site.editions.keys() - {""}), "version")
+    if site.translations:
+        versions += f" and {len(site.translations) + 1} languages"
     report.say(
         f"Built {pages} in {versions} to {folder} in {time.monotonic() - start:.1f} s:"
         f" {report.count(written, 'file')} written, {report.count(len(report.grouped(warnings)), 'warning')}."

@@ -12,6 +12,7 @@ from docstrata.catalog.model import Source
 from docstrata.engine.job import Job
 from docstrata.engine.layout.urls import FROM_ROOT
 from docstrata.engine.logs import logged
+from docstrata.engine.visibility import is_materialx
 from docstrata.findings import Finding, UsageError, line_of
 from docstrata.settings import Settings
 from docstrata.theme.defaults import chosen_theme, extra_defaults, theme_defaults
@@ -24,7 +25,9 @@ def load(settings: Settings, site_dir: str) -> tuple[MkDocsConfig, list[Finding]
         names = re.findall(r"""['"]([\w./-]+)['"]""", message)[:3]
         return settings.file.name, line_of(settings.config.text, *names)
 
-    theme = None if settings.config.values.get("theme") else "material"
+    theme: Any = None if settings.config.values.get("theme") else "material"
+    if is_material(settings) and is_materialx():
+        theme = chosen_theme(settings) | {"name": "materialx"}
     with logged(place) as findings:
         try:
             config = load_config(str(settings.file), site_dir=site_dir, strict=False, theme=theme)
@@ -49,7 +52,7 @@ def _follow(settings: Settings, config: MkDocsConfig) -> None:
 
 
 def is_material(settings: Settings) -> bool:
-    return bool(chosen_theme(settings).get("name") == "material")
+    return chosen_theme(settings).get("name") in ("material", "materialx")
 
 
 def point_at(job: Job, config: MkDocsConfig) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+import material
+
 from docstrata.config_file import Tagged, named_entries, plugins_of
 from docstrata.settings import Settings
 from docstrata.theme.defaults import chosen_theme
@@ -21,6 +23,11 @@ _PURE_CODE = tuple(
 )
 
 
+def is_materialx() -> bool:
+    """Whether Material's fork is installed in its place. Its search differs, so the tuned loop is off."""
+    return int(material.__version__.partition(".")[0]) >= 10
+
+
 def is_transparent(settings: Settings) -> bool:
     values = settings.config.values
     plugins = {
@@ -37,6 +44,7 @@ def is_transparent(settings: Settings) -> bool:
     }
     return (
         chosen_theme(settings).get("name") == "material"
+        and not is_materialx()
         and not chosen_theme(settings).get("static_templates")
         and enabled.keys() <= _PLUGINS
         and not (values.get("hooks") or values.get("extra_templates"))
