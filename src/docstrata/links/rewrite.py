@@ -22,6 +22,8 @@ def plan(faults: Iterable[Fault]) -> tuple[list[Change], list[Fault]]:
             wishes.setdefault(fault.spot.file, {})[fault.spot.link] = fault.rewrite
     changes = []
     for file, wanted in wishes.items():
+        # Only the dialect's own reader can vouch that a span is a link, and not code.
+        wanted = wishes[file] = {link: wanted[link] for link in file.links if link in wanted}
         text = _edited(file, wanted)
         if text is None:
             wishes[file] = {link: new for link, new in wanted.items() if _edited(file, {link: new})}

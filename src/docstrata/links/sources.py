@@ -78,7 +78,11 @@ class Sources:
 def _markdown_reader(settings: Settings) -> Callable[[str], list[Link]]:
     if settings.dialect == "mkdocs":
         return mkdocs_links.find_links
-    from docstrata.dialects.docusaurus.locate import find_links
+
+    def find_links(text: str) -> list[Link]:
+        from docstrata.dialects.docusaurus import locate
+
+        return locate.find_links(text)
 
     return find_links
 

@@ -4,17 +4,16 @@ from dataclasses import replace
 
 from docstrata.built import Site
 from docstrata.findings import Finding, line_of
-from docstrata.links.addresses import SiteMap
 from docstrata.links.languages import is_translated
-from docstrata.links.model import Fault, Remark, SourceFile, Spot, Use, uses_of
-from docstrata.links.sources import Sources
+from docstrata.links.locator import Locator
+from docstrata.links.model import Fault, Remark, Spot, Use, uses_of
 
 
 def trace(site: Site, remarks: list[tuple[Use, Remark]]) -> list[Fault]:
     """A link that several pages or versions share is rewritten only if all of them need the same mend."""
     if not remarks:
         return []
-    locator = _Locator(site)
+    locator = Locator(site)
     traced = [
         (use, remark, spot)
         for use, remark in _without_echoes(site, remarks)
@@ -52,7 +51,7 @@ def _without_echoes(site: Site, remarks: list[tuple[Use, Remark]]) -> list[tuple
 
 def _fault(
     site: Site,
-    locator: "_Locator",
+    locator: Locator,
     use: Use,
     remark: Remark,
     spot: Spot | None,
@@ -84,36 +83,3 @@ def _hides_other_uses(site: Site, spot: Spot) -> bool:
     sharing = (e for e in site.catalog.editions.values() if not (e.version.nav_file or e.version.ref))
     path = spot.link.destination.removeprefix("./")
     return spot.file.name == site.settings.file.name and any(path in edition.pages for edition in sharing)
-
-
-class _Locator:
-    def __init__(self, site: Site) -> None:
-        self._map = SiteMap(site)
-        self._sources = Sources(site.settings)
-        self._spots: dict[tuple[str, str], dict[str, list[Spot]]] = {}
-
-    def file_of(self, use: Use) -> SourceFile | None:
-        edition = self._map.sources_of(use.key)
-        return self._sources.named(edition, use.link.file) if edition else None
-
-    def spots(self, use: Use) -> list[Spot]:
-        link = use.link
-        spots = self._by_destination(use).get(link.destination, [])
-        is_raw = {spot.link.syntax == "html" for spot in spots}
-        if len(is_raw) > 1 and use.page:
-            # The build resolves a Markdown link and leaves the same destination in raw HTML as it is.
-            hrefs = {other.href for other in use.page.links if other.destination == link.destination}
-            if len(hrefs) > 1:
-                return [
-                    spot for spot in spots if (spot.link.syntax == "html") == (link.href == link.destination)
-                ]
-        return spots
-
-    def _by_destination(self, use: Use) -> dict[str, list[Spot]]:
-        if (use.key, use.link.file) not in self._spots:
-            found = self._spots[use.key, use.link.file] = {}
-            edition, page = self._map.sources_of(use.key), self.file_of(use)
-            for file in self._sources.with_snippets(edition, page) if edition and page else ():
-                for link in file.links:
-                    found.setdefault(link.destination, []).append(Spot(file, link))
-        return self._spots[use.key, use.link.file]

@@ -1,0 +1,68 @@
+"""Where in the sources a built link is written."""
+
+import re
+
+from docstrata.built import Site
+from docstrata.dialects.model import Link
+from docstrata.edits import Span
+from docstrata.links.addresses import SiteMap
+from docstrata.links.model import SourceFile, Spot, Use
+from docstrata.links.sources import Sources
+
+_LINKS_WORTH_A_SEARCH = 300
+"""On a page with more, reading it once beats a search for each."""
+
+
+class Locator:
+    def __init__(self, site: Site) -> None:
+        self._map = SiteMap(site)
+        self._sources = Sources(site.settings)
+        self._spots: dict[tuple[str, str], dict[str, list[Spot]]] = {}
+
+    def file_of(self, use: Use) -> SourceFile | None:
+        edition = self._map.sources_of(use.key)
+        return self._sources.named(edition, use.link.file) if edition else None
+
+    def spots(self, use: Use) -> list[Spot]:
+        link = use.link
+        if evident := self._evident(use):
+            return evident
+        spots = self._by_destination(use).get(link.destination, [])
+        is_raw = {spot.link.syntax == "html" for spot in spots}
+        if len(is_raw) > 1 and use.page:
+            # The build resolves a Markdown link and leaves the same destination in raw HTML as it is.
+            hrefs = {other.href for other in use.page.links if other.destination == link.destination}
+            if len(hrefs) > 1:
+                return [
+                    spot for spot in spots if (spot.link.syntax == "html") == (link.href == link.destination)
+                ]
+        return spots
+
+    def _evident(self, use: Use) -> list[Spot]:
+        """Reading MDX takes as long as rendering it, and is not needed if a search leaves no doubt.
+
+        That is so if the destination stands in the file only as `](destination)`, and just as often as the
+        page links to it.
+        """
+        link, file = use.link, self.file_of(use)
+        if self._map.site.settings.dialect != "docusaurus" or not (use.page and file and link.destination):
+            return []
+        if len(use.page.links) > _LINKS_WORTH_A_SEARCH:
+            return []
+        whole = rf"{re.escape(link.destination)}(?![\w/#?%-])"
+        spans = [Span(*match.span()) for match in re.finditer(whole, file.text)]
+        written = f"]({link.destination})"
+        if len(spans) != use.page.links.count(link) or not all(
+            file.text.startswith(written, span.start - 2) for span in spans
+        ):
+            return []
+        return [Spot(file, Link(link.destination, link.kind, span, "inline")) for span in spans]
+
+    def _by_destination(self, use: Use) -> dict[str, list[Spot]]:
+        if (use.key, use.link.file) not in self._spots:
+            found = self._spots[use.key, use.link.file] = {}
+            edition, page = self._map.sources_of(use.key), self.file_of(use)
+            for file in self._sources.with_snippets(edition, page) if edition and page else ():
+                for link in file.links:
+                    found.setdefault(link.destination, []).append(Spot(file, link))
+        return self._spots[use.key, use.link.file]
