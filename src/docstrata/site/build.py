@@ -1,24 +1,26 @@
 """The build: settings, catalog, versions, and the files that span them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from docstrata import disk, urls
-from docstrata.built import Blob, BuiltEdition, Site
+from docstrata.built import Blob, BuiltEdition, PageLink, Site
 from docstrata.cache import Cache
-from docstrata.catalog.model import LATEST, Catalog, Listed
+from docstrata.catalog.model import Catalog, Listed
 from docstrata.catalog.read import read_catalog
 from docstrata.catalog.versions import list_versions
 from docstrata.engine.compose import compose_all
-from docstrata.engine.job import Job
 from docstrata.engine.jobs import jobs_for
 from docstrata.findings import Failure, Finding, UsageError
 from docstrata.progress import Progress, silent
 from docstrata.settings import Settings
+from docstrata.site.history import catalog_files, empty_files
 from docstrata.site.languages import in_all_languages
-from docstrata.site.redirects import redirect_page, redirects_of
-from docstrata.site.root_search import INDEX, joined_index
-from docstrata.site.sitemap import sitemap
-from docstrata.site.versions import versions_json
+from docstrata.site.moved import moved_pages
+from docstrata.site.redirects import redirects_of
+from docstrata.site.spanning import spanning_files
+from docstrata.site.summaries import summaries_of
+from docstrata.theme.chrome import Chrome, chrome_of
 
 
 def build_site(
@@ -45,18 +47,28 @@ def _build(
     versions = list_versions(settings, published)
     catalog = read_catalog(settings, cache, published)
     jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
-    editions = compose_all(jobs, progress)
+    editions = _with_links(settings, chrome_of(settings), compose_all(jobs, progress))
     static = {
         path: Blob(source.digest, source.size, source.location) for path, source in catalog.static.items()
     }
-    key = disk.digest(repr((settings.key, versions, static, [edition.key for edition in editions.values()])))
     files = _joined(settings, catalog, versions, editions, static)
-    redirects = redirects_of(settings, catalog, versions, editions)
-    redirects = {source: target for source, target in redirects.items() if urls.file_of(source) not in files}
-    spanning = cache.remember(
-        f"spanning/{draft}/{settings.language}", key, lambda: _spanning(jobs, versions, editions, redirects)
+    redirects = moved_pages(settings, catalog, versions, editions) | redirects_of(
+        settings, catalog, versions, editions
     )
-    files = spanning | files | {path: spanning[path] for path in (INDEX,) if path in spanning}
+    redirects = {source: target for source, target in redirects.items() if urls.file_of(source) not in files}
+    summaries = None if draft else summaries_of(settings, cache, catalog)
+    listing = (
+        catalog_files(settings, cache, catalog, versions, summaries)
+        if summaries
+        else empty_files(settings, versions)
+    )
+    spanning = spanning_files(jobs, catalog, versions, editions, redirects, summaries)
+    files = spanning.beneath | files | listing | spanning.above
+    # A version that is not built still shows in the history and in the next one's list of changes.
+    made = [blob.digest for blob in (*listing.values(), *spanning.above.values())]
+    key = disk.digest(
+        repr((settings.key, versions, static, made, redirects, [e.key for e in editions.values()]))
+    )
     findings = tuple(finding for edition in editions.values() for finding in edition.findings)
     return Site(settings, catalog, versions, editions, files, redirects, findings, key)
 
@@ -97,36 +109,21 @@ def _joined(
     return files
 
 
-def _spanning(
-    jobs: Sequence[Job],
-    versions: Sequence[Listed],
-    editions: Mapping[str, BuiltEdition],
-    redirects: Mapping[str, str],
-) -> dict[str, Blob]:
-    settings = jobs[0].settings
-    texts = {urls.file_of(source): redirect_page(source, target) for source, target in redirects.items()}
-    texts[f"{settings.prefix}versions.json"] = versions_json(versions)
-    canonical = []
-    for job in jobs:
-        version, sources = job.version, job.edition.pages
-        pages = [
-            p
-            for p in editions[version.name].pages
-            if not (p.path in sources and sources[p.path].meta.get("unlisted"))
-        ]
-        canonical += [
-            job.canonical.get(page.path, version.url + page.url) for page in pages if not version.hidden
-        ]
-        # Material reads a version's own sitemap for instant navigation.
-        for folder in (f"{settings.prefix}{name}/" for name in (version.name, *version.aliases) if name):
-            texts[folder + "sitemap.xml"] = sitemap(settings.site_url, (folder + page.url for page in pages))
-    texts["sitemap.xml"] = sitemap(settings.site_url, canonical)
-    files = {path: Blob.of(text) for path, text in texts.items()}
-    shown = next((e for e in editions.values() if LATEST in e.version.aliases), next(iter(editions.values())))
-    if shown.not_found:
-        files["404.html"] = shown.not_found
-    if "" in editions and INDEX in editions[""].files and LATEST in shown.version.aliases:
-        files[INDEX] = joined_index(
-            editions[""].files[INDEX], shown.files[INDEX], f"{settings.prefix}{LATEST}/"
+def _with_links(
+    settings: Settings, chrome: Chrome, editions: dict[str, BuiltEdition]
+) -> dict[str, BuiltEdition]:
+    """The links of the top bar and the footer are on every page, so one version has them checked."""
+    if not editions:
+        return editions
+    edition = editions.get("") or next(iter(editions.values()))
+    to_root = "../" * edition.version.url.count("/") or "./"
+    links = tuple(
+        PageLink(
+            href,
+            to_root + href[1:] if href[0] == "/" and urls.is_local(href) else href,
+            "link",
+            settings.file.name,
         )
-    return files
+        for href in chrome.hrefs()
+    )
+    return editions | {edition.version.name: replace(edition, nav_links=edition.nav_links + links)}

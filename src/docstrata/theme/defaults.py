@@ -30,6 +30,8 @@ def theme_defaults(settings: Settings) -> dict[str, Any]:
     if settings.dialect == "docusaurus":
         features = chosen.get("features", _DOCUSAURUS_FEATURES) or ()
         values["features"] = list(dict.fromkeys([*features, *_DOCUSAURUS_NEEDS]))
+    if settings.options.values.get("announcement"):
+        values["features"] = [*(values.get("features") or chosen.get("features") or ()), "announce.dismiss"]
     return values
 
 

@@ -46,7 +46,8 @@ def _contents() -> dict[str, bytes]:
             contents[path.relative_to(MATERIAL).as_posix()] = content[:-200] + _SOURCE_MAP.sub(
                 b"", content[-200:]
             )
-    for suffix in ("css", "js"):
-        if parts := sorted((OWN / "assets").glob(f"*.{suffix}")):
-            contents[f"assets/docstrata.{suffix}"] = b"\n".join(path.read_bytes() for path in parts)
+    # The scripts share one scope, which the page's other scripts do not see.
+    for suffix, frame in (("css", b"%b"), ("js", b'(() => {\n"use strict";\n%b})();\n')):
+        parts = sorted((OWN / "assets").glob(f"*.{suffix}"))
+        contents[f"assets/docstrata.{suffix}"] = frame % b"\n".join(path.read_bytes() for path in parts)
     return contents

@@ -8,6 +8,7 @@ from typing import Any
 from mkdocs.structure.pages import Page
 
 from docstrata.engine.layout.stencil import hole
+from docstrata.theme.context import is_landing, markdown_url
 
 # What `e`, `striptags` or `tojson` would change. Such a value is part of the shape, instead of a hole.
 _FILTERED = re.compile(r"""[<>&"']|\s\s|^\s|\s$|[^\S ]""")
@@ -16,6 +17,7 @@ UNREAD_META = {
     *("custom_edit_url", "hide_title", "toc_min_heading_level", "toc_max_heading_level"),
 }
 """Front matter that no template reads. Any other key makes a shape of its own."""
+_WRITTEN_META = ("title", "description", "byline")
 H1 = "<h1"
 
 
@@ -28,12 +30,14 @@ class Probe:
         self.links: dict[str, str] = {}
         text = self._text
         meta = {key: value for key, value in page.meta.items() if key not in UNREAD_META}
-        meta |= {key: text(f"meta.{key}", meta[key]) for key in ("title", "description") if key in meta}
+        meta |= {key: text(f"meta.{key}", meta[key]) for key in _WRITTEN_META if key in meta}
+        has_title = H1 in self.values["content"]
         first = next(iter(page.toc), None)
         self._fields: dict[str, Any] = {
             "meta": meta,
             "title": text("title", page.title),
-            "content": H1 * (H1 in self.values["content"]) + hole("content"),
+            "content": page.content if is_landing(page) else H1 * has_title + hole("content"),
+            "markdown_url": text("markdown", markdown_url(page)),
             "canonical_url": text("canonical", page.canonical_url),
             "edit_url": page.edit_url if "content.action.view" in features else text("edit", page.edit_url),
             "toc": [SimpleNamespace(url=self._link("first heading", first.url))] if first else [],

@@ -1,13 +1,16 @@
 """The templates' `url` filter, which knows the files that lie outside the version's folder."""
 
+import re
 from collections.abc import Container
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urljoin
 
 from docstrata import urls
 from docstrata.engine.job import Job
 
 FROM_ROOT = "site:"
 """`{{ "site:community/" | url }}` links to a path from the site's root, wherever the site is served."""
+IN_LANGUAGE = "page-in:"
+"""`{{ "page-in:zh/" | url }}` links to this very page in the site at that path from this site's root."""
 
 
 class Linker:
@@ -22,6 +25,11 @@ class Linker:
 
     def url(self, value: str, page_url: str | None) -> str:
         """Without a page the URL starts at the host, as the 404 page is shown at any depth."""
+        if value.startswith(IN_LANGUAGE):
+            folder, own = value.removeprefix(IN_LANGUAGE), self._version_url + (page_url or "")
+            if page_url is None:
+                return urljoin(self._job.settings.base_path, folder)
+            return "../" * own.count("/") + folder + own or "./"
         if value[:1] in ("#", "/") or not (value.startswith(FROM_ROOT) or urls.is_local(value)):
             return value
         target = self._beyond(value)
@@ -29,7 +37,8 @@ class Linker:
             within = urls.join(self._version_url, value or ".")
             return self._job.settings.base_path + (within if target is None else target)
         if target is not None:
-            return urls.relative(target, self._version_url + page_url)
+            path = re.split("[?#]", target)[0]
+            return urls.relative(path, self._version_url + page_url) + target[len(path) :]
 
         from mkdocs.utils import get_relative_url
 

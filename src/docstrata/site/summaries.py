@@ -1,0 +1,81 @@
+"""What the catalog says of each page, before any version is composed: its title, and a mark of its content."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from docstrata import data, disk
+from docstrata.cache import Cache
+from docstrata.catalog.changes import Fingerprints, fingerprints
+from docstrata.catalog.model import Catalog, Edition, Page
+from docstrata.diagrams.embed import Diagram, Diagrams
+from docstrata.settings import Settings
+
+_HEADING = re.compile(r"^(?:(```|~~~)|# +(\S.*)|(\S.*)\n=+ *$)", re.MULTILINE)
+_MARKUP = re.compile(r"\{[#:][^{}]*\} *$| #+ *$|!\[[^\[\]]*\]\([^()]*\)|\]\([^()]*\)|[\[*]|</?\w[^<>]*>")
+_IMAGE = re.compile(
+    r"""!\[[^\[\]]*\]\(<?([^\s()<>]+)|(?:src=|require\()["']([^"'\n]+)|^\[[^\[\]]+\]: *(\S+)""", re.M
+)
+
+
+class Summaries(NamedTuple):
+    titles: Mapping[str, Mapping[str, str]]
+    """By version and page's path, as plain text. An unlisted page has none, and is never suggested."""
+    prints: Fingerprints
+    """They also cover the state machines that a page shows."""
+    diagrams: Mapping[str, Diagrams]
+
+
+class _Facts(NamedTuple):
+    heading: str
+    images: tuple[str, ...]
+
+
+def summaries_of(settings: Settings, cache: Cache, catalog: Catalog) -> Summaries:
+    slot = f"page summaries/{settings.language}"
+    known: dict[str, _Facts] = cache.load(slot) or {}
+    used: dict[str, _Facts] = {}
+    titles: dict[str, dict[str, str]] = {}
+    prints = {name: dict(found) for name, found in fingerprints(settings, cache, catalog).items()}
+    machines = _diagrams(settings, cache, catalog)
+    for name, edition in catalog.editions.items():
+        diagrams, titles[name] = machines[name], {}
+        for path, page in edition.pages.items():
+            if (digest := page.source.digest) not in used:
+                used[digest] = known.get(digest) or _read(edition, page)
+            if not page.meta.get("unlisted"):
+                titles[name][path] = str(page.meta.get("title") or used[digest].heading or _named(page))
+            for image in used[digest].images if diagrams.diagrams else ():
+                if shown := diagrams.diagrams.get(diagrams.named_by(image, path) or ""):
+                    prints[name][path] = disk.digest(prints[name][path] + repr(shown.machine))
+    if used.keys() != known.keys():
+        cache.save(slot, "", used)
+    return Summaries(titles, prints, machines)
+
+
+def _diagrams(settings: Settings, cache: Cache, catalog: Catalog) -> dict[str, Diagrams]:
+    found: dict[str, dict[str, Diagram]] = {name: {} for name in catalog.editions}
+    if (settings.root / "diagrams").is_dir():
+        from docstrata.diagrams.definitions import read_definitions
+        from docstrata.diagrams.store import stored
+
+        for key, definition in read_definitions(settings).items():
+            for name, own in found.items():
+                machine = stored(settings, definition, name)
+                own[key] = Diagram(definition, machine, machine is not None)
+    return {name: Diagrams(cache, catalog.editions[name].version, "", own) for name, own in found.items()}
+
+
+def _read(edition: Edition, page: Page) -> _Facts:
+    text = edition.text_of(page)
+    heading = _HEADING.search(text, data.body_start(text))
+    title = heading[2] or heading[3] or "" if heading else ""
+    parts = title[:1000].split("`")
+    parts[::2] = [_MARKUP.sub("", part) for part in parts[::2]]
+    return _Facts("".join(parts).strip(), tuple("".join(groups) for groups in _IMAGE.findall(text)))
+
+
+def _named(page: Page) -> str:
+    name = posixpath.basename(page.url.rstrip("/")).removesuffix(".html") or "Home"
+    return re.sub("[-_]", " ", name).capitalize()

@@ -1,0 +1,108 @@
+"""The settings for what stands around every page: the top bar, the footer and the announcement."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import unescape
+from typing import Any
+from urllib.parse import urlsplit
+
+from docstrata import urls
+from docstrata.settings import Section, Settings
+
+_ROOT_LINK = re.compile(r"""(?:(?<=\shref=["'])|(?<=\ssrc=["']))(/(?!/)[^"'<>]*)""")
+_SCHEMES = ("http", "https", "mailto", "tel", "irc", "ircs", "matrix", "xmpp")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A link, or a menu of links."""
+
+    label: str
+    href: str = ""
+    """A full URL, or a path from the site's root with its leading slash."""
+    items: tuple["Entry", ...] = ()
+
+
+@dataclass(frozen=True)
+class Chrome:
+    navbar: tuple[Entry, ...]
+    footer: tuple[Entry, ...]
+    announcement: tuple[str, ...]
+    """HTML, in which every second piece is a path from the site's root."""
+
+    def hrefs(self) -> Iterator[str]:
+        for entry in (*self.navbar, *self.footer):
+            yield from (link.href for link in (entry, *entry.items) if link.href)
+        yield from map(unescape, self.announcement[1::2])
+
+
+def chrome_of(settings: Settings) -> Chrome:
+    options = settings.options
+    navbar = tuple(_navbar_entry(entry) for entry in _sections(options, "navbar"))
+    columns = []
+    for column in _sections(options, "footer"):
+        column.allow_only({"title", "items"})
+        columns.append(Entry(_text(column, "title"), "", tuple(map(_link, _sections(column, "items")))))
+    return Chrome(navbar, tuple(columns), _announcement(options.get("announcement", str, "").strip()))
+
+
+def cut_at_root_links(html: str) -> tuple[str, ...]:
+    return tuple(_ROOT_LINK.split(html))
+
+
+def script_url(settings: Settings, key: str) -> str:
+    href = settings.options.get(key, str, "")
+    return href and _href(settings.options, key)
+
+
+def _navbar_entry(entry: Section) -> Entry:
+    if "items" not in entry.values:
+        return _link(entry)
+    entry.allow_only({"label", "items"})
+    return Entry(_label(entry), "", tuple(map(_link, _sections(entry, "items"))))
+
+
+def _sections(parent: Section, key: str) -> list[Section]:
+    entries: list[Any] = parent.get(key, list, [])
+    if wrong := [entry for entry in entries if not isinstance(entry, dict)]:
+        raise parent.error(
+            key, f"must be a list of mappings, such as {{label: Docs, href: /}}, not {wrong[0]!r}"
+        )
+    return [Section(entry, (*parent.path, key), parent.file, parent.text) for entry in entries]
+
+
+def _link(entry: Section) -> Entry:
+    entry.allow_only({"label", "href"})
+    return Entry(_label(entry), _href(entry, "href"))
+
+
+def _label(entry: Section) -> str:
+    if not (label := _text(entry, "label")):
+        raise entry.error("label", f"is missing in {dict(entry.values)!r}")
+    return label
+
+
+def _text(entry: Section, key: str) -> str:
+    value = entry.values.get(key)
+    return str(value) if type(value) is int else entry.get(key, str, "")
+
+
+def _href(entry: Section, key: str) -> str:
+    href = entry.get(key, str, "").strip()
+    if href and urls.is_local(href):
+        return href if href.startswith(("/", "#")) else "/" + href
+    try:
+        if href.startswith("//") or urlsplit(href).scheme in _SCHEMES:
+            return href
+    except ValueError:
+        pass
+    raise entry.error(key, f"must be a path from the site's root or a full URL, not {href!r}")
+
+
+def _announcement(text: str) -> tuple[str, ...]:
+    if not text:
+        return ()
+    import pyromark
+
+    return cut_at_root_links(pyromark.html(text).strip())
