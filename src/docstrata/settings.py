@@ -21,7 +21,7 @@ _KINDS |= {list: "a list", dict: "a mapping"}
 _KEYS = {
     *("enabled", "dialect", "prefix", "pages", "static", "branch", "unreleased", "versions", "latest"),
     *("reads_code", "full_sidebar", "links", "diagrams", "components", "sidebars", "redirects"),
-    *("blog", "languages", "exclude_pages", "number_prefixes"),
+    *("blog", "extra_docs", "languages", "exclude_pages", "number_prefixes"),
     *("navbar", "footer", "announcement", "mermaid_url", "math_url"),
 }
 

@@ -45,6 +45,7 @@ SITE = {
               },
             }],
             '@docusaurus/plugin-pwa',
+            ['content-docs', {id: 'club', path: 'people', routeBasePath: 'join', sidebarPath: './club.js'}],
             function inline() { return {name: 'inline'}; },
           ],
           themeConfig: {
@@ -56,6 +57,7 @@ SITE = {
                 {type: 'docSidebar', sidebarId: 'main', label: 'Guide'},
                 {type: 'doc', docId: 'only-new', label: 'New'},
                 {label: 'More', items: [{to: 'team/ann', label: 'Ann'}, {href: 'https://example.com', label: 'Out'}]},
+                {type: 'doc', docsPluginId: 'club', docId: 'how', label: 'Join'},
                 {type: 'docsVersionDropdown'},
                 {type: 'custom-login'},
                 {href: repo, className: 'header-github-link'},
@@ -76,6 +78,9 @@ SITE = {
     "versions.json": ["2.0", "1.0", "0.9"],
     **{f"versioned_docs/version-{name}/setup.md": f"# Setup {name}\n" for name in ("2.0", "1.0", "0.9")},
     "versioned_sidebars/version-1.0-sidebars.json": {"main": ["setup"]},
+    "people/01-how.md": "# How\n\n[Rules](more/rules.md)\n",
+    "people/more/rules.md": "# Rules\n\n[How](01-how.md)\n",
+    "club.js": "module.exports = {club: ['how', 'more/rules']};",
     "blog/2024-01-02-hello.md": "# Hello\n",
     "src/pages/index.tsx": "export default () => <main />;",
     "src/pages/team/index.js": "export default () => <main />;",
@@ -127,6 +132,7 @@ def test_the_settings(site):
         "pages": "src/pages",
         "static": "static",
         "blog": {"folder": "blog", "url": "news"},
+        "extra_docs": {"club": {"folder": "people", "url": "join", "sidebars": "club.js"}},
         "branch": "pages",
         "unreleased": "dev",
         "latest": "1.0",
@@ -140,6 +146,7 @@ def test_the_settings(site):
             {"label": "Guide", "href": "/guide/setup/"},
             {"label": "New", "href": "/guide/dev/only-new/"},
             {"label": "More", "items": more},
+            {"label": "Join", "href": "/join/how/"},
         ],
         "footer": [{"title": "Help", "items": [{"label": "Setup", "href": "/guide/setup"}]}],
         "redirects": {
@@ -155,9 +162,10 @@ def test_the_settings(site):
 def test_what_was_left_is_listed_with_file_and_line(site):
     assert [(f["file"], f["line"], f["message"].partition(" was not carried")[0]) for f in site.left] == [
         ("docusaurus.config.ts", 25, "the Markdown plugin remark-glossary"),
+        ("docusaurus.config.ts", 27, "the blog's RSS and Atom feeds were not carried over"),
         ("docusaurus.config.ts", 36, "the plugin @docusaurus/plugin-pwa"),
-        ("docusaurus.config.ts", 37, "a plugin written in JavaScript"),
-        ("docusaurus.config.ts", 49, "the navbar item of the type custom-login"),
+        ("docusaurus.config.ts", 38, "a plugin written in JavaScript"),
+        ("docusaurus.config.ts", 51, "the navbar item of the type custom-login"),
         ("manual/only-new.md", 3, "the component <Badge>"),
         ("src/pages/index.tsx", 1, "the React page /"),
         ("src/pages/team/index.js", 1, "the React page /team"),
@@ -181,11 +189,13 @@ def test_the_old_urls_lead_to_their_pages(site):
         **dict.fromkeys(("guide/v2/setup", "beta/setup"), "Setup 2.0"),
         "guide/dev/setup": "Setup",
         "team": "Ann",
+        "join/more/rules": "Rules",
         "news/2024/01/02/hello": "Hello",
     }
     assert {url: arrival(site, url) for url in expected} == expected
     assert not (site.site / "guide/0.9/setup").exists() or arrival(site, "guide/0.9/setup") != "Setup 0.9"
     assert not (site.site / "guide/dev/internal").exists()
+    assert "Rules" in site.page("join/how").css_first("nav.md-nav--primary").text()
 
 
 def migrated(project, config, files=None, code=0):

@@ -102,6 +102,8 @@ class Edition:
     generated: Mapping[str, str] = field(default_factory=dict)
     """The Markdown of pages that have no file, such as a category's index, by their made-up path."""
     findings: tuple[Finding, ...] = ()
+    mounts: tuple[str, ...] = ()
+    """Paths below which the files come from a folder of their own, such as `blog/`."""
 
     def text_of(self, page: Page) -> str:
         path = page.source.path

@@ -21,7 +21,10 @@ def read_catalog(settings: Settings, cache: Cache, published: Sequence[Listed] =
             "docs_dir", f"must name a folder; {settings.name_of(settings.docs_dir)} is none"
         )
     versions = source_versions(settings, list_versions(settings, published))
-    if settings.pages_dir or (settings.dialect == "docusaurus" and settings.options.values.get("blog")):
+    mounted = [key for key in ("blog", "extra_docs") if settings.options.values.get(key)]
+    if mounted and settings.dialect != "docusaurus":
+        raise settings.options.error(mounted[0], "needs `dialect: docusaurus`")
+    if settings.pages_dir or mounted:
         folder = settings.pages_dir or settings.root
         versions.append(Version("", "", "", folder, settings.name_of(folder), settings.root))
     editions = read_editions(settings, cache, versions)

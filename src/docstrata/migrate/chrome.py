@@ -26,6 +26,7 @@ class Targets:
     prefix: str
     editions: tuple[Edition, ...]
     """The latest first."""
+    unversioned: Edition | None
 
 
 def navbar_links(items: Iterable[Option], targets: Targets) -> list[dict[str, Any]]:
@@ -73,7 +74,7 @@ def _link(item: Option, targets: Targets, setting: str) -> dict[str, Any] | None
     label = label or item["aria-label"].text(setting) or item["title"].text(setting)
     anchor = re.search(r"""<a\s[^<>]*?href=(["'])([^<>]*?)\1""", html)
     href = item["href"].text(setting) or item["to"].text(setting) or (unescape(anchor[2]) if anchor else "")
-    if not href and item["docsPluginId"].value in (None, "default"):
+    if not href:
         href, title = _docs_link(item, targets)
         label = label or title
     if href and label:
@@ -90,12 +91,15 @@ def _docs_link(item: Option, targets: Targets) -> tuple[str, str]:
     if kind == "docsVersion":
         return f"/{targets.prefix}", "Docs"
     page_id, sidebar = item["docId"].text("navbar"), item["sidebarId"].text("navbar")
-    for edition in targets.editions:
+    places = [(e.version.url if index else targets.prefix, e) for index, e in enumerate(targets.editions)]
+    mount = item["docsPluginId"].text("navbar") + "/"
+    if targets.unversioned and mount in targets.unversioned.mounts:
+        places, page_id, sidebar = [("", targets.unversioned)], mount + page_id, mount + sidebar
+    for folder, edition in places:
         by_id = [path for path, page in edition.pages.items() if page.id == page_id]
         if path := next(iter(by_id), None) or first_page(edition.sidebars.get(sidebar, ())):
-            folder = targets.prefix if edition is targets.editions[0] else edition.version.url
             page = edition.pages[path]
-            return f"/{folder}{page.url}", str(page.meta.get("title") or page_id or sidebar)
+            return f"/{folder}{page.url}", str(page.meta.get("title") or page.id)
     return "", ""
 
 

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,8 @@ def docs_settings(root: Path, docs: Option) -> dict[str, Any]:
         sidebars.leave(
             "docs.sidebarPath is false, but the docs will have a sidebar", "write {} in sidebars.json"
         )
+    elif sidebars.value is None and defaults:
+        sidebars.leave(f"docs.sidebarPath is not set, but {defaults[0]} will be read", "delete that file")
     elif (name := sidebars.text("sidebars")) and [path_in(root, name)] != defaults[:1]:
         if (root / name).is_file():
             settings["sidebars"] = path_in(root, name)
@@ -91,9 +94,42 @@ def _shown_versions(docs: Option, names: list[str]) -> list[str]:
     return ["current"] if docs["disableVersioning"].read(bool, "versions") or not shown else shown
 
 
+def extra_docs_settings(root: Path, instances: Iterable[Option]) -> dict[str, dict[str, str]]:
+    """Further docs plugins become unversioned pages with sidebars."""
+    settings = {}
+    for docs in instances:
+        name, route = docs["id"].text("extra_docs"), docs["routeBasePath"].read(str, "extra_docs")
+        folder, sidebars = (
+            docs["path"].text("extra_docs") or "docs",
+            docs["sidebarPath"].value and docs["sidebarPath"].text("extra_docs"),
+        )
+        if not is_safe_name(name) or not (root / folder).is_dir():
+            docs.leave("a further docs plugin was not carried over", "write `extra_docs` in mkdocs.yml")
+            continue
+        settings[name] = {
+            "folder": path_in(root, folder),
+            "url": "docs" if route is None else route.strip("/") or "/",
+        }
+        settings[name] |= {"sidebars": path_in(root, sidebars)} if sidebars else {}
+    return settings
+
+
+def leave_other_versions(root: Path, instances: Iterable[Option]) -> None:
+    """A docs plugin with an id keeps its releases in files named after that."""
+    for docs in instances:
+        if (root / f"{docs['id'].value}_versions.json").is_file():
+            cause = f"the releases of the docs plugin {docs['id'].value} were not carried over"
+            docs["id"].leave(cause, "a site has one set of versions, in versions.json and versioned_docs/")
+
+
 def blog_settings(root: Path, blog: Option | None) -> str | dict[str, str] | None:
     if not blog or not (root / (folder := path_in(root, blog["path"].text("blog") or "blog"))).is_dir():
         return None
+    match blog["feedOptions"].value:
+        case {"type": None}:
+            pass
+        case _:
+            blog["feedOptions"].leave("the blog's RSS and Atom feeds were not carried over")
     route = blog["routeBasePath"].read(str, "blog")
     values = {
         "url": "" if route is None or route.strip("/") == "blog" else route.strip("/") or "/",
@@ -143,7 +179,7 @@ def leave_rest(options: Option | None) -> None:
             if (name := getattr(plugin, "module", "")) not in _BUILT_IN:
                 name = name or getattr(plugin, "expression", plugin)
                 options[key].leave(f"the Markdown plugin {name} was not carried over")
-    harmless = {"blogSidebarTitle", "blogSidebarCount", "postsPerPage", "showReadingTime", "feedOptions"}
+    harmless = {"blogSidebarTitle", "blogSidebarCount", "postsPerPage", "showReadingTime"}
     harmless |= {"onInlineAuthors", "onUntruncatedBlogPosts", "truncateMarker"}
     stock = {key for key, value in (options.read(dict, "") or {}).items() if str(value).startswith("@theme/")}
     options.leave_rest(

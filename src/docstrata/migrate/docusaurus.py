@@ -121,23 +121,29 @@ def _plugin_settings(root: Path, config: Option, plugins: Plugins, docs: Option)
             f"a second static folder, {other.value}, was not carried over", "move its files to the first"
         )
     first = content.path_in(root, static[0].text("static") if static else "static")
-    own, blog = (
-        content.excluded(plugins.pages, "exclude_pages"),
-        content.excluded(plugins.blog, "exclude_pages", "blog/"),
-    )
+    content.leave_other_versions(root, (docs, *plugins.extra_docs))
     return {
         "dialect": "docusaurus",
         **content.docs_settings(root, docs),
         "pages": pages if pages and (root / pages).is_dir() else None,
         "static": first if (root / first).is_dir() else None,
         "blog": content.blog_settings(root, plugins.blog),
-        "exclude_pages": "".join(
-            f"{line}\n" for line in (*own, *["!/blog/**"] * bool(own and plugins.blog), *blog)
-        ),
+        "extra_docs": content.extra_docs_settings(root, plugins.extra_docs),
+        "exclude_pages": _excluded_pages(plugins),
         "branch": config["deploymentBranch"].text("branch") or _apache_branch(root),
         **content.version_settings(docs, _releases(root)),
         "languages": _languages(config["i18n"]),
     }
+
+
+def _excluded_pages(plugins: Plugins) -> str:
+    lines = content.excluded(plugins.pages, "exclude_pages")
+    mounted = {"blog/": plugins.blog} | {f"{docs['id'].value}/": docs for docs in plugins.extra_docs}
+    # The patterns of one plugin must not reach the folders of the others.
+    lines += [f"!/{mount}**" for mount, options in mounted.items() if options and lines]
+    for mount, options in mounted.items():
+        lines += content.excluded(options, "exclude_pages", mount)
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _add_links(draft: Draft, config: Option, plugins: Plugins, catalog: Catalog, reader: Reader) -> None:
@@ -145,7 +151,7 @@ def _add_links(draft: Draft, config: Option, plugins: Plugins, catalog: Catalog,
     theme, base = config["themeConfig"], _base_path(config)
     prefix = draft.options["prefix"] and draft.options["prefix"] + "/"
     editions = sorted(catalog.editions.values(), key=lambda edition: LATEST not in edition.version.aliases)
-    targets = chrome.Targets(base, prefix, tuple(editions))
+    targets = chrome.Targets(base, prefix, tuple(editions), catalog.unversioned)
     paths = redirects.old_paths(catalog, prefix)
     files = catalog.unversioned.files.values() if catalog.unversioned and draft.options["pages"] else ()
     in_pages = (source for source in files if source.name.startswith(draft.options["pages"] + "/"))
@@ -161,7 +167,7 @@ def _add_links(draft: Draft, config: Option, plugins: Plugins, catalog: Catalog,
 
 
 def _leave_rest(config: Option, plugins: Plugins) -> None:
-    for options in (plugins.docs, plugins.blog, plugins.pages):
+    for options in (plugins.docs, plugins.blog, plugins.pages, *plugins.extra_docs):
         content.leave_rest(options)
     sheets = config["stylesheets"].value
     if sheets and not (isinstance(sheets, list) and all("katex" in str(sheet) for sheet in sheets)):

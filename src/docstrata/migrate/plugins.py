@@ -27,6 +27,7 @@ class Plugins:
     blog: Option | None
     pages: Option | None
     redirects: Option | None
+    extra_docs: tuple[Option, ...]
 
 
 def read_plugins(config: Option) -> Plugins:
@@ -51,7 +52,14 @@ def read_plugins(config: Option) -> Plugins:
                 f"the plugin {name.rpartition('/')[2] if name[:1] == '/' else name} was not carried over",
                 mend,
             )
-    return Plugins(*(_default_instance(kind, instances) for kind, instances in found.items()))
+    for kind, instances in found.items():
+        for options in instances:
+            options.keys(_SETTINGS[kind])
+        instances.sort(key=lambda options: options["id"].value not in (None, "default"))
+        for other in instances[1:] if kind != "docs" else ():
+            other["id"].leave(f"a second {kind} plugin ({other['id'].value}) was not carried over")
+    docs, blog, pages, redirects = (next(iter(instances), None) for instances in found.values())
+    return Plugins(docs, blog, pages, redirects, tuple(found["docs"][1:]))
 
 
 def _entries(listed: Option, setting: str) -> list[tuple[str, Option]]:
@@ -69,13 +77,3 @@ def _entries(listed: Option, setting: str) -> list[tuple[str, Option]]:
         elif name := entry.holding(name).text(setting):
             entries.append((name, Option(options, name.rpartition("/")[2], place, listed.findings)))
     return entries
-
-
-def _default_instance(kind: str, instances: list[Option]) -> Option | None:
-    for options in instances:
-        options.keys(_SETTINGS[kind])
-    ordered = sorted(instances, key=lambda options: options["id"].value not in (None, "default"))
-    for other in ordered[1:]:
-        mend = "move its folder into the docs, or give it a mkdocs.yml of its own"
-        other["id"].leave(f"a second {kind} plugin ({other['id'].value}) was not carried over", mend)
-    return ordered[0] if ordered else None

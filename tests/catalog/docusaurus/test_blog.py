@@ -34,6 +34,7 @@ def test_posts_index_and_tags(project):
     image = project.site / "news/2024/02/03/trip" / trip.css_first("article img").attributes["src"]
     assert image.read_bytes() == b"map"
     assert [a.text() for a in project.page("news/tags/road-trips").css("article li a")] == ["A [trip]"]
+    assert [a.attributes["href"] for a in project.page("news/tags").css("article li a")] == ["road-trips/"]
     assert sorted(path.name for path in (project.site / "news/2025/01").iterdir()) == ["02"]
 
 

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from docstrata import data, disk, urls
+from docstrata import data, urls
 from docstrata.catalog.docusaurus import routes
-from docstrata.catalog.docusaurus.generated import generated_page, literal
-from docstrata.catalog.model import Edition, NavItem, Page, Source
+from docstrata.catalog.docusaurus.generated import generated_page, generated_path, literal
+from docstrata.catalog.docusaurus.mounts import folder_and_url
+from docstrata.catalog.docusaurus.translations import BLOG, read_messages
+from docstrata.catalog.model import Edition, NavItem, Page, Source, Version
 from docstrata.findings import Failure, Finding, line_of
 from docstrata.settings import Section, Settings
 
@@ -48,53 +50,41 @@ def blog_of(settings: Settings) -> Blog | None:
     if not isinstance(value, str):
         section = options.section("blog")
     section.allow_only({"folder", "url", "title", "description"})
-    folder = settings.root / section.get("folder", str, "blog")
-    if not folder.is_dir() or not disk.is_inside(folder, settings.project):
-        raise options.error("blog", f"must name a folder in the project; {settings.name_of(folder)} is none")
-    try:
-        url = routes.url_of(section.get("url", str, "blog"))
-    except ValueError as error:
-        raise section.error("url", f"cannot be used: {error}") from None
-    return Blog(folder, url, section.get("title", str, "Blog"), section.get("description", str, ""))
+    folder, url = folder_and_url(settings, section, "blog")
+    title = read_messages(settings, f"{BLOG}/options").get("title") or section.get("title", str, "Blog")
+    return Blog(folder, url, title, section.get("description", str, ""))
 
 
-def with_blog(
-    edition: Edition, blog: Blog, files: Mapping[str, Source], metas: Mapping[str, Mapping[str, Any]]
+def read_blog(
+    blog: Blog,
+    version: Version,
+    files: Mapping[str, Source],
+    metas: Mapping[str, Mapping[str, Any]],
+    taken: set[str],
 ) -> Edition:
-    """The unversioned pages with the blog among them. The paths of `files` start with MOUNT."""
-    for path in sorted(files.keys() & edition.files.keys()):
-        cause = f"the file would be published in the same place as {edition.files[path].name}"
-        raise Failure(Finding(files[path].name, 1, cause, rule="page-url"))
+    """Paths and URLs are within the blog. No index is made at a URL that is `taken`."""
     authors = _known_authors(files)
     posts = [
-        _post(blog, files[path], meta, authors)
+        _post(files[path], meta, authors)
         for path, meta in sorted(metas.items())
         if routes.is_page(path) and not routes.is_set(meta, "draft")
     ]
     posts.sort(key=lambda post: post.date or datetime.min.replace(tzinfo=UTC), reverse=True)
     listed = [post for post in posts if not routes.is_set(post.page.meta, "unlisted")]
-    written = [*edition.pages.values(), *(post.page for post in posts)]
-    routes.check_distinct(written)
-    taken = {page.url.casefold() for page in written}
-    made = {
-        page.url: (page, text) for page, text in _indexes(blog, listed) if page.url.casefold() not in taken
-    }
-    home = [NavItem(page=made[blog.url][0].source.path)] if blog.url in made else []
+    taken = taken | {post.page.url for post in posts}
+    made = [(page, text) for page, text in _indexes(blog, listed) if page.url not in taken]
+    home = [NavItem(page=page.source.path) for page, _ in made if not page.url]
     years = [
         NavItem(year, children=tuple(NavItem(page=post.page.source.path) for post in group))
         for year, group in _by_year(listed)
     ]
-    return replace(
-        edition,
-        files={**edition.files, **files},
-        pages={page.source.path: page for page in (*written, *(page for page, _ in made.values()))},
-        sidebars={**edition.sidebars, "blog": (*home, *years)},
-        generated={**edition.generated, **{page.source.path: text for page, text in made.values()}},
-    )
+    pages = [*(post.page for post in posts), *(page for page, _ in made)]
+    generated = {page.source.path: text for page, text in made}
+    return Edition(version, files, {p.source.path: p for p in pages}, {"posts": (*home, *years)}, generated)
 
 
-def _post(blog: Blog, source: Source, meta: Mapping[str, Any], authors: Mapping[str, Any]) -> _Post:
-    name = slug = source.path.removeprefix(MOUNT).rpartition(".")[0].removesuffix("/index")
+def _post(source: Source, meta: Mapping[str, Any], authors: Mapping[str, Any]) -> _Post:
+    name = slug = source.path.rpartition(".")[0].removesuffix("/index")
     date = None
     if match := _DATED.fullmatch(name):
         folder, year, month, day, name = match.groups()
@@ -104,7 +94,7 @@ def _post(blog: Blog, source: Source, meta: Mapping[str, Any], authors: Mapping[
     if meta.get("date"):
         date = _date(source, meta["date"])
     slug = unquote(routes.text_field(source, meta, "slug")) or slug
-    url = routes.page_url(source, blog.url + slug, "slug")
+    url = routes.page_url(source, slug, "slug")
     byline = " · ".join(
         filter(None, [date.date().isoformat() if date else "", ", ".join(_names(meta, authors))])
     )
@@ -130,7 +120,7 @@ def _heading(source: Source) -> str:
 
 
 def _known_authors(files: Mapping[str, Source]) -> Mapping[str, Any]:
-    source = files.get(MOUNT + "authors.yml") or files.get(MOUNT + "authors.json")
+    source = files.get("authors.yml") or files.get("authors.json")
     authors = source and data.parse_yaml(source.text(), source.name)
     return authors if isinstance(authors, dict) else {}
 
@@ -152,17 +142,24 @@ def _by_year(posts: list[_Post]) -> Iterable[tuple[str, Iterable[_Post]]]:
 
 
 def _indexes(blog: Blog, posts: list[_Post]) -> Iterable[tuple[Page, str]]:
-    yield _index(blog, blog.url, blog.title, blog.description, posts)
+    yield _index(blog, "", blog.title, blog.description, posts)
     tagged: dict[str, tuple[str, list[_Post]]] = {}
     for post in posts:
         for tag in _listed(post.page.meta.get("tags")):
             own = tag if isinstance(tag, dict) else {"label": tag}
             label = str(own.get("label"))
             slug = own.get("permalink") or "-".join(_WORD.findall(label.replace("'", ""))).lower()
-            url = routes.page_url(post.page.source, f"{blog.url}tags/{slug}", "tags")
+            url = routes.page_url(post.page.source, f"tags/{slug}", "tags")
             tagged.setdefault(url, (label, []))[1].append(post)
     for url, (label, group) in tagged.items():
         yield _index(blog, url, f"{blog.title}: {label}", "", group)
+    if tagged:
+        links = (
+            f"- [{literal(label)}](../{quote(generated_path(url))})"
+            for url, (label, _) in sorted(tagged.items())
+        )
+        meta = {"title": f"{blog.title}: tags", "displayed_sidebar": "posts"}
+        yield generated_page("tags/", blog.folder.name, meta, "\n".join(links))
 
 
 def _index(blog: Blog, url: str, title: str, description: str, posts: list[_Post]) -> tuple[Page, str]:
@@ -174,5 +171,5 @@ def _index(blog: Blog, url: str, title: str, description: str, posts: list[_Post
             lines = (post.page.meta["byline"], post.page.meta.get("description"))
             notes = "".join(f"<br />{literal(str(line))}" for line in lines if line)
             blocks.append(f"- [{post.title}](./{link}){notes}")
-    meta = {"title": title, "displayed_sidebar": "blog"}
+    meta = {"title": title, "displayed_sidebar": "posts"}
     return generated_page(url, blog.folder.name, meta, "\n\n".join(filter(None, blocks)))

@@ -6,15 +6,18 @@ from typing import Any
 from docstrata.catalog.docusaurus import routes
 from docstrata.catalog.docusaurus.sidebars import SidebarReader
 from docstrata.catalog.docusaurus.sidebars_file import read_sidebars_file
-from docstrata.catalog.docusaurus.translations import docs_part, read_messages
 from docstrata.catalog.model import Edition, Page, Source, Version
 from docstrata.settings import Settings
 
 
 def read_edition(
-    settings: Settings, version: Version, files: Mapping[str, Source], metas: Mapping[str, Mapping[str, Any]]
+    settings: Settings,
+    version: Version,
+    files: Mapping[str, Source],
+    metas: Mapping[str, Mapping[str, Any]],
+    messages: Mapping[str, str],
 ) -> Edition:
-    """`metas` has the front matter of every Markdown file, by path."""
+    """`metas` has the front matter of every Markdown file, by path; `messages` are translated labels."""
     if not (numbered := settings.options.get("number_prefixes", bool, True)):
         metas = {path: {**meta, "parse_number_prefixes": False} for path, meta in metas.items()}
     make_page = routes.doc_page if version.name else routes.plain_page
@@ -25,10 +28,7 @@ def read_edition(
     if not version.name:
         routes.check_distinct(pages.values())
         return Edition(version, files, pages)
-    file, messages = (
-        read_sidebars_file(settings, version.nav_file),
-        read_messages(settings, docs_part(version)),
-    )
+    file = read_sidebars_file(settings, version.nav_file)
     reader = SidebarReader(file, version.name, written, files, numbered, messages)
     sidebars = reader.read()
     routes.check_distinct([*(page for page, _ in reader.generated), *pages.values()])

@@ -1,11 +1,13 @@
-"""From the files of a version's folder to its edition: translations laid over them, and the blog added."""
+"""From the files of a version's folder to its edition, with translations and further folders."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from docstrata.cache import Cache
-from docstrata.catalog.docusaurus import translations
-from docstrata.catalog.docusaurus.blog import MOUNT, blog_of, with_blog
+from docstrata.catalog.docusaurus import mounts, translations
+from docstrata.catalog.docusaurus.blog import MOUNT, blog_of, read_blog
 from docstrata.catalog.docusaurus.edition import read_edition
 from docstrata.catalog.model import Edition, Source, Version
 from docstrata.catalog.scan import scan
@@ -24,27 +26,38 @@ def read_folder(
     def prepared(own: Mapping[str, Source], part: str, mount: str = "") -> tuple[dict[str, Source], Metas]:
         # A version from git has the sources of its day, which today's translations do not match.
         over = {} if version.ref else translations.translated_files(settings, cache, part)
-        both = (
-            {mount + path: source for path, source in sorted({**own, **over}.items())}
-            if over or mount
-            else own
-        )
-        shown = {p: s._replace(path=p) if mount else s for p, s in both.items() if "/." not in "/" + p}
+        shown = {path: source for path, source in {**own, **over}.items() if "/." not in "/" + path}
         # Only the default language decides which pages there are.
-        paths = [mount + path for path in own if path.lower().endswith((".md", ".mdx"))]
-        pages = [shown[path] for path in _included(settings, version, paths) if path in shown]
-        return shown, front_matter(pages)
+        paths = [path for path in own if path.lower().endswith((".md", ".mdx")) and path in shown]
+        return shown, front_matter([shown[path] for path in _included(settings, version, paths, mount)])
+
+    def docs(of: Version, own: Mapping[str, Source], part: str, mount: str = "") -> Edition:
+        return read_edition(
+            settings, of, *prepared(own, part, mount), translations.read_messages(settings, part)
+        )
+
+    def scanned(folder: Path) -> dict[str, Source]:
+        return scan(folder, settings.name_of(folder), cache, [settings.project])
 
     if version.name:
-        return read_edition(settings, version, *prepared(files, translations.docs_part(version)))
-    edition = read_edition(settings, version, *prepared(files, translations.PAGES))
-    if not (blog := blog_of(settings)):
-        return edition
-    posts = scan(blog.folder, settings.name_of(blog.folder), cache, [settings.project])
-    return with_blog(edition, blog, *prepared(posts, translations.BLOG, MOUNT))
+        return docs(version, files, translations.docs_part(version))
+    edition = docs(version, files, translations.PAGES)
+    for extra in mounts.extra_docs_of(settings):
+        own, mount = replace(version, name=extra.name, nav_file=extra.sidebars), f"{extra.name}/"
+        part = docs(own, scanned(extra.folder), f"{translations.DOCS}-{extra.name}/current", mount)
+        edition = mounts.joined(edition, mounts.moved(part, mount, extra.url), mount)
+    if blog := blog_of(settings):
+        taken = {
+            page.url.removeprefix(blog.url)
+            for page in edition.pages.values()
+            if page.url.startswith(blog.url)
+        }
+        part = read_blog(blog, version, *prepared(scanned(blog.folder), translations.BLOG, MOUNT), taken)
+        edition = mounts.joined(edition, mounts.moved(part, MOUNT, blog.url), MOUNT)
+    return edition
 
 
-def _included(settings: Settings, version: Version, paths: list[str]) -> list[str]:
+def _included(settings: Settings, version: Version, paths: list[str], mount: str) -> list[str]:
     """An excluded file is no page, but other pages may still import it."""
     section, key = (settings.config, "exclude_docs") if version.name else (settings.options, "exclude_pages")
     if not (patterns := section.get(key, str, "").splitlines()):
@@ -52,4 +65,4 @@ def _included(settings: Settings, version: Version, paths: list[str]) -> list[st
     from pathspec import GitIgnoreSpec
 
     excluded = GitIgnoreSpec.from_lines(patterns)
-    return [path for path in paths if not excluded.match_file(path)]
+    return [path for path in paths if not excluded.match_file(mount + path)]

@@ -13,9 +13,13 @@ def generated_page(url: str, origin: str, meta: dict[str, Any], body: str) -> tu
     meta = meta | {"custom_edit_url": None}
     fields = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in meta.items())
     text = f"---\n{fields}---\n\n{body}\n"
-    path = f"{url.removesuffix('.html')}_generated.md"
-    source = Source(path, origin, "", disk.digest(text), len(text))
+    source = Source(generated_path(url), origin, "", disk.digest(text), len(text))
     return Page(source, "/" + url.rstrip("/"), url, meta), text
+
+
+def generated_path(url: str) -> str:
+    """No page's file starts with an underscore, so this is nobody's path."""
+    return f"{url.removesuffix('.html')}_generated.md"
 
 
 def literal(text: str) -> str:

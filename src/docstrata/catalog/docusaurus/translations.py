@@ -12,6 +12,7 @@ from docstrata.catalog.scan import scan
 from docstrata.findings import Failure, Finding
 from docstrata.settings import Section, Settings
 
+DOCS = "docusaurus-plugin-content-docs"
 PAGES = "docusaurus-plugin-content-pages"
 BLOG = "docusaurus-plugin-content-blog"
 THEME = "docusaurus-theme-classic"
@@ -63,9 +64,7 @@ def language_of(settings: Settings) -> Language | None:
 
 def docs_part(version: Version | Listed) -> str:
     """Where a version's translations are, within a language's folder."""
-    return "docusaurus-plugin-content-docs/" + (
-        "current" if version.unreleased else f"version-{version.name}"
-    )
+    return f"{DOCS}/" + ("current" if version.unreleased else f"version-{version.name}")
 
 
 def translated_files(settings: Settings, cache: Cache, part: str) -> dict[str, Source]:

@@ -78,15 +78,27 @@ def navigations(articles: DocusaurusArticles, pages: dict[str, DocPage]) -> dict
             return own  # type: ignore[no-any-return]
         if own:
             own.is_index = True
-        return Section(label, [*filter(None, [own]), *convert(item.children, sidebar)])
+        section: Any = Section(label, [*filter(None, [own]), *convert(item.children, sidebar)])
+        section.expanded = item.expanded
+        return section  # type: ignore[no-any-return]
 
     # Of several sidebars that hold a page, Docusaurus shows the last.
     built = {name: _navigation(convert(sidebars[name], name)) for name in reversed(list(sidebars))}
+    _choose_neighbours(pages)
     empty = Navigation([], [])
     return {
         path: built.get(str(page.meta.get("displayed_sidebar", owners.get(path))), empty)
         for path, page in pages.items()
     }
+
+
+def _choose_neighbours(pages: dict[str, DocPage]) -> None:
+    """Front matter may name another page for the links at the foot, or none."""
+    by_id = {page.source.id: page for page in pages.values()}
+    for page in pages.values():
+        for key, side in (("pagination_prev", "previous_page"), ("pagination_next", "next_page")):
+            if key in page.meta:
+                setattr(page, side, by_id.get(str(page.meta[key])))
 
 
 def _navigation(items: list[StructureItem]) -> Navigation:

@@ -7,7 +7,6 @@ from urllib.parse import quote, unquote
 
 from docstrata import disk, urls
 from docstrata.built import SHARED, Blob
-from docstrata.catalog.docusaurus.blog import MOUNT
 from docstrata.catalog.docusaurus.routes import is_index, normal
 from docstrata.catalog.model import Page, Source
 from docstrata.dialects.model import Reference
@@ -66,10 +65,12 @@ class Targets:
         name = os.path.relpath(location, job.version.base).replace(os.sep, "/")
         return Source(name, name, os.path.normpath(location), disk.digest(content), len(content))
 
+    def _mount(self, page: Page) -> str:
+        """The root of the page's own folder on disk, among the edition's paths."""
+        return next(filter(page.source.path.startswith, self._job.edition.mounts), "")
+
     def _holds(self, page: Page, path: str) -> bool:
-        """Whether a path stays in the page's own folder on disk. The blog has one to itself."""
-        is_post = not self._job.version.name and page.source.path.startswith(MOUNT)
-        return path.startswith(MOUNT) if is_post else not path.startswith("../")
+        return path.startswith(self._mount(page)) and not path.startswith("../")
 
     def _target(self, page: Page, path: str, reference: Reference, shared: dict[str, Blob]) -> str | None:
         origin = path if path.startswith(SITE) else _beside(reference.origin, path)
@@ -97,7 +98,7 @@ class Targets:
         tries = [] if path.startswith(("/", SITE)) else [_beside(page.source.path, origin)]
         if not path.startswith(("./", "../")):
             rooted = posixpath.normpath(path.removeprefix(SITE).lstrip("/"))
-            tries += [rooted, rooted.removeprefix(self._job.version.label + "/")]
+            tries += [self._mount(page) + rooted, rooted, rooted.removeprefix(self._job.version.label + "/")]
         elif tries[0].startswith("../"):
             label = self._job.version.label + "/"
             tries.append(posixpath.normpath(label + tries[0]).removeprefix(label))
