@@ -135,6 +135,7 @@ def export(
 ) -> None:
     """Write a stored machine as SVG, PNG or DOT."""
     from docstrata.diagrams import draw
+    from docstrata.diagrams.dot import to_dot
     from docstrata.diagrams.layout import LayoutError
 
     kind = kind or (output.suffix[1:].lower() if output else "svg")
@@ -147,7 +148,7 @@ def export(
         if kind == "svg":
             content = draw.draw_machine(machine, definition.look, definition.title, before).svg
         else:
-            dot = draw.to_dot(machine, definition.look, before)
+            dot = to_dot(machine, definition.look, before)
             content = draw.draw_png(dot) if kind == "png" else dot.encode()
     except LayoutError as error:
         raise Failure(Finding(definition.file, 1, f"Graphviz cannot draw the diagram: {error}")) from None

@@ -39,7 +39,34 @@ def check(settings: Settings, cache: Cache, catalog: Catalog, *, against_code: b
         own = [f for f in _tables(settings, diagrams) if f.file not in stale] if name else []
         own += _pages(edition, diagrams, ever, outlines)
         findings += [replace(finding, versions=(name,) if name else ()) for finding in own]
-    return findings
+    return [
+        *findings,
+        *(f for definition in definitions for f in _idle_settings(definition, shown, outlines)),
+    ]
+
+
+def _idle_settings(
+    definition: "Definition", shown: list[Diagrams], outlines: Mapping[str, "Outline | None"]
+) -> Iterator[Finding]:
+    """An image or an event that no version has is most likely misspelt."""
+    machines = [machine for each in shown if (machine := each.diagrams[definition.name].machine)]
+    events = {transition.event for machine in machines for transition in machine.transitions}
+    for event in definition.look.hide_events if machines else ():
+        if event not in events:
+            yield definition.finding(
+                "hide", f"no version of {definition.name} has the event {event}", rule="diagram"
+            )
+    images = (
+        each.named_by(image, path)
+        for each in shown
+        for path, source in each.sources.items()
+        if (page := outlines.get(source.digest))
+        for image, *_ in page.images
+    )
+    if definition.replaces and definition.name not in images:
+        yield definition.finding(
+            "replaces", f"no page shows {' or '.join(definition.replaces)}", rule="diagram"
+        )
 
 
 def _stale_tables(

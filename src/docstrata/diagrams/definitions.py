@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import yaml
 
 from docstrata import data, disk, limits
+from docstrata.diagrams.model import Transition
 from docstrata.findings import Failure, Finding, UsageError, line_of
 from docstrata.settings import Section, Settings, is_safe_name
 
@@ -31,6 +32,10 @@ class Look:
     hide_self_loops: bool = False
     hide_events: tuple[str, ...] = ()
     direction: str = "down"
+
+    def shows(self, transition: Transition) -> bool:
+        is_loop = transition.source == transition.target
+        return transition.event not in self.hide_events and not (self.hide_self_loops and is_loop)
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,8 @@ def read_definitions(settings: Settings) -> dict[str, Definition]:
         if path.suffix.lower() not in (".yml", ".yaml") or path.name[0] == "." or not path.is_file():
             continue
         try:
-            definition = _read(path, settings.name_of(path))
+            file = f"{FOLDER}/{path.name}"
+            definition = _parse(path.stem, file, disk.read_text(path, file, limits.DATA_BYTES))
         except Failure as failure:
             raise UsageError(*failure.findings) from None
         if definition:
@@ -97,13 +103,14 @@ def read_definitions(settings: Settings) -> dict[str, Definition]:
     return found
 
 
-def _read(path: Path, file: str) -> Definition | None:
-    text = disk.read_text(path, file, limits.DATA_BYTES)
+@lru_cache(maxsize=256)
+def _parse(name: str, file: str, text: str) -> Definition | None:
+    """A build asks once for each version."""
     values = data.parse_yaml(text, file, loader=_Loader)
     own_keys = {*_ORIGIN_KEYS, "versions", "replaces", "hide"} - {"initial"}
     if not isinstance(values, dict) or "transitions" in values or not own_keys & set(values):
         return None
-    if not is_safe_name(path.stem):
+    if not is_safe_name(name):
         raise Failure(
             Finding(file, 1, "a diagram's name must be fit for a folder and a URL; rename the file")
         )
@@ -120,10 +127,10 @@ def _read(path: Path, file: str) -> Definition | None:
         raise section.error("direction", f"must be down or right, not {direction!r}")
     versions = section.section("versions")
     return Definition(
-        name=path.stem,
+        name=name,
         file=file,
         text=text,
-        title=section.get("title", str, path.stem),
+        title=section.get("title", str, name),
         origin=origin,
         overrides=tuple((str(key), _override(versions, key)) for key in versions.values),
         replaces=_paths(section, "replaces"),
@@ -140,16 +147,16 @@ def _override(versions: Section, key: str) -> dict[str, Any] | None:
     if versions.values[key] is False:
         return None
     if isinstance(versions.values[key], str):
-        return {"ref": versions.values[key]}
+        return _origin_fields(replace(versions, values={"ref": versions.values[key]}), key)
     section = versions.section(key)
     section.allow_only(_ORIGIN_KEYS)
     return _origin_fields(section)
 
 
-def _origin_fields(section: Section) -> dict[str, Any]:
+def _origin_fields(section: Section, ref_key: str = "ref") -> dict[str, Any]:
     fields: dict[str, Any] = {key: section.get(key, str, "") for key in _ORIGIN_KEYS - {"file"}}
     if re.search(r"^[-+]|[\s:*]", fields["ref"]):
-        raise section.error("ref", f"is no tag, branch or commit: {fields['ref']!r}")
+        raise section.error(ref_key, f"is no tag, branch or commit: {fields['ref']!r}")
     return {key: value for key, value in (fields | {"files": _paths(section, "file")}).items() if value}
 
 

@@ -13,6 +13,7 @@ from docstrata import disk, urls
 from docstrata.built import SHARED
 from docstrata.cache import Cache
 from docstrata.catalog.model import LATEST, Edition, Source, Version
+from docstrata.config_file import named_entries, plugins_of
 from docstrata.findings import Finding, line_of
 from docstrata.settings import Settings
 
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
 SCHEME = "diagram:"
 _ATTRIBUTES = r"""(?:"[^"]*"|'[^']*'|[^'"<>])*"""
 _PLACE = re.compile(
-    rf'<!--.*?(?:-->|\Z)|<pre class="dot"><code>(?P<dot>[^<]*)</code></pre>|<img\s(?P<image>{_ATTRIBUTES})>',
+    r'<!--.*?(?:-->|\Z)|<pre class="dot"><code>(?P<dot>[^<]*)</code></pre>'
+    rf"|(?P<link></?a)[\s>]|<img\s(?P<image>{_ATTRIBUTES})>",
     re.DOTALL | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/"']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
@@ -60,10 +62,12 @@ class Diagrams:
     sources: Mapping[str, Source] = field(default_factory=dict)
     """The version's files, to name the line of a finding."""
     key: str = ""
+    draws_fences: bool = True
+    """False where the site has a plugin, an extension or a custom fence of its own for `dot`."""
 
     def markdown(self, text: str) -> str:
         """In the mkdocs dialect, `dot` fences as the HTML that `embed` draws. The line count stays."""
-        if "dot" not in text and "graphviz" not in text:
+        if not self.draws_fences or "dot" not in text:
             return text
         from docstrata.diagrams.fences import mark_fences
 
@@ -105,48 +109,46 @@ class Diagrams:
         figures = Figures(self.cache, self.shared_url, self.version.url + page_url)
         edits: list[tuple[Span, str]] = []
         beneath: dict[int, str] = {}
-        faults: list[tuple[str, str, str]] = []
+        is_in_link = False
         for place in _PLACE.finditer(html):
-            if place["dot"] is not None:
-                picture, table = figures.graph(unescape(place["dot"]), faults), ""
+            picture = table = ""
+            if place["link"]:
+                is_in_link = "/" not in place["link"]
+            elif place["dot"] is not None:
+                picture = figures.graph(unescape(place["dot"]))
             elif place["image"]:
-                picture, table = self._image(figures, attributes_of(place["image"]), page_path, faults)
-            else:
-                continue
+                picture, table = self._image(figures, _attributes_of(place["image"]), page_path, is_in_link)
             if picture:
                 edits.append((Span(*place.span()), picture))
             if table and (after := _BLOCK_TAG.search(html, place.end())):
                 beneath[after.end()] = beneath.get(after.end(), "") + table
         edits += [(Span(position, position), table) for position, table in beneath.items()]
-        findings = tuple(self._finding(page_path, *fault) for fault in faults)
+        findings = tuple(self._finding(page_path, *fault) for fault in figures.faults)
         return Embedded(replace_spans(html, edits), figures.files, findings)
 
     def _image(
-        self,
-        figures: "Figures",
-        attributes: dict[str, str],
-        page_path: str,
-        faults: list[tuple[str, str, str]],
+        self, figures: "Figures", attributes: dict[str, str], page_path: str, is_in_link: bool
     ) -> tuple[str, str]:
+        """Where nothing can be drawn, a named image stays, and an embed shows its caption."""
         source = attributes.get("src", "")
         if (name := self.named_by(source, page_path)) is None:
             return "", ""
-        diagram = self.diagrams.get(name)
-        if not diagram:
-            known = f"; the diagrams are {', '.join(self.diagrams)}" if self.diagrams else ""
-            faults.append(
-                (source, f"there is no diagram {name!r}{known}", f"define it in diagrams/{name}.yml")
-            )
-        elif not diagram.is_expected:
-            faults.append((source, f"{diagram.definition.file} says that this version has no {name}", ""))
-        elif not diagram.machine:
-            faults.append(
-                (source, f"the diagram {name} has no stored table", "run `docstrata diagrams sync`")
-            )
-        elif drawn := figures.machine(diagram, attributes, faults):
+        if fault := self._lack(name):
+            figures.faults.append((source, *fault))
+        elif drawn := figures.machine(self.diagrams[name], attributes, is_in_link):
             return drawn
-        stand_in = f"<em>{escape(attributes.get('alt') or name)}</em>"
-        return stand_in if source.startswith(SCHEME) else "", ""
+        return f"<em>{escape(attributes.get('alt') or name)}</em>" * source.startswith(SCHEME), ""
+
+    def _lack(self, name: str) -> tuple[str, str] | None:
+        """Why this version cannot show a diagram, and the mend."""
+        if not (diagram := self.diagrams.get(name)):
+            known = f"; the diagrams are {', '.join(self.diagrams)}" if self.diagrams else ""
+            return f"there is no diagram {name!r}{known}", f"define it in diagrams/{name}.yml"
+        if not diagram.is_expected:
+            return f"{diagram.definition.file} says that this version has no {name}", ""
+        if not diagram.machine:
+            return f"the diagram {name} has no stored table", "run `docstrata diagrams sync`"
+        return None
 
     def _finding(self, page_path: str, needles: str, cause: str, mend: str) -> Finding:
         source = self.sources.get(page_path)
@@ -156,7 +158,7 @@ class Diagrams:
         return Finding(file, line, cause, rule="diagram", versions=versions, mend=mend)
 
 
-def attributes_of(tag: str) -> dict[str, str]:
+def _attributes_of(tag: str) -> dict[str, str]:
     return {name.lower(): unescape("".join(values)) for name, *values in _ATTRIBUTE.findall(tag)}
 
 
@@ -165,7 +167,26 @@ def for_edition(settings: Settings, cache: Cache, edition: Edition) -> Diagrams:
     diagrams = _read(settings, edition.version.name) if (settings.root / "diagrams").is_dir() else {}
     facts = [(d.definition.name, d.definition.text, *d[1:]) for d in diagrams.values()]
     key = disk.digest(repr(facts)) if facts else ""
-    return Diagrams(cache, edition.version, settings.prefix + SHARED, diagrams, edition.files, key)
+    return Diagrams(
+        cache,
+        edition.version,
+        settings.prefix + SHARED,
+        diagrams,
+        edition.files,
+        key,
+        not _has_own_graphviz(settings),
+    )
+
+
+def _has_own_graphviz(settings: Settings) -> bool:
+    extensions = named_entries(settings.config.values.get("markdown_extensions"))
+    options = extensions.get("pymdownx.superfences")
+    fences = options.get("custom_fences") if isinstance(options, dict) else None
+    if isinstance(fences, list) and any(isinstance(f, dict) and f.get("name") == "dot" for f in fences):
+        return True
+    return any(
+        "graphviz" in name for name in map(str, (*extensions, *plugins_of(dict(settings.config.values))))
+    )
 
 
 def _read(settings: Settings, version: str) -> dict[str, Diagram]:

@@ -3,7 +3,7 @@
 import re
 
 _OPENING = re.compile(r"(?P<lead>[ \t>]*)(?P<fence>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
-_DOT = re.compile(r"\s*(\{\s*\.)?(dot|graphviz)(\s|\}|$)")
+_DOT = re.compile(r"\s*(\{\s*\.)?dot(\s|\}|$)")
 
 
 def mark_fences(text: str) -> str:

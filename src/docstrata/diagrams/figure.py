@@ -4,25 +4,25 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape, unescape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 from urllib.parse import quote
 
 from docstrata import disk, urls
 from docstrata.cache import Cache
 from docstrata.diagrams.compare import compare
 from docstrata.diagrams.definitions import Look
-from docstrata.diagrams.draw import Picture, draw_dot, draw_machine, is_drawn
+from docstrata.diagrams.draw import Picture, draw_dot, draw_machine
 from docstrata.diagrams.layout import LayoutError
 from docstrata.diagrams.model import Machine
 
 if TYPE_CHECKING:
     from docstrata.diagrams.embed import Diagram
 
-Faults = list[tuple[str, str, str]]
-"""For each: lines of the page's source that lead to its place, its cause, and its mend."""
-
 _SMALLEST_SCALE = 0.7
 """Below this the labels are too small to read, so a narrow screen scrolls instead."""
+_COLUMN = 600
+"""A picture fits a column as wide as this however large it is. A click shows it at full size."""
+_KEPT_SECONDS = 30 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,10 @@ class Figures:
     shared_url: str
     page_url: str
     files: dict[str, bytes] = field(default_factory=dict)
+    faults: list[tuple[str, str, str]] = field(default_factory=list)
+    """For each: lines of the page's source that lead to its place, its cause, and its mend."""
 
-    def graph(self, source: str, faults: Faults) -> str:
+    def graph(self, source: str) -> str:
         """A `dot` fence. With a fault it stays on the page as code."""
         try:
             picture = self._remembered(source, lambda: draw_dot(source))
@@ -42,14 +44,14 @@ class Figures:
             line = re.search(r" in line (\d+)", str(error))
             lines = source.split("\n")[: int(line[1]) if line else 1]
             cause = re.sub(r" in line \d+", "", str(error))
-            faults.append(("\n".join(lines), f"Graphviz cannot draw the graph: {cause}", ""))
+            self.faults.append(("\n".join(lines), f"Graphviz cannot draw the graph: {cause}", ""))
             return ""
         words = re.findall(r"<text[^>]*>([^<]*)</text>", picture.svg.decode())
         alt = "Graph: " + ", ".join(dict.fromkeys(map(unescape, words)))[:300]
         return self._image(picture, "graph", {"alt": alt}, "diagram diagram-graph")
 
     def machine(
-        self, diagram: "Diagram", attributes: dict[str, str], faults: Faults
+        self, diagram: "Diagram", attributes: dict[str, str], is_in_link: bool
     ) -> tuple[str, str] | None:
         """What takes the image's place, and what goes beneath its paragraph."""
         definition, machine = diagram.definition, diagram.machine
@@ -65,10 +67,12 @@ class Figures:
             changes = drawn(diagram.previous) if diagram.previous else None
         except LayoutError as error:
             mend = f"hide some events in {definition.file}"
-            faults.append((attributes["src"], f"Graphviz cannot draw the diagram {name}: {error}", mend))
+            self.faults.append((attributes["src"], f"Graphviz cannot draw the diagram {name}: {error}", mend))
             return None
         kept = {key: value for key, value in attributes.items() if key in ("id", "class", "title")}
-        image = self._image(picture, name, {"alt": attributes.get("alt") or title, **kept})
+        image = self._image(
+            picture, name, {"alt": attributes.get("alt") or title, **kept}, is_in_link=is_in_link
+        )
         svg, dot = self._link(name, "svg", picture.svg), self._link(name, "dot", picture.dot.encode())
         downloads = f'<a href="{svg}">SVG</a> · <a href="{dot}" download="{escape(name)}.dot">DOT</a>'
         beneath = _details(
@@ -86,7 +90,11 @@ class Figures:
         return image, f'<div class="diagram-facts" data-chrome>{beneath}</div>'
 
     def _remembered(self, content: str, draw: Callable[[], Picture]) -> Picture:
-        return self.cache.remember(f"diagram {disk.digest(content)}", "", draw)
+        drawings, slot = Cache(self.cache.folder / "drawings"), disk.digest(content)
+        if not (picture := drawings.load(slot)):
+            drawings.sweep("slots", _KEPT_SECONDS)
+            drawings.save(slot, "", picture := draw())
+        return cast(Picture, picture)
 
     def _link(self, name: str, suffix: str, content: bytes) -> str:
         stem = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-") or "diagram"
@@ -95,14 +103,23 @@ class Figures:
         return escape(quote(urls.relative(path, self.page_url)))
 
     def _image(
-        self, picture: Picture, name: str, attributes: dict[str, str], classes: str = "diagram"
+        self,
+        picture: Picture,
+        name: str,
+        attributes: dict[str, str],
+        classes: str = "diagram",
+        is_in_link: bool = False,
     ) -> str:
         rest = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
-        return (
-            f'<span class="{classes}"><img src="{self._link(name, "svg", picture.svg)}"{rest}'
-            f' width="{picture.width}" height="{picture.height}"'
-            f' style="min-width:{round(picture.width * _SMALLEST_SCALE)}px"></span>'
+        url, least = (
+            self._link(name, "svg", picture.svg),
+            min(round(picture.width * _SMALLEST_SCALE), _COLUMN),
         )
+        size = f'width="{picture.width}" height="{picture.height}" style="min-width:{least}px"'
+        image = f'<img src="{url}"{rest} {size}>'
+        if not is_in_link:
+            image = f'<a href="{url}">{image}</a>'
+        return f'<span class="{classes}">{image}</span>'
 
 
 def _details(summary: str, body: str) -> str:
@@ -120,7 +137,7 @@ def _table(machine: Machine) -> str:
 
 
 def _key(machine: Machine, look: Look) -> str:
-    hidden = sum(not is_drawn(transition, look) for transition in machine.transitions)
+    hidden = sum(not look.shows(transition) for transition in machine.transitions)
     facts = {
         "Initial state (after the dot)": machine.initial,
         "Final (double border)": ", ".join(sorted(machine.ends)),

@@ -23,7 +23,7 @@ def stored(settings: Settings, definition: Definition, version: str) -> Machine 
     path = table_path(settings, definition.name, version)
     if not path.is_file() or not definition.origin_for(version, version == settings.unreleased):
         return None
-    file = settings.name_of(path)
+    file = f"{FOLDER}/{definition.name}/{path.name}"
     text = disk.read_text(path, file, limits.DATA_BYTES)
     try:
         return _parse(definition.name, text)

@@ -5,6 +5,7 @@ import io
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import Any
 
 import yaml
@@ -96,8 +97,10 @@ def _machines(value: Any, text: str, file: str) -> list[Reading]:
         if not isinstance(rows := values["transitions"], list):
             raise _fault(file, line_of(text, "transitions"), "`transitions` must be a list")
         for key in values:
-            if key.lower() in _KEYS and key not in _KEYS:
-                raise _fault(file, line_of(text, key), f"write `{key}` as `{key.lower()}`")
+            # Other keys are the business of the program that loads the table too.
+            meant = [] if key in _KEYS else get_close_matches(key.lower(), _KEYS, 1, 0.8)
+            if meant and meant[0] not in values:
+                raise _fault(file, line_of(text, key), f"`{key}` is not read; write it as `{meant[0]}`")
         numbered = [
             (lines[index] if index < len(lines) else 1, _cells(row)) for index, row in enumerate(rows)
         ]

@@ -34,7 +34,10 @@ _BUILT_IN = ("len", "append", "make", "new", "delete", "copy", "min", "max", "pa
 
 def call_expression(program: "Program", node: Node, scope: Scope) -> Any:
     name = text(callee := part(node, "function"))
-    if name in _BUILT_IN and not scope.find(name) and not scope.file.package.find(name):
+    # Before Go had min and max, many packages declared their own.
+    if name in _BUILT_IN and not (
+        scope.find(name) or (name in ("min", "max") and scope.file.package.find(name))
+    ):
         return _built_in(program, name, arguments_of(program, node, scope))
     try:
         function = expressions.evaluate(program, callee, scope)

@@ -19,6 +19,10 @@ _CLAUSE = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*package[ \t]+([\w\x80-\xff]+)[ \t]*(?:$|[;/\r])", re.MULTILINE
 )
 _IGNORED = re.compile(rb"^(?:\xef\xbb\xbf)?//\s?(?:go:build|\+build) ignore\s*$", re.MULTILINE)
+_PLATFORM = re.compile(
+    r"_(aix|android|darwin|dragonfly|[a-z]+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows"
+    r"|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)\.go$"
+)
 
 
 class Declaration(NamedTuple):
@@ -77,6 +81,10 @@ class File:
             for spec in specs(declaration)
         ]
 
+    @cached_property
+    def is_conditional(self) -> bool:
+        return b"//go:build" in self.source or b"+build" in self.source or bool(_PLATFORM.search(self.name))
+
     def imported(self, name: str) -> str | None:
         """The path of the package that goes by this name here, as far as the path alone tells."""
         return next((path for alias, path in self.imports if (alias or _usual_name(path)) == name), None)
@@ -101,7 +109,12 @@ class Package:
 
     def find(self, name: str) -> Declaration | None:
         if name not in self._found:
-            found = [each for file in self._may_declare(name) for each in file.declarations.get(name, ())]
+            found: list[Declaration] = []
+            for file in self._may_declare(name):
+                found += file.declarations.get(name, ())
+                # Only a file that some builds leave out can have a rival.
+                if found and not found[0].file.is_conditional:
+                    break
             if len(found) > 1:
                 first, second = found[:2]
                 cause = (
@@ -123,7 +136,7 @@ class Package:
         )
         pattern = re.compile(after + words[-1] + rb"(?!\w)", re.MULTILINE)
         needle = name.rpartition(".")[2].encode()
-        for file in self.files:
+        for file in sorted(self.files, key=lambda file: "root" not in vars(file)):
             if "root" in vars(file) or any(pattern.search(row) for row in _lines_with(file.source, needle)):
                 for node in parts(file.root) if file.root.has_error else ():
                     if node.is_error and needle in (node.text or b""):

@@ -33,14 +33,14 @@ class Program:
         file = scope.file
         if cell := scope.find(name):
             return cell
+        if name in _BASIC or name in ("any", "error"):
+            return Cell(_BASIC.get(name, _OPAQUE))
         if path := file.imported(name):
             return Cell(Import(path))
         dotted = (self.module.package(path) for alias, path in file.imports if alias == ".")
         for package in (file.package, *filter(None, dotted)):
             if cell := self._member(package, name):
                 return cell
-        if name in _BASIC or name in ("any", "error"):
-            return Cell(_BASIC.get(name, _OPAQUE))
         if path := self.module.path_of(file, name):
             return Cell(Import(path))
         raise Unknown(f"`{name}` is not declared in this package or its module")
