@@ -87,8 +87,8 @@ def test_languages_share_the_theme_and_the_images(site):
 
 def test_the_switcher_keeps_page_and_version_and_search_is_in_the_language(site, tab):
     def switch(locale, url):
-        tab.hover(".md-header .md-select:has([hreflang])")
-        tab.click(f".md-header a[hreflang='{locale}']")
+        tab.click(".ds-languages summary")
+        tab.click(f".ds-languages a[hreflang='{locale}']")
         tab.wait_for_url(home + url)
 
     with static_host(site.site, "/base/") as home:

@@ -47,7 +47,10 @@ class Targets:
     def from_site(self, path: str) -> str:
         """A path from the site's root, with the slash that a page's URL ends in."""
         # Docusaurus puts the base path, a language's folder included, before a link that lacks it.
-        path = urls.join("", path.removeprefix(unquote(self._job.settings.base_path)).lstrip("/"))
+        settings = self._job.settings
+        starts = [unquote(settings.base_path), f"/{settings.language}/" if settings.to_top else "/"]
+        start = next((start for start in starts if (path + "/").startswith(start)), "")
+        path = urls.join("", path[len(start) :].lstrip("/"))
         is_file = _FILE.search(path) and path.removeprefix(self._root) + "/" not in self._urls
         return path if is_file or path[-1:] in ("", "/") or path in self._job.static else path + "/"
 
