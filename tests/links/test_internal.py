@@ -285,3 +285,16 @@ def test_an_anchor_that_names_the_title_gets_the_page_as_a_suggestion(project):
     pages = {"docs/index.md": "[a](meta.md#objectmeta)\n", "docs/meta.md": "---\ntitle: ObjectMeta\n---\n"}
     found = project.configure(dialect="docusaurus").write(pages).findings("links", "check", code=1)
     assert outcome(found, "docs/index.md") == {1: ("broken-anchor", "perhaps meta.md")}
+
+
+def test_a_generated_index_is_named_by_its_url(project):
+    pages = {
+        "a.md": "# A\n\n[api](/next/category/api)\n",
+        "api/_category_.json": {"label": "API", "link": {"type": "generated-index"}},
+        "api/b.md": "# B\n",
+    }
+    project.configure(dialect="docusaurus")
+    project.write({f"{folder}/{name}": text for name, text in pages.items() for folder in ("docs", OLD)})
+    project.run("links", "fix", "--write")
+    assert project.read(f"{OLD}/a.md") == "# A\n\n[api](../category/api/)\n"
+    project.run("links", "check")

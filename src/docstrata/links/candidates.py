@@ -162,7 +162,7 @@ def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
         rooted = rooted.removesuffix("/") or "/"
     full = str(written._replace(path=rooted))
     is_served = urls.file_of(own_folder + target.url) in site.files
-    if target.key != use.key:
+    if target.key != use.key or (use.is_rooted and is_served and not sitemap.is_versioned(use.key)):
         return Spelling.same(full if is_served else "")
     path, url = _start_of(sitemap, use), use.page.url if use.page else ""
     if path is None:
@@ -171,8 +171,9 @@ def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
     # Docusaurus seeks a path that starts with no dot from the version's root as well.
     if not by_file.startswith(".") and (written.path.startswith("./") or (is_docusaurus and "/" in path)):
         by_file = "./" + by_file
-    if is_docusaurus and not use.page:
-        by_file = by_url  # A sidebar's link is a URL.
+    edition = sitemap.sources_of(target.key)
+    if (is_docusaurus and not use.page) or (edition and target.path in edition.generated):
+        by_file = by_url  # A sidebar's link is a URL, and a category's index has no file.
     by_file, by_url = (
         str(written._replace(origin="", path=quote(link, safe="/@+~"))) for link in (by_file, by_url)
     )

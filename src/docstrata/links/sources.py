@@ -26,7 +26,7 @@ class Sources:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._files: dict[str, SourceFile | None] = {}
-        self._find_in_markdown = cache(_markdown_reader(settings))
+        self._find_in_markdown = cache(markdown_reader(settings))
         self._locations: dict[int, dict[str, str]] = {}
         extensions = named_entries(settings.config.values.get("markdown_extensions"))
         self._has_snippets = settings.dialect == "mkdocs" and "pymdownx.snippets" in extensions
@@ -75,7 +75,7 @@ class Sources:
         return list(dict.fromkeys(found))
 
 
-def _markdown_reader(settings: Settings) -> Callable[[str], list[Link]]:
+def markdown_reader(settings: Settings) -> Callable[[str], list[Link]]:
     if settings.dialect == "mkdocs":
         return mkdocs_links.find_links
 
