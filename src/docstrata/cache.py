@@ -5,6 +5,7 @@ import pickle
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -17,17 +18,21 @@ from docstrata import disk
 
 T = TypeVar("T")
 _CHECKSUM = 32
+_HELD_WITHIN = 24_000_000
 
 
 class Cache:
     """Named slots, each holding one value and the key that it was made for, so the cache stays bounded."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, memory: int | None = None) -> None:
+        """`memory` bounds the stored bytes of the values that are also held in memory."""
         self.folder = folder
+        self._memory, self._held = memory, 0
+        self._sizes: deque[tuple[str, int]] = deque()
         self._loaded: dict[str, tuple[str, Any]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Cache, (self.folder,)
+        return Cache, (self.folder, self._memory)
 
     def load(self, slot: str, key: str = "") -> Any:
         """The value saved in the slot for this key by this very installation, or None."""
@@ -40,7 +45,7 @@ class Cache:
             body = stored[_CHECKSUM:]
             if stored[:_CHECKSUM] != _checksum(key, body):
                 return None
-            self._loaded[slot] = key, pickle.loads(body)
+            self._hold(slot, key, pickle.loads(body), len(body))
         return self._loaded[slot][1]
 
     def save(self, slot: str, key: str, value: Any) -> None:
@@ -50,7 +55,7 @@ class Cache:
         # Not through a rename: a slot that is written in part fails its checksum.
         with open(self._path(slot), "wb") as file:
             file.write(_checksum(key, body) + body)
-        self._loaded[slot] = key, value
+        self._hold(slot, key, value, len(body))
 
     def remember(self, slot: str, key: str, make: Callable[[], T]) -> T:
         value: T | None = self.load(slot, key)
@@ -59,7 +64,7 @@ class Cache:
         return value
 
     def within(self, subfolder: str) -> "Cache":
-        return Cache(self.folder / subfolder)
+        return Cache(self.folder / subfolder, _HELD_WITHIN)
 
     def stored(self) -> Callable[[str], bool]:
         """Tells which slots have been saved, for whatever key."""
@@ -73,6 +78,16 @@ class Cache:
             for entry in entries:
                 if entry.path not in keep and time.time() - entry.stat().st_mtime > seconds:
                     os.unlink(entry.path)
+
+    def _hold(self, slot: str, key: str, value: Any, size: int) -> None:
+        if self._memory is not None:
+            while self._sizes and self._held + size > self._memory:
+                oldest, freed = self._sizes.popleft()
+                self._loaded.pop(oldest, None)
+                self._held -= freed
+            self._sizes.append((slot, size))
+            self._held += size
+        self._loaded[slot] = key, value
 
     def _path(self, slot: str) -> str:
         return f"{self.folder}/slots/{disk.digest(slot)}"
@@ -99,8 +114,12 @@ def _checksum(key: str, body: bytes) -> bytes:
 def installation() -> str:
     """A digest of docstrata's own code and of the versions of all packages beside it."""
 
-    own = Path(__file__).parent
-    code = [p.read_bytes() for p in sorted(own.rglob("*.*")) if p.suffix != ".pyc" and p.is_file()]
+    code = []
+    for folder, inner, names in os.walk(os.path.dirname(__file__)):
+        inner[:] = sorted(name for name in inner if name != "__pycache__")
+        code += [disk.read_bytes(f"{folder}/{name}", name) for name in sorted(names)]
     folders = {Path(xxhash.__file__).parent.parent, *(Path(p) for p in sys.path if p.endswith("-packages"))}
-    packages = sorted(p.name for folder in folders for p in folder.glob("*.dist-info"))
+    packages = sorted(
+        name for path in folders if path.is_dir() for name in os.listdir(path) if name.endswith(".dist-info")
+    )
     return disk.digest(b"".join(code) + repr((sys.version, packages)).encode())

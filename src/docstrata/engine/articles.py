@@ -32,9 +32,9 @@ class Article:
 def with_diagrams(
     job: Job, path: str, url: str, article: Article, sections: Callable[[str], tuple[SearchSection, ...]]
 ) -> Article:
-    if "<img" not in article.html and 'class="dot"' not in article.html:
-        return article
     images = [link for link in article.links if link.kind == "image"]
+    if not job.diagrams.may_show(article.html + "".join(link.destination for link in images)):
+        return article
     as_written = _swap_images(article.html, ((link.href, link.destination) for link in images))
     embedded = job.diagrams.embed(as_written, path, url)
     findings = (*article.findings, *embedded.findings)

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 import jinja2
@@ -39,6 +40,7 @@ class Sidebar:
         self._lists: dict[str, list[str]] = {}
         self._places: dict[int, tuple[str, int]] = {}
         self._stencils: dict[tuple[str, bool, bool], Stencil] = {}
+        self._plain: dict[tuple[bool, bool], str] = {}
         self._closed: dict[tuple[str, bool, str], str] = {}
         self._top = self._cut(
             env.get_template("stencil/partials/nav.html").render(self._context | {"page": None}), ""
@@ -86,8 +88,25 @@ class Sidebar:
             paths.append(path)
         return hole("list", name) if path == paths[0] else ""
 
+    def _plain_entry(self, item: Any, is_shown: bool) -> str:
+        """Entries that have only a title and a URL differ in nothing else."""
+        toc = list(item.toc) if is_shown else []
+        has_contents = bool(toc and (toc[0].level != 1 or toc[0].children))
+        if (key := (is_shown, has_contents)) not in self._plain:
+            contents = [SimpleNamespace(level=2)] * has_contents
+            probe = SimpleNamespace(title=hole("title"), url=hole("target"), active=is_shown, toc=contents)
+            macros: Any = self._macros.make_module(self._context | {"page": probe if is_shown else None})
+            self._plain[key] = macros.render(probe, "", 1)
+        return (
+            self._plain[key]
+            .replace(hole("target"), hole("url", item.url))
+            .replace(hole("title"), str(item.title))
+        )
+
     def _stencil(self, path: str, page: Page | None, is_open: bool) -> Stencil:
         item, level, parent = self._entries[path]
+        if not item.children and _is_plain(item):
+            return self._cut(self._plain_entry(item, item is page), path)
         if item is page or (page and page.is_index and page.parent is item):
             macros: Any = self._macros.make_module(self._context | {"page": page})
             return self._cut(macros.render(item, path, level, parent), path)
@@ -95,3 +114,7 @@ class Sidebar:
         if key not in self._stencils:
             self._stencils[key] = self._cut(self._idle.render(item, path, level, parent), path)
         return self._stencils[key]
+
+
+def _is_plain(item: Any) -> bool:
+    return not item.is_section and getattr(item, "meta", {}).keys().isdisjoint(("icon", "status", "subtitle"))
