@@ -342,6 +342,7 @@ def inside(code, outside=""):
         ("events = make(fsm.Events, 1<<40)", "", 8, "limit"),
         ("events[0].Dst = big[0][0][0]", "var big [9999][9999][9999]string", 8, "limit"),
         ("events = " + "(" * 3000 + "events" + ")" * 3000, "", 8, "too deeply"),
+        ("events[0].Dst = events[-len(events)].Dst", "", 7, "index -1"),
         ("events = = 1", "", 7, "not valid Go"),
     ],
     ids=lambda value: str(value)[:30],
@@ -365,6 +366,11 @@ def test_a_name_that_build_tags_choose_is_refused(refusal):
 def test_a_machine_past_the_limit_is_refused(refusal):
     code = "for i := 0; i < 300; i++ { events[0].Src = append(events[0].Src, fmt.Sprint(i)) }"
     assert "302 states, more than the limit of 200" in refusal({"app.go": inside(code)}).message
+
+
+def test_a_name_that_the_parser_had_to_make_up_ends_the_search(refusal):
+    sibling = "package app\nvar to = f(1 +)\nvar other = []string{}[]\n"
+    assert refusal({"app.go": inside("events[0].Dst = to"), "b.go": sibling}).file == "b.go"
 
 
 def mutated(code, chance):

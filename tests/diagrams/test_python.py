@@ -91,6 +91,13 @@ TRANSITIONS = {
             ROWS = [["finish", *STATES]]
         def real(): return Job().machine
     """,
+    "a base class from another module": """
+        from shop.base import Flow
+        class Sale(Flow):
+            def __init__(self):
+                Flow.__init__(self, [["pay", "new", "paid"]])
+        def real(): return Sale()
+    """,
     "tables from other modules": """
         from transitions import Machine
         from shop.tables import ROWS
@@ -101,6 +108,12 @@ TRANSITIONS = {
 }
 SHOP = {
     "shop/__init__.py": "",
+    "shop/base.py": """
+        from transitions import Machine
+        class Flow(Machine):
+            def __init__(self, rows):
+                super().__init__(states=["new", "paid"], transitions=rows, initial="new")
+    """,
     "shop/names.py": "NEW, PAID = 'new', 'paid'\nALL = [NEW, PAID]\n",
     "shop/tables.py": "from . import names\nfrom .names import *\nROWS = [['pay', NEW, names.PAID]]\n",
 }
@@ -253,11 +266,14 @@ CHART = "from statemachine import *\nimport os\nclass M(StateChart):\n  a = Stat
         (START + "m = Machine(states=[{'name': 'a', 'children': ['b']}], transitions=rows)\n", 4, "nested"),
         (CHART + "  if os.name == 'nt':\n    back = b.to(a)\n", 7, "os.name"),
         (CHART + "  back = os.wrap(b.to(a))\n", 7, "os.wrap"),
-        (CHART + "  class c(State.Compound):\n    d = State()\n", 3, "nested"),
+        (CHART + "  class c(State.Compound):\n    d = State()\n", 7, "nested"),
         (START + "m = Machine(\n", 4, "not valid"),
         (START + "while rows:\n  pass\n", 1, "limit"),
         (START + "for n in range(99):\n  rows = rows + rows\n", 1, "limit"),
         (START + "def f():\n  return f()\nf()\n", 1, "too deeply"),
+        (START + "rows = [row for row in rows if super()]\n" + MAKE, 4, "super()"),
+        (CHART + "  b.to(a, event=b'x')\n", 3, "event"),
+        (CHART + "  back = Event(b.to(a), go)\n", 3, "event"),
         ("x = 1\n", 1, "defines no machine"),
     ],
 )

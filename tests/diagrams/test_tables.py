@@ -55,6 +55,11 @@ def test_a_fault_names_its_line(name, content, line, cause, refusal):
     assert cause in finding.message
 
 
+def test_a_name_is_one_state_however_its_accents_and_spaces_were_typed(extract):
+    [machine] = extract({"t.json": [["a", "go", "cafe\u0301 "], ["caf\u00e9", "back", "a"]]})
+    assert machine["transitions"] == [["a", "go", "café"], ["café", "back", "a"]]
+
+
 def test_a_stored_table_keeps_any_name():
     chance = random.Random(5)
     pieces = [
@@ -80,8 +85,6 @@ def test_a_stored_table_keeps_any_name():
     ]
     for _ in range(200):
         names = ["".join(chance.choices(pieces, k=chance.randint(1, 3))) for _ in range(5)]
-        if "[*]" in names:
-            continue
         rows = sorted({Transition(*chance.choices(names, k=3)) for _ in range(4)})
         machine = Reading("m", "m", 1, names[0], rows, names, names[-1:]).machine()
         assert read_yaml(write_table(machine).decode(), "m")[0].machine() == machine

@@ -128,7 +128,7 @@ def _pages(
         for name, listing in owners(page, places, ever):
             lists.setdefault(name, []).append(listing)
         for name, listings in lists.items():
-            for line, state, is_lost in mismatches(listings, machines[name].states, ever[name]):
+            for line, state, is_lost in mismatches(listings, machines[name], ever[name]):
                 cause = (
                     f"names {state}, which {name} does not have"
                     if is_lost

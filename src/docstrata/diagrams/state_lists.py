@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pyromark
 
 from docstrata import data
+from docstrata.diagrams.model import Machine
 
 _SEPARATOR = re.compile(r"[:(]|\s[-–—]\s")
 _IMAGE_TAG = re.compile(r"""<img\b[^<>]*?\bsrc\s*=\s*(?:\{\s*\w+\(\s*)?["']([^"']*)""", re.IGNORECASE)
@@ -84,10 +85,13 @@ def owners(
             yield min(rivals)[2], listing
 
 
-def mismatches(listings: list[Listing], now: Iterable[str], ever: Iterable[str]) -> Iterator[Mismatch]:
+def mismatches(listings: list[Listing], machine: Machine, ever: Iterable[str]) -> Iterator[Mismatch]:
     """A page may spread its states over several lists."""
     named = {_key(state): (state, line) for each in listings for state, line in _named(each, ever).items()}
-    current = {_key(state): state for state in now}
+    if named.keys() == set(map(_key, machine.ends)):
+        # This lists the outcomes, not the states.
+        return
+    current = {_key(state): state for state in machine.states}
     yield from (Mismatch(listings[0].line, current[key], False) for key in current if key not in named)
     yield from (Mismatch(line, state, True) for key, (state, line) in named.items() if key not in current)
 

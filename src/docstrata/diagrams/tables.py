@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any
+from unicodedata import normalize
 
 import yaml
 
@@ -141,22 +142,28 @@ def _cells(row: Any) -> Sequence[tuple[str, Any]]:
 def _reading(
     name: str, file: str, first: int, values: dict[str, Any], rows: Sequence[tuple[int, Sequence[Any]]]
 ) -> Reading:
-    initial, final, states = (_names(values.get(key), file, first) for key in ("initial", "final", "states"))
+    # A stored table has its names exactly as the code gave them. A typed one may have unseen slips.
+    is_typed = "format" not in values
+
+    def names(value: Any, line: int) -> list[str]:
+        return [normalize("NFC", name).strip() if is_typed else name for name in _names(value, file, line)]
+
+    initial, final, states = (names(values.get(key), first) for key in ("initial", "final", "states"))
     transitions = []
     for line, cells in rows:
         known = [(column, cell) for title, cell in cells if (column := _column(title))]
         if len(row := dict(known)) < len(known):
             raise _fault(file, line, "two columns stand for the same one of source, event and target")
-        sources, events, targets = (_names(row.get(column), file, line) for column in _COLUMNS)
+        sources, events, targets = (names(row.get(column), line) for column in _COLUMNS)
         if not sources or len(targets) != 1 or len(events) > 1:
             raise _fault(
                 file, line, "a transition needs a source, an event (which may be empty) and a target"
             )
         if "event" not in row and (other := [title for title, cell in cells if cell and not _column(title)]):
             raise _fault(file, line, f"there is no column `event`; rename `{other[0]}`, or add an empty one")
-        if sources == [_START]:
+        if is_typed and sources == [_START]:
             initial += targets
-        elif targets == [_START]:
+        elif is_typed and targets == [_START]:
             final += sources
         else:
             transitions += [Transition(source, "".join(events), targets[0]) for source in sources]

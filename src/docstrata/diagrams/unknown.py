@@ -52,6 +52,10 @@ class Budget:
             raise self._refusal(f"needs a value longer than the limit of {limits.VALUE_LENGTH:,}")
         self.spend(max(length, 0) // 16)
 
+    def survey(self, nodes: int) -> None:
+        """Before code is looked through, which is much quicker than following it."""
+        self.spend(nodes // 16)
+
     def too_deep(self) -> Failure:
         return self._refusal("needs expressions or calls that nest too deeply")
 

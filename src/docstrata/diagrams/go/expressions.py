@@ -137,7 +137,7 @@ def place(program: "Program", node: Node, scope: Scope, is_written: bool = False
             if is_written:
                 holder.cell.get()[key_of(index)] = cell
         return cell
-    if not 0 <= plain(index) < (size := length(holder)):
+    if plain(index) not in range(size := length(holder)):
         raise Unknown(f"the index {plain(index)} is outside the {size} items of {excerpt(text(node))}")
     return holder.cells[plain(index)] if isinstance(holder, Items) else Cell(plain(holder)[plain(index)])
 

@@ -19,6 +19,7 @@ def forget(program: "Program", node: Node, scope: Scope, unknown: Unknown) -> No
     pending, seen = [(node, scope)], {node}
     while pending:
         code, where = pending.pop()
+        program.budget.survey(code.descendant_count)
         reached = [(_cell(program, path, where), path) for path in _escaping(program, code, where)]
         for target in syntax.targets(code):
             if cell := _cell(program, target, where):

@@ -26,7 +26,7 @@ def read_go(tree: Tree, path: str) -> list[Reading]:
         if (node.is_error or b"NewFSM" in (node.text or b"")) and (broken := syntax.broken_line(node)):
             raise Failure(Finding(file.name, broken, "this is not valid Go", rule="syntax"))
     aliases = [
-        alias or "fsm" for alias, path in file.imports if re.fullmatch(rf"{library.FSM}(/v\d+)?|.*/fsm", path)
+        alias or "fsm" for alias, path in file.imports if re.fullmatch(rf"{library.FSM}(/v\d+)?", path)
     ]
     found: list[tuple[Node, Reading]] = []
     for call in _calls_of(file, "NewFSM", {f"{alias}.NewFSM".removeprefix("..") for alias in aliases}):

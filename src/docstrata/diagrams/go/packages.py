@@ -145,7 +145,7 @@ class Package:
 
 
 def _lines_with(source: bytes, needle: bytes) -> Iterator[bytes]:
-    position = source.find(needle)
+    position = source.find(needle) if needle else -1
     while position >= 0:
         end = source.find(b"\n", position) % (len(source) + 1)
         yield source[source.rfind(b"\n", 0, position) + 1 : end]

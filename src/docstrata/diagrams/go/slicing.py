@@ -24,6 +24,7 @@ def scope_at(program: "Program", file: File, needed: list[Node], arguments: list
     `arguments` are those of the function around it; without them, its parameters are unknown.
     """
     chain = syntax.ancestors(needed[0])
+    program.budget.survey(chain[0].descendant_count)
     file.vet(top := chain[0])
     scope = Scope(file)
     program.entered.add(top)

@@ -72,6 +72,10 @@ def call(
     if _makes_machine(callee):
         machine = Machine(program.knowledge, scope.title, scope.file, line)
         program.machines.append(machine)
+        user = next((each.names["__self__"] for each in scope.outwards() if "__self__" in each.names), None)
+        if isinstance(user, Instance) and user.of.scope.file != scope.file:
+            # A base class from another file makes the machine, but it is the subclass's.
+            machine.file, machine.line = user.of.scope.file, user.of.line
         if isinstance(owner := getattr(callee, "instance", None), Instance):
             owner.machine, machine.title = machine, owner.of.name
         try:
@@ -91,7 +95,7 @@ def _call_library(
 ) -> Any:
     last = name.rpartition(".")[2]
     if name == "builtins.super":
-        method = next(each for each in scope.outwards() if "__class__" in each.names)
+        method = next((each for each in scope.outwards() if "__class__" in each.names), scope)
         return Super(method.names["__self__"], method.names["__class__"])
     if name == "builtins.getattr" and len(arguments) == 2:
         return program.attribute(*map(program.knowledge.known, arguments))

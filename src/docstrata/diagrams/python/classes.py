@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from docstrata.diagrams.python import built_ins, expressions, statements
-from docstrata.diagrams.python.statemachine_library import Arrows
+from docstrata.diagrams.python.statemachine_library import Arrows, is_nested_state
 from docstrata.diagrams.python.values import Class, Function, Imported, Instance, Member, Scope
 from docstrata.diagrams.unknown import Unknown
 
@@ -42,6 +42,8 @@ def define_class(program: "Program", node: ast.ClassDef, scope: Scope) -> Class:
             program.functions[value.node] = value, of
     if built_ins.is_enum(of):
         _make_members(of)
+    if is_nested_state(of):
+        program.faults.setdefault(scope, Unknown("nested states are not read", scope.file, node.lineno))
     program.classes.append(of)
     return of
 

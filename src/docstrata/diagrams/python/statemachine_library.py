@@ -17,6 +17,13 @@ def is_chart(of: Class) -> bool:
     )
 
 
+def is_nested_state(value: Any) -> bool:
+    bases = value.lineage() if isinstance(value, Class) else ()
+    return any(
+        isinstance(base, Imported) and base.name.endswith((".Compound", ".Parallel")) for base in bases
+    )
+
+
 @dataclass(eq=False)
 class Arrow:
     source: "State | None"
@@ -138,8 +145,6 @@ def read_chart(of: Class, knowledge: Knowledge) -> tuple[str, list[Transition], 
                     named.setdefault(arrow, []).extend(events[value])
                     # `any` means the states that are declared above the event.
                     sources[arrow] = [state for state in ids if not knowledge.known(state.is_final)]
-            elif isinstance(value, Class) and any(isinstance(v, State) for v in value.scope.names.values()):
-                raise Unknown("nested states are not read")
     transitions = []
     for arrow in (arrow for state in ids for arrow in state.arrows):
         names = list(named.get(arrow, ()))
@@ -149,6 +154,8 @@ def read_chart(of: Class, knowledge: Knowledge) -> tuple[str, list[Transition], 
             )
         for source in [arrow.source] if arrow.source else sources.get(arrow, ()):
             knowledge.budget.spend(len(names))
+            if not all(isinstance(name, str) for name in (*names, ids[source], ids[arrow.target])):
+                raise TypeError
             transitions += [Transition(ids[source], name, ids[arrow.target]) for name in names or [""]]
     initial = [id for state, id in ids.items() if knowledge.known(state.is_initial)] or list(ids.values())[:1]
     if len(initial) > 1:
