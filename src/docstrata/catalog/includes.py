@@ -99,6 +99,12 @@ class Includes:
         return self._used[source.digest]
 
 
+def imports_of(text: str) -> tuple[str, ...]:
+    """The partials, data and raw files that a page in the docusaurus dialect names, as written."""
+    may_import = "import" in text or "raw-loader!" in text
+    return tuple(raw or module for raw, module in _IMPORT.findall(text)) if may_import else ()
+
+
 def _bytes(source: Source) -> bytes:
     return disk.read_bytes(source.location, source.name, limits.PAGE_BYTES)
 
@@ -106,6 +112,4 @@ def _bytes(source: Source) -> bytes:
 def _read(source: Source) -> _Facts:
     # A snippet may be in another encoding, which its extension's settings name.
     text = disk.clean(_bytes(source).decode(errors="surrogateescape"))
-    may_import = "import" in text or "raw-loader!" in text
-    imports = tuple(raw or module for raw, module in _IMPORT.findall(text)) if may_import else ()
-    return _Facts(disk.digest(text), imports, "8<-" in text)
+    return _Facts(disk.digest(text), imports_of(text), "8<-" in text)

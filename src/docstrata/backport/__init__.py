@@ -1,0 +1,1 @@
+"""One edit for many versions, and the comparison of texts that this needs."""

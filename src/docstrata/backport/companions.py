@@ -1,0 +1,120 @@
+"""What an edit newly links to or includes must be there in the version that it is carried to."""
+
+import os
+import posixpath
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from docstrata import disk, urls
+from docstrata.backport.sources import History
+from docstrata.catalog.includes import imports_of
+from docstrata.catalog.model import Catalog, Edition
+from docstrata.catalog.snippets import included_files
+from docstrata.edits import Span, replace_spans
+from docstrata.links.sources import MARKDOWN, markdown_reader
+from docstrata.settings import Settings
+
+_PATH = re.compile(r"[^?#]*")
+
+
+@dataclass
+class Companions:
+    """For one page of one version."""
+
+    settings: Settings
+    catalog: Catalog
+    history: History
+    source: Edition
+    target: Edition
+    files: dict[Path, tuple[str, bytes]] = field(default_factory=dict)
+    """By their place in the target: each one's path in the source, and its content."""
+    missing: list[str] = field(default_factory=list)
+    """Links to pages that the target does not have."""
+
+    def adapt(self, old: str, new: str, path: str, own_path: str) -> str:
+        """The edited text, with its new links spelled as they must be from `own_path` in the target."""
+        if not path.lower().endswith(MARKDOWN):
+            return new
+        find = markdown_reader(self.settings)
+        known = {_path_of(link.destination) for link in find(old)}
+        rewrites = []
+        for link in find(new):
+            written = _path_of(link.destination)
+            if written and written not in known and urls.is_local(written) and written[0] not in "/@":
+                spelled = self._link(unquote(written), path, own_path)
+                if spelled and new.startswith(written, link.span.start):
+                    rewrites.append((Span(link.span.start, link.span.start + len(written)), spelled))
+        self._includes(old, new, path, own_path)
+        return replace_spans(new, rewrites)
+
+    def _link(self, written: str, path: str, own_path: str) -> str | None:
+        """How to write it instead, if it would lead elsewhere."""
+        aimed, reached = urls.join(path, written), urls.join(own_path, written)
+        if aimed not in self.source.files and written in self.source.pages:
+            aimed = reached = written  # Docusaurus also looks from the version's folder.
+        if aimed in self.source.pages:
+            copies = self.catalog.copies(self.source.version.name, aimed).get(self.target.version.name, [])
+            if not (paths := [page.source.path for page in copies]):
+                self.missing.append(written)
+            return _spelled(paths[0], own_path) if paths and reached not in paths else None
+        if aimed.startswith("../"):
+            # Such as ../static/logo.png, which every version shares.
+            file = Path(os.path.normpath(self.source.version.folder / aimed))
+            aimed = Path(os.path.relpath(file, self.target.version.folder)).as_posix()
+            return _spelled(aimed, own_path) if file.is_file() and aimed != reached else None
+        if aimed.lower().endswith(MARKDOWN):
+            return None
+        if self._bring(aimed, aimed):
+            return _spelled(aimed, own_path) if reached != aimed else None
+        # Raw HTML in the mkdocs dialect links from the page's URL.
+        page, own = self.source.pages.get(path), self.target.pages.get(own_path)
+        if page and own and self._bring(aimed := urls.join(page.url, written), aimed):
+            return quote(urls.relative(aimed, own.url)) if urls.join(own.url, written) != aimed else None
+        return None
+
+    def _includes(self, old: str, new: str, path: str, own_path: str) -> None:
+        if self.settings.dialect == "docusaurus":
+            for module in sorted(set(imports_of(new)) - set(imports_of(old))):
+                if module.startswith("."):
+                    self._bring(urls.join(path, module), urls.join(own_path, module), is_included=True)
+            return
+        source, target = self.source.version, self.target.version
+        docs = Path(os.path.relpath(source.folder, source.base)).as_posix()
+        before, after = (
+            included_files(
+                self.settings,
+                docs,
+                {f"{docs}/{path}": text.encode()},
+                lambda p: self.history.read(source.base / p),
+            )
+            for text in (old, new)
+        )
+        for snippet in sorted(after.keys() - before.keys()):
+            inner = posixpath.relpath(snippet, docs)
+            place = target.base / snippet if inner.startswith("../") else target.folder / inner
+            self.files[Path(os.path.normpath(place))] = inner, after[snippet]
+
+    def _bring(self, path: str, own_path: str, is_included: bool = False) -> bool:
+        place = Path(os.path.normpath(self.target.version.folder / own_path))
+        if path.startswith("../") or own_path.startswith("../") or path.endswith("/") or "\0" in path:
+            return False
+        if place in self.files:
+            return True
+        file = self.source.version.folder / path
+        if file.is_dir() or (content := self.history.read(file)) is None:
+            return False
+        self.files[place] = path, content
+        if is_included and path.lower().endswith(MARKDOWN) and not place.exists():
+            self.files[place] = path, self.adapt("", disk.decode(content, path), path, own_path).encode()
+        return True
+
+
+def _path_of(destination: str) -> str:
+    return _PATH.findall(destination)[0]  # type: ignore[no-any-return]
+
+
+def _spelled(path: str, start: str) -> str:
+    link = urls.relative(path, start) if not path.startswith("../") else "../" * start.count("/") + path
+    return re.sub(r"[ ()%#?]", lambda match: quote(match[0]), link if link.startswith("../") else f"./{link}")

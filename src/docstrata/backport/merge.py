@@ -1,0 +1,161 @@
+"""A three-way merge, by line and then by word. In doubt it conflicts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from docstrata import disk
+from docstrata.backport.align import Hunk, hunks, lines_of, words_of
+
+_TELLING_LENGTH = 20
+"""Text of this many characters does not stand in two pages by chance."""
+
+
+@dataclass(frozen=True)
+class Conflict:
+    line: int
+    """In the target."""
+    before: str
+    after: str
+    found: str
+
+
+class _Region(NamedTuple):
+    """A stretch that the edit changed, or the target, or both."""
+
+    start: int
+    end: int
+    edited: slice
+    target: slice
+    is_edited: bool
+    differs: bool
+
+
+def merge(before: str, after: str, target: str) -> str | list[Conflict]:
+    """The target, with the edit from `before` to `after`. It keeps its own line ends and BOM."""
+    texts = [disk.clean(text) for text in (before, after, target)]
+    base, edited, own = (lines_of(t + "\n" * (t[-1:] not in "\n")) for t in texts)
+    merged: list[str] = []
+    conflicts, position = [], 0
+    for region in _regions(base, edited, own, by_word=False):
+        old, new, found = map(
+            "".join, (base[region.start : region.end], edited[region.edited], own[region.target])
+        )
+        result: str | None = new
+        if not region.is_edited or new == found or _is_elsewhere(old, new, *texts):
+            result = found
+        elif region.differs:
+            result = _by_word(old, new, found)
+        if result is None:
+            conflicts.append(_conflict(region.target.start + 1, old, new, found))
+        merged += [*own[position : region.target.start], result or ""]
+        position = region.target.stop
+    if conflicts:
+        return conflicts
+    text = "".join([*merged, *own[position:]])
+    was_ended, is_ended, own_is_ended = (t[-1:] in "\n" for t in texts)
+    # Editors add a last line end unasked, so that alone is no edit to carry.
+    is_ended = is_ended if was_ended != is_ended and lines_of(text) != own else own_is_ended
+    return _saved_like(target, text if is_ended else text.removesuffix("\n"))
+
+
+def _by_word(old: str, new: str, found: str) -> str | None:
+    base, edited, own = map(words_of, (old, new, found))
+    regions = list(_regions(base, edited, own, by_word=True))
+    lost = {i for r in regions if r.differs and not r.is_edited for i in range(r.start, r.end)}
+    merged: list[str] = []
+    position = 0
+    for region in regions:
+        words = edited[region.edited]
+        if region.is_edited and words != own[region.target]:
+            if region.differs or not _is_recognised(base, region, lost):
+                return None
+            merged += [*own[position : region.target.start], *words]
+            position = region.target.stop
+    return "".join([*merged, *own[position:]])
+
+
+def _is_recognised(base: Sequence[str], region: _Region, lost: set[int]) -> bool:
+    """Whether the target still has half of the edited lines. Any two sentences share a word or two."""
+    start, end = region.start, region.end
+    while start > 0 and (start == region.end or base[start - 1] != "\n") and region.start - start < 200:
+        start -= 1
+    while end < len(base) and (end == region.start or base[end - 1] != "\n") and end - region.end < 200:
+        end += 1
+    sizes = {i: len(base[i].strip()) for i in range(start, end)}
+    return 2 * sum(size for i, size in sizes.items() if i in lost) <= sum(sizes.values())
+
+
+def _is_elsewhere(old: str, new: str, before: str, after: str, target: str) -> bool:
+    """Whether the edit only adds a passage that the target has already, in another place."""
+    added = new.replace(old.strip(), "", 1).strip() if old.strip() in new else ""
+    return (
+        len(added) >= _TELLING_LENGTH
+        and added not in before
+        and target.count(added) >= after.count(added) > 0
+    )
+
+
+def _regions(base: list[str], edited: list[str], own: list[str], by_word: bool) -> Iterator[_Region]:
+    """Hunks of the two sides that overlap or touch make one region."""
+    sides = edited, own
+    reaches = sorted(
+        (*reach, side) for side in (0, 1) for reach in _reaches(base, sides[side], hunks(base, sides[side]))
+    )
+    shifts, index = [0, 0], 0
+    while index < len(reaches):
+        start, end = reaches[index][:2]
+        starts, changed = [start + shift for shift in shifts], [False, False]
+        while index < len(reaches):
+            first, last, growth, side = reaches[index]
+            is_next_word = by_word and first == end + 1 and base[end] != "\n" and base[end].isspace()
+            if first > end and not is_next_word:
+                break
+            end, changed[side], index = max(end, last), True, index + 1
+            shifts[side] += growth
+        spans = [slice(starts[side], end + shifts[side]) for side in (0, 1)]
+        yield _Region(start, end, spans[0], spans[1], changed[0], changed[1])
+
+
+def _reaches(base: list[str], other: list[str], found: list[Hunk]) -> Iterator[tuple[int, int, int]]:
+    """Each hunk's start and end, and by how much it grows the text.
+
+    Among repeated items, an insertion or deletion could as well lie a little further up or down. It claims
+    all those places, so that the two sides cannot make the same change at two of them.
+    """
+    for index, (start, end, new_start, new_end) in enumerate(found):
+        up = down = 0
+        if start == end or new_start == new_end:
+            items, first, last = (other, new_start, new_end) if start == end else (base, start, end)
+            above = start - (found[index - 1].end if index else 0)
+            below = (found[index + 1].start if index + 1 < len(found) else len(base)) - end
+            while up < above and items[first - up - 1] == items[last - up - 1]:
+                up += 1
+            while down < below and items[first + down] == items[last + down]:
+                down += 1
+        yield start - up, end + down, (new_end - new_start) - (end - start)
+
+
+def _conflict(line: int, old: str, new: str, found: str) -> Conflict:
+    """Narrowed to the lines that the edit changes, as the target may differ over pages."""
+    base, edited = lines_of(old), lines_of(new)
+    changes = hunks(base, edited) or [Hunk(0, 0, 0, 0)]
+    first, last = changes[0], changes[-1]
+    return Conflict(
+        line, "".join(base[first.start : last.end]), "".join(edited[first.new_start : last.new_end]), found
+    )
+
+
+def _saved_like(target: str, text: str) -> str:
+    """Each line that stays keeps its line end, and a new one takes that of the line that it follows."""
+    mark = "\ufeff" * target.startswith("\ufeff")
+    if "\r" not in target:
+        return mark + text
+    saved = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", target.removeprefix(mark))
+    ends = re.findall(r"\r\n?|\n", target)
+    lines = lines_of(text)
+    for start, end, new_start, new_end in reversed(hunks(lines_of(disk.clean(target)), lines)):
+        line_end = ends[min(start if end > start else max(start - 1, 0), len(ends) - 1)]
+        saved[start:end] = [line.replace("\n", line_end) for line in lines[new_start:new_end]]
+    return mark + "".join(saved)

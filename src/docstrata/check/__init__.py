@@ -1,0 +1,1 @@
+"""One check for a change: what the build, the links and the diagrams say, less what was wrong before."""

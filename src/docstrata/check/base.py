@@ -1,0 +1,41 @@
+"""The project as an earlier commit had it, in one folder of the cache that follows from commit to commit."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from docstrata import git
+from docstrata.cache import Cache
+from docstrata.locks import locked
+from docstrata.settings import Settings
+
+
+@contextmanager
+def checked_out(settings: Settings, cache: Cache, commit: str) -> Iterator[Path]:
+    """Gives the place of mkdocs.yml in it. Only the files that differ from last time are written."""
+    tree, index = cache.folder / "tree", cache.folder / "index"
+    with locked(cache.folder / "lock"):
+        git_dir = git.text(settings.project, "rev-parse", "--absolute-git-dir")
+        # A run that was killed leaves git's lock behind, and files that the index does not list.
+        if (stale := index.with_suffix(".lock")).exists() or not (tree.is_dir() and index.is_file()):
+            shutil.rmtree(tree, ignore_errors=True)
+            index.unlink(missing_ok=True)
+            stale.unlink(missing_ok=True)
+        tree.mkdir(exist_ok=True)
+        env = {"GIT_DIR": git_dir, "GIT_INDEX_FILE": str(index), "GIT_WORK_TREE": str(tree)}
+        off = ("core.sparseCheckout", "core.splitIndex", "core.fsmonitor", "submodule.recurse")
+        options = [word for name in off for word in ("-c", f"{name}=false")]
+        try:
+            git.run(tree, *options, "read-tree", "--reset", "-u", commit, env=env)
+        except BaseException:
+            index.unlink(missing_ok=True)
+            raise
+        # This makes the folder the top of a project of its own, in which versions from git can be found.
+        (tree / ".git").write_bytes(os.fsencode(f"gitdir: {git_dir}\n"))
+        try:
+            yield tree / settings.file.relative_to(settings.project)
+        finally:
+            with suppress(OSError):
+                (tree / ".git").unlink()

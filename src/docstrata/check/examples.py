@@ -1,0 +1,99 @@
+"""JSON and YAML examples that an edit broke. Many never parsed, as they leave parts out; those may stay."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import yaml
+
+from docstrata.backport.align import hunks, likeness, lines_of, words_of
+from docstrata.dialects.docusaurus.locate import find_fences
+from docstrata.findings import Finding
+
+_LANGUAGES = {"json": "JSON", "yaml": "YAML", "yml": "YAML"}
+_ALIKE = 0.5
+_NEAR = 25
+"""An example is compared with so many of the edited ones, before and after its own place."""
+
+
+class _Example(NamedTuple):
+    language: str
+    line: int
+    code: str
+
+
+def broken_examples(name: str, old: str, new: str) -> Iterator[Finding]:
+    """In the cleaned texts of a page, or of a data file that pages include, before and after."""
+    before, after = _examples(name, old), _examples(name, new)
+    unchanged = {(e.language, e.code) for e in before} & {(e.language, e.code) for e in after}
+    counts = [sum((e.language, e.code) in unchanged for e in side) for side in (before, after)]
+    # One of two equal examples may be the one that was edited.
+    gone = [e for e in before if (e.language, e.code) not in unchanged or counts[0] > counts[1]]
+    edited = [e for e in after if (e.language, e.code) not in unchanged]
+    faults = {example: fault for example in edited if (fault := _fault(example))}
+    origins = _origins(gone, edited, old, new) if faults else {}
+    for example, (line, column, cause) in faults.items():
+        place, origin = (name, example.line + line - 1), origins.get(example)
+        if origin is None:
+            message = f"this new {example.language} example does not parse: {cause}"
+            yield Finding(*place, message, column, "note", "example")
+        elif not _fault(origin):
+            message = f"this {example.language} example parsed before, and no longer does: {cause}"
+            yield Finding(*place, message, column, "error", "example")
+
+
+def _examples(name: str, text: str) -> list[_Example]:
+    if language := _LANGUAGES.get(name.rpartition(".")[2].lower()):
+        return [_Example(language, 1, text)] if text.strip() else []
+    fences = find_fences(text) if "```" in text or "~~~" in text else []
+    return [
+        _Example(_LANGUAGES[language.lower()], line, code)
+        for language, line, code in fences
+        if language.lower() in _LANGUAGES and "-8<-" not in code
+    ]
+
+
+def _origins(gone: list[_Example], edited: list[_Example], old: str, new: str) -> dict[_Example, _Example]:
+    """The example that each was before: the most alike, else the one that stood in its place."""
+    words = {example: words_of(example.code) for example in (*gone, *edited)}
+    pairs = sorted(
+        (-likeness(words[earlier], words[later]), abs(i - j), i, j)
+        for j, later in enumerate(edited)
+        for i, earlier in enumerate(gone[max(j - _NEAR, 0) : j + _NEAR], max(j - _NEAR, 0))
+        if earlier.language == later.language
+    )
+    changes = hunks(lines_of(old), lines_of(new))
+
+    def has_place_of(earlier: _Example, later: _Example) -> bool:
+        above = [hunk for hunk in changes if hunk.end < earlier.line]
+        return later.line - earlier.line == (above[-1].new_end - above[-1].end if above else 0)
+
+    origins: dict[_Example, _Example] = {}
+    taken = set()
+    for score, _, i, j in pairs:
+        if (
+            edited[j] not in origins
+            and i not in taken
+            and (-score >= _ALIKE or has_place_of(gone[i], edited[j]))
+        ):
+            origins[edited[j]] = gone[i]
+            taken.add(i)
+    return origins
+
+
+def _fault(example: _Example) -> tuple[int, int, str] | None:
+    """Only the syntax counts: tags such as `!Ref` mean something to the tool that the example is for."""
+    try:
+        if example.language == "JSON":
+            json.loads(example.code, parse_int=str)
+        else:
+            for _ in yaml.parse(example.code, yaml.CSafeLoader):
+                pass
+    except json.JSONDecodeError as error:
+        return error.lineno, error.colno, error.msg
+    except yaml.MarkedYAMLError as error:
+        line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
+        return line + 1, column + 1, ", ".join(filter(None, [error.context, error.problem]))
+    except (yaml.YAMLError, RecursionError) as error:
+        return 1, 1, str(error).partition("\n")[0]
+    return None

@@ -1,0 +1,107 @@
+"""The check itself."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from docstrata import disk, git
+from docstrata.backport.sources import Edit, History, find_edits, history_of
+from docstrata.built import Site
+from docstrata.cache import Cache
+from docstrata.catalog.model import Listed
+from docstrata.check.base import checked_out
+from docstrata.check.examples import broken_examples
+from docstrata.check.novelty import Earlier, new_findings, placed
+from docstrata.check.reminders import reminders
+from docstrata.diagrams.check import check as check_diagrams
+from docstrata.findings import Failure, Finding, merged
+from docstrata.links.internal import judge
+from docstrata.links.sources import MARKDOWN
+from docstrata.progress import Progress, silent
+from docstrata.releases.published import known_versions
+from docstrata.settings import Settings, load_settings
+from docstrata.site.build import build_site
+
+_ONLY_IN_FULL_BUILDS = ("mkdocs", "mkdocs-error")
+
+
+@dataclass(frozen=True)
+class Checked:
+    findings: list[Finding]
+    old: int = 0
+    """How many more there are, which the earlier commit had too."""
+
+
+def check_site(settings: Settings, cache: Cache, since: str | None, progress: Progress = silent) -> Checked:
+    history = history_of(settings, since=since) if since and not _is_first_commit(settings, since) else None
+    published = known_versions(settings)
+    site = build_site(settings, cache, published=published, progress=progress)
+    findings = _findings(site, cache)
+    if history is None:
+        return Checked(findings)
+    editions = [*site.catalog.editions.values(), *filter(None, [site.catalog.unversioned])]
+    edits = find_edits(history, [edition.version for edition in editions])
+    new, remarks = findings, list(_examples(edits))
+    if findings:
+        is_draft = not any(finding.rule in _ONLY_IN_FULL_BUILDS for finding in findings)
+        try:
+            earlier = _earlier(settings, cache.within("earlier"), history.start, published, is_draft)
+            new = new_findings(settings, findings, earlier)
+        except Failure as failure:
+            new = _in_changed_files(settings, history, findings)
+            cause = f"{since} does not build, so the findings in changed files count as new: {failure}"
+            remarks.append(Finding("", 0, cause, severity="note", rule="since"))
+    remarks += reminders(settings, site.catalog, history, [edit for edit in edits if edit.version.name])
+    return Checked([*new, *remarks], len(findings) - len(new))
+
+
+def _findings(site: Site, cache: Cache) -> list[Finding]:
+    links = cache.remember("link findings", site.key, lambda: judge(site))
+    return merged(
+        [*site.findings, *links, *check_diagrams(site.settings, cache, site.catalog, against_code=False)]
+    )
+
+
+def _earlier(
+    settings: Settings, cache: Cache, commit: str, published: Sequence[Listed], is_draft: bool
+) -> Earlier:
+    def build() -> Earlier:
+        with checked_out(settings, cache, commit) as file:
+            if not file.is_file():
+                return Earlier((), ())
+            then = load_settings(file)
+            site = build_site(then, cache, published=published, draft=is_draft)
+            return Earlier(placed(then, _findings(site, cache)), set(site.catalog.editions))
+
+    # Versions from a branch, and `!ENV` values, can change while the commit stays.
+    refs = [
+        git.commit_of(settings.project, str(facts["ref"]))
+        for facts in settings.options.get("versions", dict, {}).values()
+        if isinstance(facts, dict) and facts.get("ref")
+    ]
+    key = repr((commit, str(settings.file), settings.key, refs, published, is_draft))
+    return cache.remember("findings", key, build)
+
+
+def _examples(edits: Sequence[Edit]) -> Iterator[Finding]:
+    for edit in edits:
+        if edit.new and edit.path.lower().endswith((*MARKDOWN, ".json", ".yaml", ".yml")):
+            old, new = (
+                disk.clean(content.decode(errors="replace")) for content in (edit.old or b"", edit.new)
+            )
+            for finding in broken_examples(edit.name, old, new):
+                if edit.old or finding.severity != "note" or edit.version.unreleased:
+                    yield replace(finding, versions=(edit.version.name,) if edit.version.name else ())
+
+
+def _in_changed_files(settings: Settings, history: History, findings: list[Finding]) -> list[Finding]:
+    changed = {settings.name_of(settings.project / name) for name in history.changed(["."])}
+    return [finding for finding in findings if finding.file in changed]
+
+
+def _is_first_commit(settings: Settings, since: str) -> bool:
+    """The pre-commit hook also runs before there is any commit."""
+    return (
+        since == "HEAD"
+        and (settings.project / ".git").exists()
+        and not git.commit_of(settings.project, since)
+    )

@@ -1,0 +1,75 @@
+"""One page at a time, from the code that a build runs, for a process that lives on between edits."""
+
+import os
+from contextlib import suppress
+
+from docstrata.built import Blob, BuiltEdition
+from docstrata.cache import Cache
+from docstrata.catalog.model import Catalog
+from docstrata.catalog.read import of_version
+from docstrata.engine.composed import Composed
+from docstrata.engine.documents import DOCUMENTS, Documents
+from docstrata.engine.job import Job
+from docstrata.engine.overrides import all_overrides
+from docstrata.engine.pack import Pack
+from docstrata.findings import Failure
+from docstrata.settings import Settings
+
+_SPARE_DOCUMENTS = 100
+
+
+class _InMemory(Pack):
+    def __init__(self) -> None:
+        pass
+
+    def add(self, data: bytes) -> Blob:
+        return Blob.of(data)
+
+    def add_with_part(self, data: bytes, part: bytes) -> tuple[Blob, Blob]:
+        return Blob.of(data), Blob.of(part)
+
+    def placed(self, blob: Blob) -> Blob:
+        return blob
+
+
+class _Forgetful(Documents):
+    def forget(self) -> None:
+        self._cache = Cache(self._cache.folder)
+
+
+class Preview:
+    """For sites that the tuned loop can build. MkDocs and the templates are loaded once."""
+
+    def __init__(self, settings: Settings, cache: Cache) -> None:
+        from docstrata.engine.tuned import Tuned
+
+        self._documents = _Forgetful(cache)
+        self._tuned = Tuned(settings, cache, self._documents)
+
+    def page(self, job: Job, path: str) -> BuiltEdition:
+        """The version with only this page, and with all its files that are not made from pages."""
+        output = Composed(job, _InMemory())
+        try:
+            self._tuned.compose(job, output, only=path)
+        except Failure as failure:
+            raise Failure(*of_version(failure.findings, job.version)) from None
+        return output.finished("")
+
+    def forget(self) -> None:
+        """Let go of the rendered pages. Those that are still current come back from the disk."""
+        self._documents.forget()
+
+
+def preview_key(job: Job) -> str:
+    """Changes when a preview has to be loaded anew."""
+    overrides = [(path, source.digest) for path, source in all_overrides(job.settings, job.cache).items()]
+    return repr((job.settings.key, job.has_root_page, overrides))
+
+
+def prune_documents(cache: Cache, catalogs: list[Catalog]) -> None:
+    """Each save leaves a rendered page in the cache. Once those outnumber the site's own, all go."""
+    editions = [e for c in catalogs for e in (*c.editions.values(), c.unversioned) if e]
+    distinct = {page.source.digest for edition in editions for page in edition.pages.values()}
+    with suppress(OSError):
+        if len(os.listdir(cache.folder / DOCUMENTS / "slots")) > 2 * len(distinct) + _SPARE_DOCUMENTS:
+            cache.sweep(f"{DOCUMENTS}/slots", 0)

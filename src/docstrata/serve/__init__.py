@@ -1,0 +1,1 @@
+"""The live preview: the site as it will be published, made as it is asked for."""

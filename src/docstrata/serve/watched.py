@@ -1,0 +1,61 @@
+"""The files and folders that a site is made from. Its repository may hold much else."""
+
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from docstrata import disk, limits
+from docstrata.catalog.versions import VERSIONED_DOCS
+from docstrata.engine.overrides import custom_dir
+from docstrata.findings import Failure
+from docstrata.settings import Settings
+
+_BY_CONVENTION = (VERSIONED_DOCS, "versioned_sidebars", "versions.json", "diagrams", "i18n", "blog")
+_SCRIPTS = (".json", ".js", ".ts", ".cjs", ".mjs")
+_NAMED_FILE = re.compile(r"""^INHERIT:\s*["']?([^"'\n#]*[^"'\s#])|["'](\.\.?/[^"'\n]+)["']""", re.MULTILINE)
+
+
+def watched_paths(settings: Settings, reads: Iterable[str]) -> set[str]:
+    """Some may not exist yet. `reads` are the files that pages were seen to include."""
+    root, values, options = settings.root, settings.config.values, settings.options.values
+    sidebars = [root / f"sidebars{suffix}" for suffix in _SCRIPTS]
+    sidebars += [root / name for name in _texts(options.get("sidebars"))]
+    named = [values.get(key) for key in ("watch", "hooks", "markdown_extensions", "plugins")]
+    paths = {
+        *(settings.docs_dir, settings.pages_dir, settings.static_dir, custom_dir(settings)),
+        *(root / name for name in _BY_CONVENTION),
+        *_with_imports([settings.file, *sidebars]),
+        *(root / name for name in _texts(values.get("watch"))),
+        # Any option may name a file or folder, as `base_path` of snippets and `paths` of mkdocstrings do.
+        *(root / name for name in _texts(named) if _is_part_of_project(settings, name)),
+        *map(Path, reads),
+    }
+    return {form(path) for path in paths if path for form in (os.path.abspath, os.path.realpath)}
+
+
+def _is_part_of_project(settings: Settings, name: str) -> bool:
+    path = settings.root / name
+    return (
+        os.path.exists(path)
+        and disk.is_source(path, settings.project)
+        and not disk.is_inside(settings.root, path)
+    )
+
+
+def _with_imports(files: list[Path]) -> list[Path]:
+    """The files, with those that they inherit or import, under each name that such a file may have."""
+    for file in files:
+        with suppress(Failure, ValueError):
+            for parent, module in _NAMED_FILE.findall(disk.read_text(file, file.name, limits.DATA_BYTES)):
+                suffixes = [""] if parent else ["", *_SCRIPTS, *(f"/index{suffix}" for suffix in _SCRIPTS)]
+                found = (Path(os.path.normpath(file.parent / f"{parent or module}{s}")) for s in suffixes)
+                files += [path for path in found if path not in files and os.path.isfile(path)]
+    return files
+
+
+def _texts(value: Any) -> list[str]:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return [value] if isinstance(value, str) else [text for child in inner for text in _texts(child)]
