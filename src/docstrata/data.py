@@ -14,7 +14,10 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)",
 
 def parse_json(text: str, name: str) -> Any:
     try:
-        return bounded(json.loads(text), name)
+        value = bounded(json.loads(text), name)
+        if "\\ud" in text or "\\uD" in text:
+            json.dumps(value, ensure_ascii=False).encode()  # Refuses half of a surrogate pair.
+        return value
     except json.JSONDecodeError as error:
         raise Failure(
             Finding(name, error.lineno, f"broken JSON: {error.msg}", error.colno, rule="json")

@@ -118,6 +118,22 @@ def test_imports_of_both_kinds_and_typescript(project):
     assert read(project, files, "main.ts") == expected
 
 
+def test_json_is_the_only_kind_of_file_that_fs_reads(project):
+    code = """
+        import fs from 'node:fs';
+        import {createRequire} from 'module';
+        const require = createRequire(import.meta.url);
+        const text = fs.readFileSync(new URL('./a b/names.json', import.meta.url));
+        export default [JSON.parse(text).x, require('./a b/names.json').x];
+    """
+    assert read(project, {"main.mjs": code, "a b/names.json": {"x": 1}, ".env": "KEY=1"}, "main.mjs") == [
+        1,
+        1,
+    ]
+    with pytest.raises(Failure, match="cannot be read without running it"):
+        read(project, {"main.js": "module.exports = [require('fs').readFileSync('.env', 'utf8')]"})
+
+
 def test_unused_packages_and_code_do_no_harm_and_nothing_runs(project):
     code = """
         const {Component} = require('react');

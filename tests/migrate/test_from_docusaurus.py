@@ -1,9 +1,14 @@
 """`docstrata migrate` in a Docusaurus site."""
 
+import random
+import re
 from datetime import date
 
 import pytest
 import yaml
+
+from docstrata.findings import Failure
+from docstrata.migrate.docusaurus import migrate_docusaurus
 
 from support.project import Project, snapshot
 
@@ -65,7 +70,7 @@ SITE = {
             },
             footer: {
               links: [{title: 'Help', items: [{label: 'Setup', to: '/guide/setup'}]}],
-              copyright: `© ${new Date().getFullYear()} Acme`,
+              copyright: `<p style="color: #444; margin: 0">© ${new Date().getFullYear()} Acme</p>`,
             },
           },
         };
@@ -119,7 +124,7 @@ def test_the_settings(site):
         "site_url": "https://acme.example/widget/",
         "docs_dir": "manual",
         "exclude_docs": "/internal/**\n",
-        "copyright": f"© {date.today().year} Acme",
+        "copyright": f'<p style="margin: 0">© {date.today().year} Acme</p>',
         "repo_url": "https://github.com/acme/widget",
         "edit_uri": "edit/main/manual/",
     }
@@ -274,6 +279,25 @@ def test_a_second_run_changes_nothing_and_an_edited_file_is_kept(project):
     project.write({"mkdocs.yml": "site_name: Mine\n"})
     assert "the file exists" in project.run("migrate", code=2).output
     assert project.read("mkdocs.yml") == "site_name: Mine\n"
+
+
+def test_a_wrong_value_anywhere_gives_settings_or_a_message(project):
+    rng, config = random.Random(4), SITE["docusaurus.config.ts"]
+    values = list(re.finditer(r"(?<=: )('[^']*'|\[[^][{}]*\]|\{[^][{}]*\})|(?<=: [{[])", config))
+    wrong = ["null", "false", "7", "''", "'../..'", "'a b'", "[]", "[null, 1]", "{}", "f()", "() => 1", "/a/"]
+    project.write(SITE)
+    outcomes = set()
+    for _ in range(60):
+        spot, value = rng.choice(values), rng.choice(wrong)
+        value = value if spot[0] else f"...({value}),"
+        project.write({"docusaurus.config.ts": config[: spot.start()] + value + config[spot.end() :]})
+        try:
+            migration = migrate_docusaurus(project.root / "docusaurus.config.ts", project.root / "mkdocs.yml")
+        except Failure:
+            outcomes.add("message")
+        else:
+            outcomes.add(yaml.safe_load(migration.changes[0].new)["plugins"][1]["docstrata"]["dialect"])
+    assert "docusaurus" in outcomes
 
 
 def test_the_wrong_folder(project):

@@ -82,7 +82,6 @@ class NavItem:
     """The path of a page's source."""
     href: str | None = None
     children: tuple["NavItem", ...] | None = None
-    line: int = 1
     borrowed: bool = False
     """Listed here, while the page itself shows another sidebar."""
     expanded: bool = False

@@ -80,7 +80,7 @@ class Expressions(ABC):
                 return self._object(node, scope)
             case "array":
                 return self._list(node, scope)
-            case "identifier" | "shorthand_property_identifier" | "import":
+            case "identifier" | "shorthand_property_identifier" | "import" | "meta_property":
                 return scope[source(node)]
             case "number":
                 return syntax.number(source(node))
@@ -92,8 +92,10 @@ class Expressions(ABC):
                 return self.member(self.value(field(node, "object"), scope), self.key(node, scope), node)
             case "call_expression":
                 return self._call(node, scope)
-            case "new_expression" if "".join(source(node).split()) in ("newDate()", "newDate"):
-                return scope["new Date"]
+            case "new_expression":
+                given = node.child_by_field_name("arguments")
+                make = scope[f"new {source(field(node, 'constructor'))}"]
+                return make.call(*(self._list(given, scope) if given else ()))
             case "unary_expression" | "update_expression":
                 return self._unary(node, scope)
             case "binary_expression":

@@ -3,7 +3,6 @@
 TypeError, ValueError and their like mean that a call is not understood, and its result is unknown.
 """
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import cmp_to_key, reduce
@@ -11,7 +10,7 @@ from typing import Any
 
 from docstrata import limits
 from docstrata.javascript.operators import same, string
-from docstrata.javascript.values import Function, Record, Unknown, first_unknown, is_true
+from docstrata.javascript.values import Function, Place, Record, Unknown, first_unknown, is_true
 
 NOT_UNDERSTOOD = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 # With no repeats but one at the end, and no groups, a pattern takes linear time and means the same in Python.
@@ -170,7 +169,7 @@ _STRING: dict[str, Callable[..., Any]] = {
 }
 
 
-def _whole(action: Callable[..., Any]) -> Callable[..., Any]:
+def whole(action: Callable[..., Any]) -> Callable[..., Any]:
     """For functions that look at all of their arguments."""
 
     def call(*arguments: Any) -> Any:
@@ -197,32 +196,31 @@ def merge(target: dict[str, Any], *others: Any) -> dict[str, Any]:
     return target
 
 
-def namespaces(origin: Unknown, folder: str) -> dict[str, Any]:
-    """The global names, and Node's `path` below the key `node:path`. `folder` stands for the working one."""
+def functions(**actions: Callable[..., Any]) -> Record:
+    """An object of which only these members are known."""
+    record = Record(Place(""))
+    record.update((name, Function(action, Unknown(name, record.place))) for name, action in actions.items())
+    record.is_partial = True
+    return record
 
-    def functions(**actions: Callable[..., Any]) -> Record:
-        record = Record(origin.place, {name: Function(action, origin) for name, action in actions.items()})
-        record.is_partial = True
-        return record
+
+def namespaces() -> dict[str, Any]:
+    """The global names."""
 
     def from_entries(entries: list[Any]) -> Any:
-        return first_unknown(entries) or Record(origin.place, {string(row[0]): row[1] for row in entries})
+        return first_unknown(entries) or Record(Place(""), {string(row[0]): row[1] for row in entries})
 
     return {
         "Object": functions(
-            keys=_whole(lambda record: list(record.keys())),
-            values=_whole(lambda record: list(record.values())),
-            entries=_whole(lambda record: [list(entry) for entry in record.items()]),
-            fromEntries=_whole(from_entries),
+            keys=whole(lambda record: list(record.keys())),
+            values=whole(lambda record: list(record.values())),
+            entries=whole(lambda record: [list(entry) for entry in record.items()]),
+            fromEntries=whole(from_entries),
             assign=merge,
             freeze=lambda value: value,
         ),
-        "Array": functions(isArray=_whole(lambda value: isinstance(value, list))),
+        "Array": functions(isArray=whole(lambda value: isinstance(value, list))),
         "Promise": functions(resolve=lambda value: value),
         "console": functions(**dict.fromkeys(("log", "info", "warn", "error", "debug"), lambda *_: None)),
-        "node:path": functions(
-            join=_whole(lambda *names: posixpath.normpath(_join([name for name in names if name], "/"))),
-            resolve=_whole(lambda *names: posixpath.normpath(posixpath.join(folder, *names))),
-        ),
-        **functions(String=_whole(string), Boolean=_whole(lambda value=None, *_: is_true(value))),
+        **functions(String=whole(string), Boolean=whole(lambda value=None, *_: is_true(value))),
     }

@@ -13,6 +13,7 @@ from docstrata import data, disk, limits
 from docstrata.findings import Failure, Finding
 from docstrata.javascript import library, syntax
 from docstrata.javascript.expressions import Run, Scope
+from docstrata.javascript.node import node_globals, node_modules, with_records
 from docstrata.javascript.statements import Exit, Statements
 from docstrata.javascript.syntax import field, parts, source
 from docstrata.javascript.values import Function, Place, Record, Unknown, first_unknown
@@ -33,8 +34,7 @@ def evaluate_expression(text: str) -> Any:
     """The value of an expression that stands alone; Unknown unless it is plain data throughout."""
     try:
         statements = parts(syntax.parse(f"({text}\n)", ""))
-        names = library.namespaces(Unknown(text, Place("")), "")
-        value = Statements("", Run()).value(parts(statements[0])[0], ChainMap(names))
+        value = Statements("", Run()).value(parts(statements[0])[0], ChainMap(library.namespaces()))
         return next(iter(unknowns_in(value, "")), value) if len(statements) == 1 else Unknown(text, Place(""))
     except (Failure, RecursionError):
         return Unknown(text, Place(""))
@@ -65,12 +65,11 @@ class Reader:
         """Files are named from `root`, and none outside `project` is read. `year` is that of `new Date()`."""
         self.root, self.project, self.run = root, project, Run()
         self._modules: dict[Path, Record] = {}
-        origin = Unknown("a function", Place(""))
-        self.globals = library.namespaces(origin, root.as_posix())
-        # `docusaurus build` sets this one variable. The others differ from machine to machine.
-        self.globals["process"] = _partial(env=_partial(NODE_ENV="production"))
+        self.globals = library.namespaces() | node_globals()
         if year:
-            self.globals["new Date"] = _partial(getFullYear=Function(lambda: year, origin))
+            self.globals |= library.functions(
+                **{"new Date": lambda: library.functions(getFullYear=lambda: year)}
+            )
 
     def name_of(self, file: Path) -> str:
         return Path(os.path.relpath(file, self.root)).as_posix()
@@ -101,7 +100,7 @@ class Reader:
             text = disk.read_text(file, name, limits.DATA_BYTES)
             if file.suffix == ".json":
                 self._modules[file] = Record(
-                    Place(name), {"exports": _placed(data.parse_json(text, name), name)}
+                    Place(name), {"exports": with_records(data.parse_json(text, name), name)}
                 )
             else:
                 tree, module = syntax.parse(text, name), _Module(self, file)
@@ -109,12 +108,17 @@ class Reader:
                 module.block(parts(tree), module.scope)
         return self._modules[file]["exports"]
 
+    def read_json(self, path: str) -> str:
+        if not path.endswith(".json") or not (file := self.find(self.root, path)):
+            raise ValueError
+        return disk.read_text(file, self.name_of(file), limits.DATA_BYTES)
+
     def find(self, folder: Path, name: str) -> Path | None:
         path = folder / name
         stems = [path, *([path.with_suffix("")] if path.suffix in (".js", ".mjs") else []), path / "index"]
         options = [path, *(Path(f"{stem}{suffix}") for stem in stems for suffix in _SUFFIXES)]
         files = (option for option in options if option.suffix in _SUFFIXES and os.path.isfile(option))
-        return next((file for file in files if disk.is_inside(file, self.project)), None)
+        return next((file for file in files if disk.is_source(file, self.project)), None)
 
 
 class _Module(Statements):
@@ -126,6 +130,10 @@ class _Module(Statements):
         require = Function(self._require, Unknown("require", Place(self.name)))
         own = {"module": self.record, "exports": self.exports, "require": require, "import": require}
         own["require.resolve"] = Function(self._resolve, Unknown("require.resolve", Place(self.name)))
+        own["import.meta"] = Record(
+            Place(self.name), {"url": file.as_uri(), "dirname": self.folder.as_posix()}
+        )
+        self._node = node_modules(reader.root.as_posix(), require, reader.read_json)
         self.scope: Scope = ChainMap({}, {**own, "__dirname": self.folder.as_posix()}, reader.globals)
 
     def statement(self, node: Node, scope: Scope) -> Exit | None:
@@ -141,7 +149,7 @@ class _Module(Statements):
         if not isinstance(name, str):
             return first_unknown([name]) or call
         if not name.startswith((".", "/")):
-            return self.scope["node:path"] if name in ("path", "node:path") else replace(call, module=name)
+            return self._node.get(name.removeprefix("node:")) or replace(call, module=name)
         if not (file := self.reader.find(self.folder, name)):
             return replace(call, reason="names no JavaScript, TypeScript or JSON file in the project")
         try:
@@ -204,16 +212,3 @@ class _Module(Statements):
 
 def _default(exports: Any) -> Any:
     return exports.get("default", exports) if isinstance(exports, Record) and exports.is_module else exports
-
-
-def _partial(**values: Any) -> Record:
-    record = Record(Place(""), values)
-    record.is_partial = True
-    return record
-
-
-def _placed(value: Any, name: str) -> Any:
-    """JSON with records for its objects, so that they can be spread, merged and named like any other."""
-    if isinstance(value, dict):
-        return Record(Place(name), {key: _placed(item, name) for key, item in value.items()})
-    return [_placed(item, name) for item in value] if isinstance(value, list) else value

@@ -71,6 +71,8 @@ def _link(item: Option, targets: Targets, setting: str) -> dict[str, Any] | None
     before = len(item.findings)
     html = item["html"].text(setting) or item["value"].text(setting)
     label = item["label"].text(setting) or " ".join(unescape(re.sub(r"<[^<>]*>", " ", html)).split())
+    if not label and (alt := re.search(r"""\balt=(["'])([^<>]*?)\1""", html)):
+        label = unescape(alt[2])
     label = label or item["aria-label"].text(setting) or item["title"].text(setting)
     anchor = re.search(r"""<a\s[^<>]*?href=(["'])([^<>]*?)\1""", html)
     href = item["href"].text(setting) or item["to"].text(setting) or (unescape(anchor[2]) if anchor else "")
@@ -119,6 +121,16 @@ def site_html(html: str, base_path: str) -> str:
     """Docusaurus leaves such HTML alone, so its links hold the base path, which the theme would add again."""
     html = re.sub(rf"""(\b(?:href|src)=["']){re.escape(base_path)}""", r"\1/", html)
     return "\n".join(line.strip() for line in html.strip().splitlines())
+
+
+def footer_html(html: str, base_path: str) -> str:
+    """Colours and sizes chosen for the old footer can be unreadable in Material's, which is dark."""
+
+    def plain(style: re.Match[str]) -> str:
+        kept = (rule for rule in style[2].split(";") if not re.match(r"\s*(color|font-size)\s*:", rule))
+        return f"style={style[1]}{';'.join(kept).strip()}{style[1]}"
+
+    return re.sub(r"""\bstyle=(["'])([^<>]*?)\1""", plain, site_html(html, base_path))
 
 
 def _is_repository_icon(item: Option) -> bool:

@@ -100,7 +100,7 @@ def _site_settings(root: Path, config: Option, docs: Option, reader: Reader) -> 
         "docs_dir": docs_dir if docs_dir != "docs" else "",
         "site_dir": "build" if _holds_sources(root / "site") else "",
         "exclude_docs": "".join(f"{line}\n" for line in content.excluded(docs, "exclude_docs")),
-        "copyright": chrome.site_html(theme["footer"]["copyright"].text("copyright"), _base_path(config)),
+        "copyright": chrome.footer_html(theme["footer"]["copyright"].text("copyright"), _base_path(config)),
     }
     return (
         {key: value for key, value in values.items() if value}

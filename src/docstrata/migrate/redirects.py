@@ -72,7 +72,8 @@ def react_pages(
         if target != path and (path != "/" or target != docs_home):
             redirects[path] = target
         if not written:
-            cause = f"the React page {path} was not carried over; it redirects to {target}"
+            where = "the docs" if target == path else target
+            cause = f"the React page {path} was not carried over; it redirects to {where}"
             mend = f"write it as {source.name.rpartition('.')[0]}.md"
             findings.append(Finding(source.name, 1, cause, rule="react-page", mend=mend))
     return redirects, findings

@@ -23,7 +23,7 @@ def in_all_languages(settings: Settings, build: Callable[[Settings], Site]) -> S
     """The default language's site, with the others in `translations` and their files among its own."""
     if not (languages := languages_of(settings)):
         return build(settings)
-    sites = {language: build(_settings_for(settings, language)) for language in languages}
+    sites = {language: build(settings_for(settings, language)) for language in languages}
     main = sites[languages[0]]
     _check_folders(main, languages[1:])
     files: dict[str, Blob] = {}
@@ -34,9 +34,9 @@ def in_all_languages(settings: Settings, build: Callable[[Settings], Site]) -> S
             urls.file_of(s): Blob.of(redirect_page(s, own[s])) for s in own.keys() - site.redirects.keys()
         }
         files |= {
-            _placed(language, path): blob for path, blob in (*sorted(bridges.items()), *site.files.items())
+            placed(language, path): blob for path, blob in (*sorted(bridges.items()), *site.files.items())
         }
-        redirects |= {language.url + source: _placed(language, target) for source, target in own.items()}
+        redirects |= {language.url + source: placed(language, target) for source, target in own.items()}
     if _SITEMAP not in main.catalog.static:
         files[_SITEMAP] = _joined_sitemap([site.files[_SITEMAP] for site in sites.values()])
     return replace(
@@ -49,7 +49,7 @@ def in_all_languages(settings: Settings, build: Callable[[Settings], Site]) -> S
     )
 
 
-def _placed(language: Language, path: str) -> str:
+def placed(language: Language, path: str) -> str:
     """What all languages share lies above their folders."""
     if path.startswith("../"):
         return path.removeprefix("../")
@@ -86,7 +86,7 @@ def _joined_sitemap(sitemaps: list[Blob]) -> Blob:
     return Blob.of(first.replace("</urlset>", entries + "</urlset>"))
 
 
-def _settings_for(settings: Settings, language: Language) -> Settings:
+def settings_for(settings: Settings, language: Language) -> Settings:
     own = replace(settings, language=language.locale, to_top="../" if language.url else "")
     navbar, footer = (read_messages(own, f"{translations.THEME}/{part}") for part in ("navbar", "footer"))
     options = dict(settings.options.values)

@@ -78,8 +78,11 @@ def _category_file(folder: str, files: Mapping[str, Source]) -> Record:
     if source is None:
         return Record(Place(folder))
     text = disk.read_text(source.location, source.name, limits.DATA_BYTES)
-    # Docusaurus reads the JSON as YAML too, so real ones have trailing commas. PyYAML refuses tabs.
-    values = data.parse_yaml(text.replace("\t", " ") if text.lstrip()[:1] == "{" else text, source.name)
+    try:
+        values = data.parse_json(text, source.name)
+    except Failure:
+        # Docusaurus reads the JSON as YAML too, so real ones have trailing commas. PyYAML refuses tabs.
+        values = data.parse_yaml(text.replace("\t", " ") if text.lstrip()[:1] == "{" else text, source.name)
     if not isinstance(values, dict | None):
         cause = 'a category file must be a mapping, such as {"label": "Guides"}'
         raise Failure(Finding(source.name, 1, cause, rule="sidebars"))
