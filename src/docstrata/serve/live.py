@@ -19,7 +19,7 @@ from docstrata.serve.builder import Built, Order, as_findings
 from docstrata.serve.builds import Builds
 from docstrata.serve.quick import QuickSite
 from docstrata.settings import Settings, load_settings
-from docstrata.site.languages import _settings_for as settings_for
+from docstrata.site.languages import settings_for
 from docstrata.theme.paths import HISTORY
 
 _TIDY_EVERY = 20
