@@ -22,7 +22,7 @@ def changes_page(
     if previous is None:
         parts.append(_note(words("This is the oldest version here, so there is nothing to compare it with.")))
     elif previous.name not in catalog.editions:
-        parts.append(_note(words("The sources of {0} are not here, so it cannot be listed.", previous.title)))
+        parts.append(_note(words("The changes cannot be listed without the sources of {0}.", previous.title)))
     else:
         lists = _page_lists(words, catalog, summaries, version.name, previous.name)
         lists["State machines"] = _machine_rows(
@@ -55,7 +55,8 @@ def _page_lists(
 
     def comparison(pair: Pair) -> str:
         href = f"../{quote(pair.new.url)}?compare={quote(old, safe='')}"
-        return f'{place(pair.new)} <a class="ds-changes__compare" href="{href}">{escape(words("Show changes"))}</a>'
+        label = escape(words("Show changes"))
+        return f'{place(pair.new)} <a class="ds-changes__compare" href="{href}">{label}</a>'
 
     moved = [pair for pair in changes.moved if pair.old.url != pair.new.url]
     return {
@@ -86,7 +87,7 @@ def _sections(words: Words, lists: dict[str, list[str]]) -> str:
     totals, sections = "", ""
     for title, rows in lists.items():
         anchor, shown = title.lower().replace(" ", "-"), escape(words(title))
-        totals += f'<a href="#{anchor}"><strong>{len(rows)}</strong> {shown}</a>'
+        totals += f'<a href="#{anchor}">{shown} <strong>{len(rows)}</strong></a>'
         items = "".join(f"<li>{row}</li>\n" for row in rows)
         sections += f'<h2 id="{anchor}">{shown}</h2>\n<ul>\n{items}</ul>\n'
     return f'<p class="ds-changes__totals">{totals}</p>\n{sections}' if lists else ""

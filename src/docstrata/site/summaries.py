@@ -1,4 +1,4 @@
-"""What the catalog says of each page, before any version is composed: its title, and a mark of its content."""
+"""What the catalog says of each page, before any version is composed: its title and its content's mark."""
 
 import posixpath
 import re

@@ -26,7 +26,9 @@ def theme_defaults(settings: Settings) -> dict[str, Any]:
         }
         for mode, scheme, icon, other in _SCHEMES
     ]
-    values = {key: value for key, value in {"font": False, "palette": palette}.items() if key not in chosen}
+    values: dict[str, Any] = {
+        key: value for key, value in {"font": False, "palette": palette}.items() if key not in chosen
+    }
     if settings.dialect == "docusaurus":
         features = chosen.get("features", _DOCUSAURUS_FEATURES) or ()
         values["features"] = list(dict.fromkeys([*features, *_DOCUSAURUS_NEEDS]))

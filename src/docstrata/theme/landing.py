@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 
 def landing(html: str) -> str:
-    """The hero is all before the first `##`. Each `###` starts a card, and a paragraph of links is buttons."""
+    """The hero is all before the first `##`. Each `###` starts a card; a paragraph of links is buttons."""
     from selectolax.lexbor import LexborHTMLParser
 
     tree = LexborHTMLParser(f"<body>{html}")

@@ -93,11 +93,11 @@ def _tabs(node: "LexborNode") -> list[str]:
 def _list(node: "LexborNode") -> str:
     start = node.attributes.get("start") or ""
     items = []
+    gap = "\n\n" if any(child.tag == "p" for item in node.iter() for child in item.iter()) else "\n"
     for number, item in enumerate(node.iter(), int(start) if start.isdecimal() and len(start) < 9 else 1):
         mark = "- " if node.tag == "ul" else f"{number}. "
-        body = "\n\n".join(_blocks(item))
-        items.append(mark + re.sub(r"\n(?=.)", "\n" + " " * len(mark), body))
-    return "\n".join(items)
+        items.append(mark + re.sub(r"\n(?=.)", "\n" + " " * len(mark), gap.join(_blocks(item))))
+    return gap.join(items)
 
 
 def _fence(pre: "LexborNode") -> str:

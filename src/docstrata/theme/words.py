@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from docstrata.settings import Settings
@@ -15,6 +16,13 @@ LOCALES = Path(__file__).parent / "locales"
 @dataclass(frozen=True)
 class Words:
     translations: Mapping[str, str]
+
+    @cached_property
+    def json(self) -> str:
+        """For a script element. Jinja's `tojson` takes six bytes for each letter beyond ASCII."""
+        return json.dumps(self.translations, ensure_ascii=False, separators=(",", ":")).replace(
+            "<", "\\u003c"
+        )
 
     def __call__(self, english: str, *values: str) -> str:
         """Plain text, with the values in the places of `{0}` and `{1}`."""

@@ -2,13 +2,19 @@
 
 const configTag = document.getElementById("ds-config");
 const config = JSON.parse(configTag.textContent);
+const translations = JSON.parse(document.getElementById("ds-words")?.textContent ?? "{}");
 const material = JSON.parse(document.getElementById("__config").textContent);
-const siteRoot = new URL(configTag.dataset.root, location);
-const docsRoot = new URL(encodePath(config.prefix), siteRoot);
 const ARTICLE = ".md-main article";
 const HEADINGS = `${ARTICLE} :is(h2, h3, h4, h5, h6)[id]`;
 const find = (selector, within = document) => within.querySelector(selector);
 const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
+const ownRoot = new URL(configTag.dataset.root, location);
+const languages = findAll(".ds-languages a").map((link) => ({ link, root: new URL(link.dataset.folder, ownRoot) }));
+// A host has one 404 page, which also stands in for the pages of the translations.
+const siteRoot =
+  languages.map(({ root }) => root).find((root) => root.href.length > ownRoot.href.length && pathBelow(root) !== null) ??
+  ownRoot;
+const docsRoot = new URL(encodePath(config.prefix), siteRoot);
 
 /** Runs for the first page, and for each that Material's instant navigation loads. */
 function onPage(action) {
@@ -29,7 +35,7 @@ function element(tag, attributes, ...children) {
 
 /** The translation, with the values (text or elements) in the places of {0} and {1}. */
 function phrase(english, ...values) {
-  const pieces = (config.words[english] ?? english).split(/\{(\d)\}/);
+  const pieces = (translations[english] ?? english).split(/\{(\d)\}/);
   return pieces.map((piece, index) => (index % 2 ? values[piece] : piece));
 }
 

@@ -80,10 +80,9 @@ function mountSelector(here) {
   };
 }
 
-/** The language's root is kept from the first page, as the header stays during instant navigation. */
+/** The header stays during instant navigation, so its links are aimed when they are used. */
 function mountLanguages() {
-  for (const link of findAll(".ds-languages a")) {
-    const root = new URL(link.dataset.folder, siteRoot);
+  for (const { link, root } of languages) {
     link.onclick = link.onfocus = () => {
       link.href = new URL(`./${encodePath(pathBelow(siteRoot) ?? "")}${location.hash}`, root);
     };

@@ -8,7 +8,7 @@ function notice(kind, ...content) {
 async function showBanner(here) {
   const { version, versions } = here;
   const { latest } = versions;
-  if (!version || !latest || version === latest) return;
+  if (!version || !latest || version === latest || find(".ds-changes")) return;
   const isAhead = version.unreleased || version.index < latest.index;
   const theirs = find("[data-md-component=outdated]");
   if (theirs?.childElementCount) return void (theirs.hidden = false);

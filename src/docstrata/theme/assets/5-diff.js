@@ -84,42 +84,43 @@ function wordEdits(old, now, isCode) {
   });
 }
 
+function wrap(node, tag) {
+  const mark = element(tag, {});
+  node.replaceWith(mark);
+  mark.append(node);
+  return mark;
+}
+
 function markWords(oldNode, newNode) {
+  if (!contentOf(newNode).text) newNode.append(" ");
   const [old, now] = [oldNode, newNode].map(contentOf);
   const isCode = newNode.matches("pre");
   let at = now.atoms.length - 1;
   // From the end, as cutting a text node leaves its start in place.
   for (const [oldFrom, oldTo, from, to] of wordEdits(old, now, isCode).reverse()) {
-    const range = new Range();
-    range.setStart(newNode, 0);
-    for (; at >= 0; at--) {
+    const pieces = tokensOf(old, /[^\ufffc]+|\ufffc/g, oldFrom, oldTo).map(({ key, start }) => old.images.get(start) ?? key);
+    const gone = pieces.length ? [element("del", { class: !isCode && "ds-words" }, pieces)] : [];
+    for (; ; at--) {
       const { atom, start } = now.atoms[at];
       const isText = atom.nodeName !== "IMG";
       const [first, last] = [from, to].map((end) => Math.min(Math.max(end - start, 0), isText ? atom.length : 1));
-      const part = new Range();
-      part.selectNode(atom);
-      if (isText) part.setStart(atom, first), part.setEnd(atom, last);
-      if (first < last) part.surroundContents(element("ins", {}));
+      let added;
+      if (first < last) {
+        if (isText) atom.splitText(last);
+        added = wrap(isText ? atom.splitText(first) : atom, "ins");
+      }
       if (start > from) continue;
-      if (isText) range.setStart(atom, first);
-      else range[first ? "setStartAfter" : "setStartBefore"](atom.closest("ins") ?? atom);
+      if (isText && !added) atom.splitText(first);
+      if (isText || first) atom.after(...gone);
+      else (added ?? atom).before(...gone);
       break;
     }
-    range.collapse(true);
-    const gone = tokensOf(old, /[^\ufffc]+|\ufffc/g, oldFrom, oldTo);
-    const pieces = gone.map(({ key, start }) => old.images.get(start) ?? key);
-    if (gone.length) range.insertNode(element("del", { class: !isCode && "ds-words" }, pieces));
   }
 }
 
 function markWhole(node, tag) {
   node.classList.add(tag === "ins" ? "ds-added" : "ds-removed");
-  for (const { atom } of contentOf(node).atoms) {
-    if (atom.data?.trim() === "") continue;
-    const mark = element(tag, {});
-    atom.replaceWith(mark);
-    mark.append(atom);
-  }
+  for (const { atom } of contentOf(node).atoms) if (atom.data?.trim() !== "") wrap(atom, tag);
   if (tag === "del") for (const part of [node, ...findAll("[id]", node)]) part.removeAttribute("id");
   return node;
 }
@@ -136,7 +137,8 @@ function blocksOf(parent) {
   }
   return [...parent.children].map((node) => {
     const kind = node.matches("p, .ds-run") ? "P" : node.tagName.replace(/\d/, "");
-    const text = node.textContent + findAll("img", node).map(imageName);
+    const content = contentOf(node);
+    const text = content.text + [...content.images.values()].map(imageName);
     const keepsSpaces = node.matches("pre") || find("pre", node);
     return { node, kind, text, key: kind + (keepsSpaces ? text : text.replace(/\s+/g, " ").trim()) };
   });

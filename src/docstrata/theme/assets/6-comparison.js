@@ -32,13 +32,38 @@ async function articleAt(href) {
   return article;
 }
 
+/** Where a link has kept its words but leads elsewhere, both targets are written out, and so compared. */
+function showRetargetedLinks(articles) {
+  const sides = articles.map((article) =>
+    findAll("a[href]", article).map((link) => {
+      const href = link.getAttribute("href");
+      const isOurs = href.startsWith(docsRoot.href);
+      return { link, words: link.textContent, target: isOurs ? href.slice(docsRoot.href.length).replace(/^[^/]*/, "") : href };
+    }),
+  );
+  const known = sides.map((links) => new Set(links.flatMap(({ words, target }) => [words, `${words}\n${target}`])));
+  sides.forEach((links, side) => {
+    for (const { link, words, target } of links) {
+      const other = known[1 - side];
+      if (words.trim() && other.has(words) && !other.has(`${words}\n${target}`)) {
+        link.after(element("small", {}, ` (${decodePath(target)})`));
+      }
+    }
+  });
+}
+
 /** The newer article with the changes marked, and the blocks that hold them. */
 async function comparison(hrefs) {
   const [old, now] = await Promise.all(hrefs.map(articleAt));
+  showRetargetedLinks([old, now]);
   markDifferences(old, now);
   const places = new Set();
   for (const mark of findAll("ins, del", now)) {
-    places.add(mark.closest(".ds-added, .ds-removed") ?? mark.closest("tr") ?? mark.closest(BLOCK) ?? mark);
+    const whole = mark.closest(".ds-added, .ds-removed");
+    // Whole blocks in a row are one change.
+    if (!whole?.previousElementSibling?.matches(".ds-added, .ds-removed")) {
+      places.add(whole ?? mark.closest("tr") ?? mark.closest(BLOCK) ?? mark);
+    }
     for (let fold = mark; (fold = fold.parentElement?.closest("details")); ) fold.open = true;
   }
   for (const table of findAll("table:not([class]), table.ds-added, table.ds-removed", now)) {
@@ -77,7 +102,8 @@ function comparisonPicker(here) {
     const copy = page.copyIn(other, url);
     if (other === version || (!copy && here.isBuilt(other))) continue;
     const isSame = copy?.mark === page.copyIn(version, url).mark;
-    picker.append(new Option(isSame ? `${other.title} (${say("same")})` : other.title, other.name));
+    const text = say("Compare with {0}", other.title);
+    picker.append(new Option(isSame ? `${text} (${say("same")})` : text, other.name));
   }
   const line = find(".ds-line");
   let original, turn = 0;

@@ -37,7 +37,7 @@ async function helpWithMissingPage({ versions }) {
   const { page, copies } = await copiesOf(url, asked, versions);
   const own = asked && page?.copyIn(asked);
   const shown = element("code", {}, `/${url}`);
-  const parts = [element("p", {}, phrase(asked ? "{1} has no page at {0}." : "There is no page at {0}.", shown, asked?.title))];
+  const parts = [element("p", {}, phrase(asked ? "Version {1} has no page at {0}" : "There is no page at {0}", shown, asked?.title))];
   if (own && !own.unlisted) {
     const link = element("a", { href: urlIn(asked, own.url) + location.hash }, page.title);
     parts.push(element("p", {}, phrase("In {0}, it is here: {1}", asked.title, link)));
