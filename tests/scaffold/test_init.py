@@ -84,6 +84,11 @@ def test_the_workflows_commands_run_in_a_fresh_clone(project, tmp_path):
     run_job(remote.clone("publish", "--depth=1"), "docs-publish", "publish", tmp_path)
     assert remote.subjects() == ["Auto refresh: Start"] and "latest/index.html" in remote.files()
 
+    project.write({"web site/docs/fine.md": "# Fine"}).commit()
+    project.git("push", "-q", "origin", "main")
+    run_job(remote.clone("pull-request", "--depth=2"), "docs-pull-request", "check", tmp_path)
+    assert (tmp_path / "preview/next/fine/index.html").is_file()
+
     project.write({"web site/docs/more.md": "# More\n\n[Home](index.md#Welcome)"}).commit("A near miss")
     project.git("push", "-q", "origin", "main")
     assert [
