@@ -5,8 +5,7 @@ import random
 import pytest
 
 from docstrata.findings import Failure
-from docstrata.javascript.modules import evaluate_expression, read_data
-from docstrata.javascript.values import Unknown
+from docstrata.javascript.modules import read_data
 
 KNOWN = {
     "{a: 1, 'b c': [true, null,], 3: -0x10, /* note */ ['k' + 1]: 1_0.5}": {
@@ -78,13 +77,8 @@ def read(project, files, name="main.js"):
 
 
 @pytest.mark.parametrize("expression", KNOWN)
-def test_expressions(expression):
-    assert evaluate_expression(expression) == KNOWN[expression]
-
-
-@pytest.mark.parametrize("text", ["props.items", "[a]", "1), (", "1); (2", "", "{a: <b/>}"])
-def test_an_expression_that_is_not_data_is_unknown(text):
-    assert isinstance(evaluate_expression(text), Unknown)
+def test_expressions(project, expression):
+    assert read(project, {"main.js": f"module.exports = [{expression}]"}) == [KNOWN[expression]]
 
 
 @pytest.mark.parametrize("code", UNKNOWN)

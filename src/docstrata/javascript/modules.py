@@ -30,16 +30,6 @@ def read_data(file: Path, root: Path, project: Path, mend: str) -> Any:
     return value
 
 
-def evaluate_expression(text: str) -> Any:
-    """The value of an expression that stands alone; Unknown unless it is plain data throughout."""
-    try:
-        statements = parts(syntax.parse(f"({text}\n)", ""))
-        value = Statements("", Run()).value(parts(statements[0])[0], ChainMap(library.namespaces()))
-        return next(iter(unknowns_in(value, "")), value) if len(statements) == 1 else Unknown(text, Place(""))
-    except (Failure, RecursionError):
-        return Unknown(text, Place(""))
-
-
 def unknowns_in(value: Any, name: str) -> list[Unknown]:
     """Every part that is not plain data. A value that is circular or past the limits is refused."""
     found: list[Unknown] = []
