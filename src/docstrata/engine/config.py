@@ -1,6 +1,5 @@
 """MkDocs' configuration, loaded from the user's file and pointed at one version."""
 
-import posixpath
 import re
 from typing import Any
 
@@ -8,7 +7,6 @@ from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
-from docstrata.catalog.model import Source
 from docstrata.engine.job import Job
 from docstrata.engine.layout.urls import FROM_ROOT
 from docstrata.engine.logs import logged
@@ -68,10 +66,3 @@ def point_at(job: Job, config: MkDocsConfig) -> None:
         from docstrata.engine.python_markdown.navigation import set_navigation
 
         set_navigation(job, config)
-
-
-def edit_path(job: Job, source: Source) -> str | None:
-    """A page's source from `docs/`, at which `edit_uri` points. A version from git cannot be edited."""
-    if job.version.ref or not source.location:
-        return None
-    return posixpath.relpath("/" * 2 + source.name, "/" * 2 + job.settings.name_of(job.settings.docs_dir))

@@ -14,10 +14,10 @@ from mkdocs.structure.pages import Page
 
 from docstrata.built import PageLink
 from docstrata.engine.articles import Article, with_diagrams
-from docstrata.engine.config import edit_path
 from docstrata.engine.documents import Documents
 from docstrata.engine.docusaurus.articles import DocusaurusArticles
 from docstrata.engine.docusaurus.structure import DocPage, navigations
+from docstrata.engine.edit_links import edit_url
 from docstrata.engine.html_facts import links_and_anchors
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import headings_of
@@ -67,10 +67,6 @@ class Events:
             for page in pages.values():
                 files.append(page.file)
             self._sidebars, self.nav_links = navigations(articles, pages), articles.nav_links()
-        else:
-            for path in job.edition.pages:
-                if own := files.get_file_from_path(path):
-                    own.edit_uri = edit_path(job, job.edition.files[path])
         for source in [*job.lent.values(), *(job.static.values() if self._copies_static else ())]:
             if (present := files.get_file_from_path(source.path)) and present.src_dir != config.docs_dir:
                 files.remove(present)
@@ -80,8 +76,11 @@ class Events:
                 file.is_documentation_page = lambda: False  # type: ignore[method-assign]
                 files.append(file)
 
-    def navigation(self, nav: Navigation) -> Navigation:
+    def navigation(self, nav: Navigation, files: Files, config: MkDocsConfig) -> Navigation:
         """Plugins see the longest sidebar."""
+        for path, source in self.job.edition.pages.items() if not self._is_docusaurus else ():
+            if (file := files.get_file_from_path(path)) and file.page and file.edit_uri == path:
+                file.page.edit_url = edit_url(self.job, config, source.source)
         self._main = max(self._sidebars.values(), key=lambda sidebar: len(sidebar.pages), default=nav)
         return self._main
 

@@ -44,7 +44,7 @@ class DocstrataPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     @event_priority(100)
     def on_nav(self, nav: Any, config: Any, files: Any) -> Any:
-        return self.events.navigation(nav)
+        return self.events.navigation(nav, files, config)
 
     @event_priority(-100)
     def on_page_markdown(self, markdown: str, page: Any, config: Any, files: Any) -> str:

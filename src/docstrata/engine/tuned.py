@@ -17,6 +17,7 @@ from docstrata.engine import config as configuration
 from docstrata.engine.articles import Article
 from docstrata.engine.composed import Composed
 from docstrata.engine.documents import Documents
+from docstrata.engine.edit_links import edit_url
 from docstrata.engine.job import Job
 from docstrata.engine.layout.assets import theme_assets
 from docstrata.engine.layout.companions import changes_page
@@ -124,8 +125,6 @@ class Tuned:
         files = Files([*sorted(listed, key=file_sort_key), *borrowed])
         set_exclusions(files, config)
         output.add_sources(edition.files[f.src_uri] for f in listed if not f.is_documentation_page())
-        for file in files.documentation_pages():
-            file.edit_uri = configuration.edit_path(job, edition.files[file.src_uri])
         nav = get_navigation(files, config)
         output.nav_links = nav_links(job, nav)
         articles = MarkdownArticles(job, self._documents, config)
@@ -141,6 +140,7 @@ class Tuned:
                     page.meta, page._title_from_render = dict(meta), document.title
                 continue
             article = articles.article(source, file, files)
+            page.edit_url = edit_url(job, config, source.source)
             if config.theme.custom_dir:
                 page.read_source(config)
             page.meta, page.content, page._title_from_render = dict(article.meta), article.html, article.title

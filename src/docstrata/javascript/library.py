@@ -204,7 +204,7 @@ def functions(**actions: Callable[..., Any]) -> Record:
     return record
 
 
-def namespaces(*_: object) -> dict[str, Any]:
+def namespaces() -> dict[str, Any]:
     """The global names."""
 
     def from_entries(entries: list[Any]) -> Any:

@@ -133,4 +133,4 @@ def _globals(file: File, offset: int) -> dict[str, Any]:
 
     origin = Unknown("a function", Place(file.origin))
     own: dict[str, Callable[..., Any]] = {"require": require, "useBaseUrl": base_url}
-    return library.namespaces(origin, "") | {name: Function(call, origin) for name, call in own.items()}
+    return library.namespaces() | {name: Function(call, origin) for name, call in own.items()}

@@ -15,8 +15,8 @@ from docstrata import data, urls
 from docstrata.catalog import model
 from docstrata.catalog.docusaurus.routes import is_set
 from docstrata.engine.articles import Article
-from docstrata.engine.config import edit_path
 from docstrata.engine.docusaurus.articles import DocusaurusArticles
+from docstrata.engine.edit_links import edit_url
 from docstrata.engine.layout.contents import table_of_contents
 
 
@@ -35,11 +35,11 @@ class DocPage(Page):
         file = DocFile(source.source.path, config.docs_dir, config.site_dir, True, dest_uri=destination)
         file.inclusion = InclusionLevel.NOT_IN_NAV
         file.abs_src_path = source.source.location or None
-        file.edit_uri = edit_path(job, source.source)
+        file.edit_uri = None
         if not source.source.location:
             file.content_string = job.edition.text_of(source)
         super().__init__(articles.label(model.NavItem(page=source.source.path)), file, config)
-        self.source, self.articles = source, articles
+        self.source, self.articles, self._config = source, articles, config
         self.meta = _meta(source, articles.title(source))
         if "custom_edit_url" in source.meta:
             self.edit_url = (url := source.meta["custom_edit_url"]) and escape(str(url))
@@ -54,6 +54,8 @@ class DocPage(Page):
 
     def show(self, article: Article) -> None:
         self.article, self.content = article, article.html
+        if "custom_edit_url" not in self.source.meta:
+            self.edit_url = edit_url(self.articles.job, self._config, self.source.source)
         low, high = (self.meta.get(f"toc_{end}_heading_level") for end in ("min", "max"))
         levels = range(max(low, 2) if type(low) is int else 2, min(high, 6) + 1 if type(high) is int else 4)
         self.toc = table_of_contents(heading for heading in article.headings if heading.level in levels)
