@@ -343,6 +343,8 @@ def inside(code, outside=""):
         ("events[0].Dst = big[0][0][0]", "var big [9999][9999][9999]string", 8, "limit"),
         ("events = " + "(" * 3000 + "events" + ")" * 3000, "", 8, "too deeply"),
         ("events[0].Dst = events[-len(events)].Dst", "", 7, "index -1"),
+        ("", "func deep() " + "{" * 600 + "fsm.NewFSM()" + "}" * 600, 8, "too deeply"),
+        ("", "func many() {" + "fsm.NewFSM();" * 200 + "}", 10, "limit of 200"),
         ("events = = 1", "", 7, "not valid Go"),
     ],
     ids=lambda value: str(value)[:30],

@@ -274,6 +274,8 @@ CHART = "from statemachine import *\nimport os\nclass M(StateChart):\n  a = Stat
         (START + "rows = [row for row in rows if super()]\n" + MAKE, 4, "super()"),
         (CHART + "  b.to(a, event=b'x')\n", 3, "event"),
         (CHART + "  back = Event(b.to(a), go)\n", 3, "event"),
+        ("a = ()\nfor n in range(99):\n  a = a, a\nb = {a: 1}\n", 1, "limit"),
+        ("class A: pass\n" + "class A(A, A): pass\n" * 99, 1, "defines no machine"),
         ("x = 1\n", 1, "defines no machine"),
     ],
 )

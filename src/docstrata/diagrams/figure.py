@@ -18,7 +18,7 @@ from docstrata.diagrams.model import Machine
 if TYPE_CHECKING:
     from docstrata.diagrams.embed import Diagram
 
-_SMALLEST_SCALE = 0.7
+_SMALLEST_SCALE = 0.6
 """Below this the labels are too small to read, so a narrow screen scrolls instead."""
 _COLUMN = 600
 """A picture fits a column as wide as this however large it is. A click shows it at full size."""

@@ -7,6 +7,8 @@ DOT_BYTES = 200_000
 LAYOUT_SECONDS = 20
 LAYOUT_BYTES = 2_000_000_000
 SOURCE_BYTES = 5_000_000
+MACHINES = 200
+"""In one Go file."""
 STEPS = 300_000
 """Expressions, statements and copied elements that reading one machine may take."""
 VALUE_LENGTH = 100_000

@@ -54,7 +54,7 @@ class Budget:
 
     def survey(self, nodes: int) -> None:
         """Before code is looked through, which is much quicker than following it."""
-        self.spend(nodes // 16)
+        self.spend(nodes // 4)
 
     def too_deep(self) -> Failure:
         return self._refusal("needs expressions or calls that nest too deeply")

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from docstrata.diagrams.go import syntax
 from docstrata.diagrams.go.packages import Declaration, File, Package, function_name
-from docstrata.diagrams.go.syntax import line, optional, part, parts, text
+from docstrata.diagrams.go.syntax import line, optional, part, text
+from docstrata.diagrams.unknown import Budget
 
 
 class Changes(NamedTuple):
@@ -21,12 +23,12 @@ class Changes(NamedTuple):
     """The one function that makes all those changes, where the declaration gives no value."""
 
 
-def changes_to(name: str, declaration: Declaration, user: Package) -> Changes:
+def changes_to(name: str, declaration: Declaration, user: Package, budget: Budget) -> Changes:
     """In the variable's own package, and in the package `user` that has the machine."""
     home = declaration.file.package
-    writes = list(_writes(home, name, home))
+    writes = list(_writes(home, name, home, budget))
     if user is not home and not home.is_library:
-        writes += _writes(user, f"{home.name}.{name}", home)
+        writes += _writes(user, f"{home.name}.{name}", home, budget)
     late = [
         (file, node, top)
         for file, node, top in writes
@@ -43,18 +45,25 @@ def changes_to(name: str, declaration: Declaration, user: Package) -> Changes:
     return Changes(inits, len(writes) > len(late), (file.name, line(node)), top if is_filled_in else None)
 
 
-def _writes(package: Package, name: str, home: Package) -> Iterator[tuple[File, Node, Node]]:
-    """Each with its file and its top-level declaration."""
+def _writes(package: Package, name: str, home: Package, budget: Budget) -> Iterator[tuple[File, Node, Node]]:
+    """The first in each top-level declaration, with its file and that declaration."""
     needle, named = name.encode(), re.compile(rf"[(*]*{re.escape(name)}\b")
     for file in package.files:
-        for top in parts(file.root) if needle in file.source else ():
-            if needle not in (top.text or b""):
-                continue
-            calls = [part(node, "function") for node in syntax.walk(top) if node.type == "call_expression"]
-            methods = [each for each in calls if named.match(text(each)) and _is_changing_method(each, home)]
-            for node in (*filter(_is_change, syntax.targets(top)), *methods):
-                if named.match(text(node)) and not syntax.is_local(syntax.root_of(node)):
-                    yield file, node, top
+        for top in file.mentioning(needle):
+            for words, node, is_call in _places(top):
+                if named.match(words) and (_is_changing_method(node, home) if is_call else _is_change(node)):
+                    budget.survey(top.descendant_count)
+                    if not syntax.is_local(syntax.root_of(node)):
+                        yield file, node, top
+                        break
+
+
+@lru_cache(maxsize=256)
+def _places(top: Node) -> list[tuple[str, Node, bool]]:
+    """What the code assigns to, and what it calls."""
+    calls = [part(node, "function") for node in syntax.walk(top) if node.type == "call_expression"]
+    targets = [(text(node), node, False) for node in syntax.targets(top)]
+    return targets + [(text(node), node, True) for node in calls if node.type == "selector_expression"]
 
 
 def _is_change(target: Node) -> bool:
@@ -70,7 +79,7 @@ def _is_changing_method(function: Node, package: Package) -> bool:
     if not (name := text(optional(function, "field"))):
         return False
     for file in package.files:
-        for node in parts(file.root) if f"{name}(".encode() in file.source else ():
+        for node in file.mentioning(f"{name}(".encode()):
             if node.type == "method_declaration" and text(part(node, "name")) == name:
                 receiver = syntax.declared(part(node, "receiver"))
                 if any(

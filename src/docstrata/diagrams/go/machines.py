@@ -7,6 +7,7 @@ from typing import Any
 
 from tree_sitter import Node
 
+from docstrata.diagrams import limits
 from docstrata.diagrams.go import calls, expressions, library, slicing, syntax
 from docstrata.diagrams.go.packages import File, Module, function_name
 from docstrata.diagrams.go.program import Program
@@ -28,20 +29,13 @@ def read_go(tree: Tree, path: str) -> list[Reading]:
     aliases = [
         alias or "fsm" for alias, path in file.imports if re.fullmatch(rf"{library.FSM}(/v\d+)?", path)
     ]
-    found: list[tuple[Node, Reading]] = []
-    for call in _calls_of(file, "NewFSM", {f"{alias}.NewFSM".removeprefix("..") for alias in aliases}):
-        reading, top = _read(module, budget, call), syntax.ancestors(call)[0]
-        readings = [(call, reading)]
-        if reading.fault or isinstance(reading.initial, Finding):
-            name = function_name(top) if top.type == "function_declaration" else ""
-            callers = [
-                (caller, _read(module, budget, call, caller)) for caller in _calls_of(file, name, {name})
-            ]
-            if any(not each.fault and isinstance(each.initial, str) for _, each in callers) or (
-                reading.fault and callers
-            ):
-                readings = callers
-        found += readings
+    spellings = {f"{alias}.NewFSM".removeprefix("..") for alias in aliases}
+    try:
+        found = [
+            each for call in _calls_of(file, "NewFSM", spellings) for each in _uses(module, budget, call)
+        ]
+    except RecursionError:
+        raise budget.too_deep() from None
     sharing = Counter(reading.name for _, reading in found)
     return [
         replace(reading, name=f"{reading.name}.{holder}")
@@ -51,10 +45,29 @@ def read_go(tree: Tree, path: str) -> list[Reading]:
     ]
 
 
+def _uses(module: Module, budget: Budget, call: Node) -> list[tuple[Node, Reading]]:
+    """A call's machine or, where it depends on parameters, one for each call of the function around it."""
+    reading, top = _read(module, budget, call), syntax.ancestors(call)[0]
+    if top.type == "function_declaration" and not _is_whole(reading):
+        callers = _calls_of(module.start, name := function_name(top), {name})
+        uses = [(caller, _read(module, budget, call, caller)) for caller in callers]
+        if uses and (reading.fault or any(_is_whole(each) for _, each in uses)):
+            return uses
+    return [(call, reading)]
+
+
+def _is_whole(reading: Reading) -> bool:
+    return not reading.fault and isinstance(reading.initial, str)
+
+
 def _calls_of(file: File, word: str, spellings: set[str]) -> list[Node]:
-    tops = [node for node in parts(file.root) if word and word.encode() in (node.text or b"")]
+    tops = file.mentioning(word.encode())
     nodes = (node for top in tops for node in syntax.walk(top) if node.type == "call_expression")
-    return [node for node in nodes if "".join(text(optional(node, "function")).split()) in spellings]
+    found = [node for node in nodes if "".join(text(optional(node, "function")).split()) in spellings]
+    if len(found) > limits.MACHINES:
+        cause = f"the file has more machines than the limit of {limits.MACHINES}"
+        raise Failure(Finding(file.name, line(found[limits.MACHINES]), cause, rule="limit"))
+    return found
 
 
 def _read(module: Module, budget: Budget, call: Node, caller: Node | None = None) -> Reading:

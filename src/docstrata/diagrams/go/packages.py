@@ -85,6 +85,14 @@ class File:
     def is_conditional(self) -> bool:
         return b"//go:build" in self.source or b"+build" in self.source or bool(_PLATFORM.search(self.name))
 
+    @cached_property
+    def _tops(self) -> list[tuple[bytes, Node]]:
+        return [(node.text or b"", node) for node in parts(self.root)]
+
+    def mentioning(self, needle: bytes) -> list[Node]:
+        """The top-level declarations with these letters in them."""
+        return [node for code, node in self._tops if needle in code] if needle in self.source else []
+
     def imported(self, name: str) -> str | None:
         """The path of the package that goes by this name here, as far as the path alone tells."""
         return next((path for alias, path in self.imports if (alias or _usual_name(path)) == name), None)

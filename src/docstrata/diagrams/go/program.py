@@ -135,7 +135,7 @@ class Program:
             self.is_before_init = was_before_init
         cell.value, cell.type = made.value, made.type
         if node.type == "var_spec":
-            self._changes[cell] = changes_to(name, declaration, self.module.start.package)
+            self._changes[cell] = changes_to(name, declaration, self.module.start.package, self.budget)
 
     def _catch_up(self, name: str, changes: Changes) -> None:
         """Run what `init` does to a variable. Beyond that, one function may fill it in, if it is called."""

@@ -10,6 +10,8 @@ from tree_sitter import Language, Node, Parser
 _PARSER = Parser(Language(tree_sitter_go.language()))
 _ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]{2}|[0-7]{3}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
 _LETTERS = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
+_DEEPEST = 500
+"""tree-sitter finds a parent by walking down from the root."""
 FUNCTIONS = ("function_declaration", "method_declaration")
 PATHS = ("selector_expression", "index_expression", "slice_expression", "parenthesized_expression")
 """Expressions that lead into the value of their first child."""
@@ -73,6 +75,8 @@ def ancestors(node: Node) -> list[Node]:
     chain = [node]
     while (parent := chain[-1].parent) and parent.type != "source_file":
         chain.append(parent)
+        if len(chain) > _DEEPEST:
+            raise RecursionError
     return chain[::-1]
 
 

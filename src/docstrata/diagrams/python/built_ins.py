@@ -22,11 +22,12 @@ def function(knowledge: Knowledge, name: str) -> Callable[..., Any] | None:
     items = knowledge.items
 
     def known_items(value: Any) -> list[Any]:
-        return list(map(knowledge.known, items(value)))
+        return list(knowledge.whole(items(value)))
 
     def new_dict(pairs: Any = (), /, **more: Any) -> dict[Any, Any]:
-        start = pairs if isinstance(knowledge.known(pairs), dict) else known_items(pairs)
-        return {knowledge.known(key): value for key, value in dict(start, **more).items()}
+        is_dict = isinstance(knowledge.known(pairs), dict)
+        rows = [(key, pairs[key]) for key in items(pairs)] if is_dict else map(items, items(pairs))
+        return {knowledge.whole(key): value for key, value in rows} | more
 
     def product(*groups: Any) -> list[Any]:
         rows: list[tuple[Any, ...]] = [()]
@@ -57,7 +58,7 @@ def function(knowledge: Knowledge, name: str) -> Callable[..., Any] | None:
 
 
 def attribute(knowledge: Knowledge, holder: Any, name: str) -> Native:
-    known, items = knowledge.known, knowledge.items
+    known, items, whole = knowledge.known, knowledge.items, knowledge.whole
 
     def join(parts: Any) -> str:
         words = list(map(known, items(parts)))
@@ -93,17 +94,17 @@ def attribute(knowledge: Knowledge, holder: Any, name: str) -> Native:
             "pop": holder.pop,
             "extend": lambda more: holder.extend(items(more)),
             "copy": lambda: items(holder),
-            "remove": lambda item: holder.pop(list(map(known, items(holder))).index(known(item))) and None,
-            "index": lambda item: list(map(known, items(holder))).index(known(item)),
+            "remove": lambda item: holder.pop(whole(holder).index(whole(item))) and None,
+            "index": lambda item: whole(holder).index(whole(item)),
         }
     elif isinstance(holder, dict):
         methods = {
             "keys": lambda: items(holder),
             "values": lambda: [holder[key] for key in items(holder)],
             "items": lambda: [(key, holder[key]) for key in items(holder)],
-            "get": lambda key, default=None: holder.get(known(key), default),
+            "get": lambda key, default=None: holder.get(whole(key), default),
             "copy": lambda: {key: holder[key] for key in items(holder)},
-            "update": lambda more=(), **named: holder.update(known(more), **named),
+            "update": lambda more=(), **named: holder.update(whole(more), **named),
         }
     if name not in methods:
         raise Unknown(f"`{name}` of this value is not among what is read")
@@ -112,7 +113,7 @@ def attribute(knowledge: Knowledge, holder: Any, name: str) -> Native:
 
 def is_enum(of: Class, *kinds: str) -> bool:
     wanted = [f"enum.{kind}" for kind in kinds or ("Enum", "IntEnum", "StrEnum")]
-    return any(isinstance(base, Imported) and base.name in wanted for base in of.lineage())
+    return any(isinstance(base, Imported) and base.name in wanted for base in of.lineage)
 
 
 def as_text(value: Any) -> str:

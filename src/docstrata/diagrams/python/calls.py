@@ -118,7 +118,9 @@ def _instance(
     program: "Program", of: Class, arguments: list[Any], options: dict[str, Any], scope: Scope, line: int
 ) -> Any:
     if of.members is not None:
-        return {member.value: member for member in of.members}[program.knowledge.known(arguments[0])]
+        return {program.knowledge.whole(member.value): member for member in of.members}[
+            program.knowledge.whole(arguments[0])
+        ]
     instance = program.instances[of] = Instance(of)
     try:
         initialiser = program.attribute(instance, "__init__")

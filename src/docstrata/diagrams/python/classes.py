@@ -33,7 +33,7 @@ def define_function(program: "Program", node: ast.FunctionDef | ast.AsyncFunctio
 def define_class(program: "Program", node: ast.ClassDef, scope: Scope) -> Class:
     bases = [expressions.attempt(program, base, scope) for base in node.bases]
     of = Class(node.name, bases, scope.inner(node.name, is_class=True), node.lineno)
-    program.knowledge.budget.spend(len(of.lineage()))
+    program.knowledge.budget.spend(len(of.lineage))
     statements.run_block(program, node.body, of.scope)
     annotated = [each.target for each in node.body if isinstance(each, ast.AnnAssign)]
     of.fields = [target.id for target in annotated if isinstance(target, ast.Name)]
@@ -61,6 +61,7 @@ def enum_from_call(program: "Program", base: Imported, scope: Scope, name: Any, 
 
 def _make_members(of: Class) -> None:
     of.members = []
+    by_value: dict[object, Member] = {}
     number = 0
     for name, value in of.scope.names.items():
         if name.startswith("_") or isinstance(value, Function):
@@ -71,15 +72,16 @@ def _make_members(of: Class) -> None:
         if "_generate_next_value_" in of.scope.names or "__new__" in of.scope.names:
             value = Unknown(f"{of.name} works out its own values")
         # A second name for a value is an alias, not a member.
-        member = next((each for each in of.members if each.value == value), None)
-        if not member:
-            of.members.append(member := Member(of, name, value))
-        of.scope.names[name] = member
+        key = value if isinstance(value, str | int | float | None) else object()
+        if key not in by_value:
+            by_value[key] = Member(of, name, value)
+            of.members.append(by_value[key])
+        of.scope.names[name] = by_value[key]
 
 
 def fill_fields(instance: Instance, arguments: list[Any], options: dict[str, Any]) -> None:
     """As the `__init__` of a dataclass or a named tuple does."""
-    lineage = [each for each in reversed(instance.of.lineage()) if isinstance(each, Class)]
+    lineage = [each for each in reversed(instance.of.lineage) if isinstance(each, Class)]
     fields = list(dict.fromkeys(name for each in lineage for name in each.fields))
     instance.names |= dict(zip(fields, arguments, strict=False))
     instance.names |= {name: value for name, value in options.items() if name in fields}

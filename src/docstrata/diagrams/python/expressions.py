@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from docstrata.diagrams.python import built_ins, calls, statements
@@ -70,6 +71,7 @@ def _value(program: "Program", node: ast.expr, scope: Scope) -> Any:
     def of(inner: ast.expr) -> Any:
         return evaluate(program, inner, scope)
 
+    whole = program.knowledge.whole
     match node:
         case ast.Constant(value):
             return value
@@ -84,18 +86,18 @@ def _value(program: "Program", node: ast.expr, scope: Scope) -> Any:
         case ast.Tuple(items):
             return tuple(spread(program, items, scope))
         case ast.Set(items):
-            return Unordered(dict.fromkeys(map(program.knowledge.known, spread(program, items, scope))))
+            return Unordered(dict.fromkeys(whole(spread(program, items, scope))))
         case ast.Dict(keys, values):
             entries: dict[Any, Any] = {}
             for key, item in zip(keys, values, strict=True):
-                entries |= {settled(of(key)): attempt(program, item, scope)} if key else of(item)
+                entries |= {whole(of(key)): attempt(program, item, scope)} if key else of(item)
                 program.knowledge.budget.allow(len(entries) if not key else 0)
             return entries
         case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses):
             return [attempt(program, item, turn) for turn in _turns(program, clauses, scope)]
         case ast.DictComp(key, item, clauses):
             turns = _turns(program, clauses, scope)
-            return {settled(evaluate(program, key, turn)): attempt(program, item, turn) for turn in turns}
+            return {whole(evaluate(program, key, turn)): attempt(program, item, turn) for turn in turns}
         case ast.JoinedStr(pieces):
             texts = [of(piece) for piece in pieces]
             program.knowledge.budget.allow(sum(map(len, texts)))
@@ -116,7 +118,7 @@ def _value(program: "Program", node: ast.expr, scope: Scope) -> Any:
                     return value
             return of(operands[-1])
         case ast.Compare(left, signs, others):
-            sides = [_comparable(program, of(side)) for side in (left, *others)]
+            sides = [_comparable(whole(of(side))) for side in (left, *others)]
             return all(_COMPARISONS[type(sign)](*sides[n : n + 2]) for n, sign in enumerate(signs))
         case ast.IfExp(test, body, otherwise):
             return of(body if truth(of(test)) else otherwise)
@@ -146,7 +148,9 @@ def combine(program: "Program", sign: ast.operator, left: Any, right: Any) -> An
         program.knowledge.budget.allow(size)
         return left | right
     if isinstance(left, Unordered) and isinstance(right, Unordered) and isinstance(sign, ast.Sub):
-        return Unordered(item for item in left if item not in right)
+        return Unordered(
+            filterfalse(set(program.knowledge.whole(right)).__contains__, program.knowledge.whole(left))
+        )
     if isinstance(sign, ast.Add) and type(left) in (str, list, tuple):
         program.knowledge.budget.allow(len(left) + len(right))
         return left + right
@@ -160,25 +164,24 @@ def combine(program: "Program", sign: ast.operator, left: Any, right: Any) -> An
     raise TypeError
 
 
-def _comparable(program: "Program", value: Any) -> Any:
-    if isinstance(value, Member) and Imported("builtins.str") in value.of.lineage():
+def _comparable(value: Any) -> Any:
+    if isinstance(value, Member) and Imported("builtins.str") in value.of.lineage:
         return value.value
     if isinstance(value, Member) and built_ins.is_enum(value.of, "StrEnum", "IntEnum"):
         return value.value
     if type(value) in (list, tuple, Unordered):
-        items = program.knowledge.items(value)
-        return type(value)(_comparable(program, program.knowledge.known(item)) for item in items)
-    return settled(value)
+        return type(value)(map(_comparable, value))
+    return value
 
 
 def _item(program: "Program", holder: Any, index: ast.expr, scope: Scope) -> Any:
     if isinstance(holder, Class) and holder.members is not None:
-        return holder.scope.names[evaluate(program, index, scope)]
+        return holder.scope.names[program.knowledge.whole(evaluate(program, index, scope))]
     if isinstance(holder, Class | Imported):
         # `StateChart[Model]` as a base class; of `os.environ[name]`, just as little is known as before.
         return holder
     if not isinstance(index, ast.Slice):
-        return holder[evaluate(program, index, scope)]
+        return holder[program.knowledge.whole(evaluate(program, index, scope))]
     program.knowledge.budget.allow(len(holder))
     return holder[
         slice(*(part and evaluate(program, part, scope) for part in (index.lower, index.upper, index.step)))

@@ -103,7 +103,7 @@ def may_make_machine(program: "Program", nodes: Iterable[ast.AST], scope: Scope)
 
 
 def _lineage(value: Any) -> list[Any]:
-    return value.lineage() if isinstance(value, Class) else [value]
+    return value.lineage if isinstance(value, Class) else [value]
 
 
 def last_name(node: ast.AST) -> str:

@@ -37,15 +37,15 @@ def read_python(tree: Tree, path: str) -> list[Reading]:
 
 def _call_the_rest(program: Program, file: str) -> None:
     """Classes and functions that the file does not use itself are called with their default arguments."""
+    bases = {id(base) for of in program.classes for base in of.bases}
     for of in [
         of for of in reversed(program.classes) if of.scope.file == file and of not in program.instances
     ]:
-        is_base = any(of in other.lineage()[1:] for other in program.classes)
         made = len(program.machines)
         with suppress(Unknown, *WOULD_FAIL):
             calls.call(program, of, [], {}, of.scope, of.line)
         # A base class may leave its table to its subclasses.
-        program.machines[made:] = [m for m in program.machines[made:] if not (is_base and m.fault)]
+        program.machines[made:] = [m for m in program.machines[made:] if not (id(of) in bases and m.fault)]
     for node, (function, owner) in list(program.functions.items()):
         if function.scope.file != file or node in program.entered:
             continue
@@ -93,7 +93,7 @@ def _of_chart(program: Program, of: Class) -> Reading | None:
     """None for a base class that has no states."""
     reading = Reading(of.name, of.scope.file, of.line)
     try:
-        for each in of.lineage():
+        for each in of.lineage:
             program.knowledge.known(program.faults.get(each.scope) if isinstance(each, Class) else each)
         initial, transitions, states, final = read_chart(of, program.knowledge)
     except Unknown as unknown:

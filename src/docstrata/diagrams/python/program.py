@@ -126,7 +126,7 @@ class Program:
     def _inherited(self, holder: Class | Instance | Member | Super, name: str) -> Any:
         owner = holder.instance if isinstance(holder, Super) else holder
         of = owner if isinstance(owner, Class) else owner.of
-        lineage = of.lineage()
+        lineage = of.lineage
         if isinstance(holder, Super):
             lineage = lineage[[getattr(each, "scope", None) for each in lineage].index(holder.after) + 1 :]
         for each in lineage:

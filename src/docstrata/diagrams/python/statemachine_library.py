@@ -11,14 +11,14 @@ _DOTTED = ("done_invoke_", "done_state_")
 
 
 def is_chart(of: Class) -> bool:
-    names = (base.name for base in of.lineage() if isinstance(base, Imported))
+    names = (base.name for base in of.lineage if isinstance(base, Imported))
     return any(
         name.startswith("statemachine.") and name.endswith((".StateMachine", ".StateChart")) for name in names
     )
 
 
 def is_nested_state(value: Any) -> bool:
-    bases = value.lineage() if isinstance(value, Class) else ()
+    bases = value.lineage if isinstance(value, Class) else ()
     return any(
         isinstance(base, Imported) and base.name.endswith((".Compound", ".Parallel")) for base in bases
     )
@@ -133,7 +133,7 @@ def read_chart(of: Class, knowledge: Knowledge) -> tuple[str, list[Transition], 
     events: dict[Arrows, list[str]] = {}
     named: dict[Arrow, list[str]] = {}
     sources: dict[Arrow, list[State]] = {}
-    for each in reversed([base for base in of.lineage() if isinstance(base, Class)]):
+    for each in reversed([base for base in of.lineage if isinstance(base, Class)]):
         for name, value in each.scope.names.items():
             if isinstance(value, State | States):
                 ids |= {

@@ -155,7 +155,7 @@ def assign(program: "Program", target: ast.expr, value: Any, scope: Scope) -> No
                 assign(program, inner, item, scope)
         case ast.Subscript(holder, index):
             container = expressions.evaluate(program, holder, scope)
-            container[expressions.settled(expressions.evaluate(program, index, scope))] = value
+            container[program.knowledge.whole(expressions.evaluate(program, index, scope))] = value
         case ast.Attribute(holder, name):
             owner = expressions.evaluate(program, holder, scope)
             if name == "initial" and isinstance(machine := getattr(owner, "machine", owner), Machine):

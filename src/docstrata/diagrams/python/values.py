@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from docstrata.diagrams.unknown import Budget, Unknown
@@ -57,13 +58,14 @@ class Class:
     fields: list[str] = field(default_factory=list)
     """The annotated names, which a dataclass takes as arguments."""
 
+    @cached_property
     def lineage(self) -> list[Any]:
         """Itself and all its bases, nearest first. Those from libraries are `Imported`."""
-        found: list[Any] = [self]
-        for base in self.bases:
-            above = base.lineage() if isinstance(base, Class) else [base]
-            found = [each for each in found if each not in above] + above
-        return found
+        above = [
+            each for base in self.bases for each in (base.lineage if isinstance(base, Class) else [base])
+        ]
+        # A base that several share comes after all of them.
+        return [self, *reversed({id(each): each for each in reversed(above)}.values())]
 
 
 @dataclass(eq=False)
@@ -133,6 +135,18 @@ class Knowledge:
     def known(self, value: Any) -> Any:
         if isinstance(value, Unknown) or id(value) in self._lost:
             raise (value if isinstance(value, Unknown) else self._lost[id(value)][1]).with_traceback(None)
+        return value
+
+    def whole(self, value: Any) -> Any:
+        """A value that is about to be hashed or compared, which visits all that it holds."""
+        pending = [value]
+        while pending:
+            self.budget.spend()
+            if isinstance(item := self.known(pending.pop()), Imported):
+                raise Unknown(f"`{item.name}` comes from outside the project")
+            if isinstance(item, list | tuple | dict):
+                self.budget.survey(len(item))
+                pending += item.values() if isinstance(item, dict) else item
         return value
 
     def items(self, value: Any) -> list[Any]:
