@@ -26,21 +26,23 @@ def run_jobs(
     jobs: Sequence[J],
     *,
     isolated: bool = False,
+    needs_fork: bool = False,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[tuple[J, R]]:
     """Each job with its result, as they finish.
 
     With `isolated`, each job has a fresh process. `meanwhile` runs here, once the workers have started.
+    Work that `needs_fork` is too short to repay a spawned process, and runs here where there is no fork.
     """
     count = min(worker_count(), len(jobs))
-    if count <= 1 and not isolated:
+    method = os.environ.get("DOCSTRATA_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
+    if (count <= 1 and not isolated) or (needs_fork and (method != "fork" or worker_count() == 1)):
         meanwhile()
         yield from ((job, work(job)) for job in jobs)
         return
 
     import multiprocessing.connection
 
-    method = os.environ.get("DOCSTRATA_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
     context: Any = multiprocessing.get_context(method)
     taken = context.Value("i", 0)
     running: dict[Any, Any] = {}

@@ -9,7 +9,8 @@ from docstrata.catalog.model import Edition, Page
 _ALIKE = 0.5
 _ALIKE_WITH_SAME_NAME = 0.3
 _COMMON_IN_PAGES = 3
-_SAMPLE = 30
+_SAMPLE = 20
+_NO_CONTENT = {"", "---", "```", ":::", "{", "}", "},", "]", "<!--", "-->"}
 
 
 def same_pages(editions: Sequence[Edition]) -> dict[str, int]:
@@ -95,5 +96,4 @@ def _moves(
 
 
 def _lines(edition: Edition, page: Page) -> set[str]:
-    lines = (" ".join(line.split()) for line in edition.text_of(page).split("\n"))
-    return {line for line in lines if any(map(str.isalnum, line))}
+    return set(map(str.strip, edition.text_of(page).split("\n"))) - _NO_CONTENT

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,6 +14,7 @@ from docstrata.cli import report
 from docstrata.cli.options import cache_option, config_option, format_option
 from docstrata.cli.progress import show_progress
 from docstrata.findings import Finding, merged
+from docstrata.releases.published import known_versions
 from docstrata.settings import Settings
 from docstrata.site.build import build_site
 from docstrata.site.output import write_site
@@ -38,8 +40,12 @@ def command(
     start, folder = time.monotonic(), site_dir or settings.site_dir
     check_place(settings, folder)
     with open_cache(settings.root, keep=not no_cache) as cache:
-        site, warnings = build_and_judge(settings, cache, output_format, strict=strict, only=only)
-        written = write_site(site, folder, cache)
+        with show_progress() as progress:
+            site = build_site(settings, cache, only=only, progress=progress)
+        warnings: list[Finding] = []
+        written = write_site(
+            site, folder, cache, lambda: warnings.extend(judged(site, cache, output_format, strict))
+        )
     report.show(warnings, output_format, settings.root)
     editions = [edition for one in (site, *site.translations.values()) for edition in one.editions.values()]
     pages = report.count(sum(len(edition.pages) for edition in editions), "page")
@@ -53,26 +59,30 @@ def command(
 
 
 def build_and_judge(
-    settings: Settings,
-    cache: Cache,
-    output_format: str = "text",
-    *,
-    strict: bool = False,
-    only: Sequence[str] = (),
-    published: Sequence[Listed] = (),
+    settings: Settings, cache: Cache, output_format: str, *, strict: bool, published: Sequence[Listed]
 ) -> tuple[Site, list[Finding]]:
-    """The site and its warnings, for the caller to show. In strict mode, warnings end the run here."""
     with show_progress() as progress:
-        site = build_site(settings, cache, only=only, published=published, progress=progress)
+        site = build_site(settings, cache, published=published, progress=progress)
+    return site, judged(site, cache, output_format, strict)
 
-    def judged() -> list[Finding]:
+
+def judged(site: Site, cache: Cache, output_format: str, strict: bool) -> list[Finding]:
+    """The site's warnings, for the caller to show. In strict mode, they end the run here."""
+    settings = site.settings
+    # Links into releases that only the published branch has are not broken.
+    built = {version.name for version in site.versions}
+    elsewhere = tuple(version for version in known_versions(settings) if version.name not in built)
+
+    def about_links() -> list[Finding]:
         from docstrata.links.internal import judge
 
-        return judge(site)
+        return judge(replace(site, versions=site.versions + elsewhere))
 
-    warnings = merged([*site.findings, *cache.remember("link findings", site.key, judged)])
+    warnings = merged(
+        [*site.findings, *cache.remember("link findings", site.key + repr(elsewhere), about_links)]
+    )
     if (strict or settings.strict) and any(finding.severity != "note" for finding in warnings):
         report.show(warnings, output_format, settings.root)
         report.say(f"Stopped: {report.count(len(report.grouped(warnings)), 'warning')} in strict mode.")
         raise click.exceptions.Exit(1)
-    return site, warnings
+    return warnings

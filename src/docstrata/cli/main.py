@@ -1,5 +1,6 @@
 """The `docstrata` command. A subcommand's module is imported only when it runs."""
 
+import atexit
 import gc
 import importlib
 import sys
@@ -49,7 +50,8 @@ def docstrata(config_file: str | None) -> None:
 
 def main() -> None:
     # A run makes many small objects and few cycles; the default threshold spends a tenth of it collecting.
-    gc.set_threshold(200_000)
+    gc.set_threshold(700_000, 10, 100)
+    atexit.register(gc.freeze)
     try:
         docstrata(prog_name="docstrata")
     except (Failure, OSError) as error:

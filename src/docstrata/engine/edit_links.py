@@ -16,6 +16,8 @@ from docstrata.catalog.model import Source
 from docstrata.engine.job import Job
 
 _MARK = "docstrata0path"
+_NAME = "docstrata0name"
+_PLAIN_NAME = re.compile(r"/([\w-][\w.-]*)(\.\w+)$", re.ASCII)
 # GitHub, GitLab, Bitbucket and Gitea put the branch after one of these words.
 _BRANCH = re.compile(r"(.*/)(edit|_edit|blob|tree|src/branch|src)/.+/")
 
@@ -24,6 +26,19 @@ def edit_url(job: Job, config: MkDocsConfig, source: Source) -> str | None:
     """None where the settings do not tell where the file is: no link is better than one to another file."""
     if not source.location or not (config.edit_uri or config.edit_uri_template):
         return None
+    if not (name := _PLAIN_NAME.search(source.name)) or not source.path.endswith(name[0][1:]):
+        return _edit_url(job, config, source)
+    # Pages in one folder differ only in their names.
+    stem, ending = name[1], _NAME + name[2]
+    like = source._replace(
+        name=source.name[: name.start(1)] + ending, path=source.path[: 1 - len(name[0])] + ending
+    )
+    if like[:2] not in job.edit_links:
+        job.edit_links[like[:2]] = _edit_url(job, config, like)
+    return (url := job.edit_links[like[:2]]) and url.replace(_NAME, stem)
+
+
+def _edit_url(job: Job, config: MkDocsConfig, source: Source) -> str | None:
     settings, version = job.settings, job.version
     sample = _stock(config, f"{_MARK}/page.md")
     if _MARK not in sample:

@@ -32,6 +32,8 @@ class Job:
     draft: bool = False
     reads: dict[str, str | None] = field(default_factory=dict)
     """Filled while composing: the digest of each file read besides the catalog's, or None if missing."""
+    edit_links: dict[tuple[str, str], str | None] = field(default_factory=dict)
+    """Filled while composing, for each folder."""
 
     @property
     def version(self) -> Version:

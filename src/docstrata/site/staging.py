@@ -1,0 +1,75 @@
+"""Fill a new folder with a site's files, on all cores."""
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from docstrata.built import Blob
+from docstrata.findings import Failure
+from docstrata.workers import run_jobs
+
+Stamp = tuple[int, int, int]
+_FILES_IN_BATCH = 250
+_WORTH_WORKERS = 1000
+
+
+def stamp_of(stat: os.stat_result) -> Stamp:
+    """Without the change time, which linking alters."""
+    return stat.st_size, stat.st_mtime_ns, stat.st_ino
+
+
+def stage(
+    files: Mapping[str, Blob], changed: set[str], old: Path, new: Path, meanwhile: Callable[[], object]
+) -> dict[str, Stamp]:
+    """The stamps of the files written. Those that have not changed are taken over from the old folder."""
+    _check_paths(files)
+    new.mkdir(parents=True)
+    entries = [(path, blob, path in changed) for path, blob in files.items()]
+    size = _FILES_IN_BATCH if len(entries) >= _WORTH_WORKERS else _WORTH_WORKERS
+    work = partial(_write, entries, size, str(old), str(new))
+    results = run_jobs(work, range(0, len(entries), size), meanwhile=meanwhile, needs_fork=True)
+    return {path: stamp for _, stamps in results for path, stamp in stamps.items()}
+
+
+def _check_paths(files: Mapping[str, Blob]) -> None:
+    folders = set()
+    for path in files:
+        if "/../" in f"/{path}/" or path.startswith("/") or "\\" in path:
+            raise Failure(f"the path {path!r} would lead out of the output folder")
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders.add(path)
+    if both := sorted(folders & files.keys()):
+        raise Failure(f"{both[0]} would be both a file and a folder of the site; rename one of them")
+
+
+def _write(
+    entries: list[tuple[str, Blob, bool]], size: int, old: str, new: str, start: int
+) -> dict[str, Stamp]:
+    stamps, made = {}, {""}
+    for path, blob, is_changed in entries[start : start + size]:
+        _make_folder(new, path.rpartition("/")[0], made)
+        if is_changed or not _link(f"{old}/{path}", f"{new}/{path}"):
+            with open(f"{new}/{path}", "wb") as file:
+                file.write(blob.read())
+                file.flush()
+                stamps[path] = stamp_of(os.fstat(file.fileno()))
+    return stamps
+
+
+def _make_folder(top: str, folder: str, made: set[str]) -> None:
+    if folder not in made:
+        _make_folder(top, folder.rpartition("/")[0], made)
+        with suppress(FileExistsError):
+            os.mkdir(f"{top}/{folder}")
+        made.add(folder)
+
+
+def _link(old: str, new: str) -> bool:
+    """The old site's own file, which goes with that site a moment later."""
+    try:
+        os.link(old, new)
+    except OSError:
+        return False
+    return True
