@@ -41,7 +41,7 @@ class Plan:
 def plan_backport(
     settings: Settings, catalog: Catalog, history: History, edits: Sequence[Edit], versions: Sequence[Version]
 ) -> Plan:
-    planner = _Planner(settings, catalog, history, {edit.path for edit in edits if edit.old is None})
+    planner = _Planner(settings, catalog, history)
     outcomes = [
         outcome
         for edit in edits
@@ -61,8 +61,8 @@ def is_carried(edit: Edit) -> bool:
 
 
 class _Planner:
-    def __init__(self, settings: Settings, catalog: Catalog, history: History, added: set[str]) -> None:
-        self._settings, self._catalog, self._history, self._added = settings, catalog, history, added
+    def __init__(self, settings: Settings, catalog: Catalog, history: History) -> None:
+        self._settings, self._catalog, self._history = settings, catalog, history
         self.changes: dict[str, Change] = {}
 
     def carry(self, edit: Edit, target: Edition) -> list[Outcome]:
@@ -123,7 +123,11 @@ class _Planner:
         for place, (origin, content) in companions.files.items():
             if (present := self._read(place)) is None:
                 brought[place] = content
-            elif origin in self._added and not _is_same(present, content) and merged != text:
+            elif (
+                merged != text
+                and not _is_same(present, content)
+                and self._history.is_new(edit.version.folder / origin)
+            ):
                 taken = self._settings.name_of(place)
                 return outcome(
                     "conflict", f"the edit needs the new file {origin}, but {taken} is another one"

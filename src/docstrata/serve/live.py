@@ -86,9 +86,9 @@ class LiveSite:
         except Exception as error:
             return as_findings(error)
 
-    def reads(self) -> set[str]:
+    def reads(self) -> dict[str, str | None]:
         with self._lock:
-            return {path for site in self._sites.values() for path in site.reads}
+            return {path: digest for site in self._sites.values() for path, digest in site.reads.items()}
 
     def tidy(self, is_idle: bool) -> None:
         """Every so many saves, and if possible between two of them."""

@@ -27,8 +27,8 @@ class QuickSite:
         self.sources = Sources(settings, cache, published)
         self.shared: dict[str, Blob] = {}
         """The styles, scripts and images of the pages shown so far. Their names follow their content."""
-        self.reads: set[str] = set()
-        """The files that those pages were made from, where the versions' folders do not hold them."""
+        self.reads: dict[str, str | None] = {}
+        """The digest of each file that those pages read, where the versions' folders do not hold it."""
         self._is_transparent = is_transparent(settings)
         self._preview: tuple[str, Preview] | None = None
         self.changed(())
@@ -85,9 +85,9 @@ class QuickSite:
                 self._preview = preview_key(job), Preview(self.settings, self._cache)
             built = self._preview[1].page(job, path)
         finally:
-            self.reads.update(job.reads, map(os.path.realpath, [*job.reads]))
-            if os.path.islink(location := edition.pages[path].source.location):
-                self.reads.add(os.path.realpath(location))
+            self.reads |= job.reads
+            if os.path.islink((source := edition.pages[path].source).location):
+                self.reads[source.location] = source.digest
         self._files |= {folder + file: blob for file, blob in built.files.items()}
         self.shared |= built.shared
 

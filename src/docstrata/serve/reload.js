@@ -9,9 +9,14 @@
   const saved = broken ? null : sessionStorage.getItem(slot());
   if (saved) {
     sessionStorage.removeItem(slot());
+    // Banners and images arrive late and push the text about, so hold the place until the reader takes over.
     const restore = () => scrollTo({ top: Number(saved), behavior: "instant" });
+    const layout = new ResizeObserver(restore);
+    layout.observe(document.body);
     restore();
-    addEventListener("load", () => requestAnimationFrame(restore));
+    const release = () => layout.disconnect();
+    for (const type of ["wheel", "touchstart", "pointerdown", "keydown"]) addEventListener(type, release);
+    addEventListener("load", () => setTimeout(release, 1500));
   }
 
   let watching;

@@ -12,6 +12,7 @@ import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from docstrata import disk
 from docstrata.findings import Failure, UsageError
 from docstrata.serve.handler import Handler
 from docstrata.serve.watched import watched_paths
@@ -79,15 +80,24 @@ class Server(socketserver.ThreadingTCPServer):
             paths = watcher.changes(_IDLE_SECONDS)
             if paths:
                 site.changed(paths)
-            if reads != site.reads() or not all(path.endswith((".md", ".mdx")) for path in paths):
+            unwatched = {path: digest for path, digest in site.reads().items() if path not in reads}
+            if unwatched or not all(path.endswith((".md", ".mdx")) for path in paths):
                 with suppress(Failure):
                     site.current_settings()
-                watcher.cover(watched_paths(site.settings, reads := site.reads()))
+                watcher.cover(watched_paths(site.settings, reads := reads | unwatched.keys()))
+                if missed := {path for path, digest in unwatched.items() if _digest(path) != digest}:
+                    site.changed(paths := paths | missed)
             if paths:
                 with self._saved:
                     self.state = os.urandom(6).hex()
                     self._saved.notify_all()
             site.tidy(is_idle=not paths)
+
+
+def _digest(path: str) -> str | None:
+    with suppress(Failure):
+        return disk.digest(disk.read_bytes(path, path))
+    return None
 
 
 def _host_and_port(address: str) -> tuple[str, int]:

@@ -12,6 +12,7 @@ from docstrata import disk
 
 _STEP_MS = 4
 _SETTLE_SECONDS = 0.06
+_HANDOVER_SECONDS = 0.5
 _SCRATCH = re.compile(
     r"~$|\.(sw[a-px]|tmp|bak|pyc|crswap|kate-swp|crdownload|part)$|___jb_\w+___$|^\.?#|^\.goutputstream"
     rf"|^(4913|\.DS_Store|__pycache__|sed\w{{6}})$|\.tmp\.[\w.]+$|{re.escape(disk.DRAFT)}$"
@@ -40,7 +41,10 @@ class Watcher:
             started = [self._start(group, group is deep) for group in (deep, shallow) if group]
             for is_ready in started:
                 is_ready.wait()
-            earlier.set()
+            # The earlier watch may hold events from before this one began.
+            handover = threading.Timer(_HANDOVER_SECONDS, earlier.set)
+            handover.daemon = True
+            handover.start()
 
     def changes(self, seconds: float) -> set[str]:
         """The paths of the next save, or nothing if none comes in time."""
