@@ -1,11 +1,15 @@
 """What stands around the docs, and that everybody can use it."""
 
 import gzip
+import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+
+import docstrata
 
 from support import reading
 from support.browser import static_host
@@ -131,3 +135,23 @@ def test_the_example_builds_with_no_finding(project):
     project.run("build", "--strict")
     headings = [heading.text() for heading in project.page("docs/2.0/_changes").css("article h2")]
     assert headings == ["New pages", "Moved pages", "Removed pages", "Changed pages", "State machines"]
+
+
+def test_each_translation_holds_the_words_in_use():
+    package = Path(docstrata.__file__).parent
+    sources = [*package.glob("theme/**/*.js"), *package.glob("theme/**/*.html"), *package.glob("site/*.py")]
+    text = "".join(file.read_text("utf-8") for file in sources)
+    used = {match[2] for match in re.finditer(r"""\b(?:say|phrase|words)\(\s*(["'])(.+?)\1""", text)}
+    for file in package.glob("theme/locales/*.json"):
+        table = json.loads(file.read_bytes())
+        assert used - table.keys() == set()
+        assert [english for english in table if english not in text] == []
+
+
+def test_a_site_gives_its_own_words(project):
+    config = {
+        "theme": {"name": "material", "language": "de"},
+        "extra": {"words": {"de": {"What changed in {0}": "Neu in <{0}>"}}},
+    }
+    project.write({"docs/index.md": "# Start\n"}).configure(config).run("build")
+    assert project.page("next/_changes").css_first("article h1").text() == "Neu in <next>"

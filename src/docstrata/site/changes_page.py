@@ -9,7 +9,7 @@ from docstrata.catalog.changes import Pair, changes_between
 from docstrata.catalog.model import Catalog, Listed, Page
 from docstrata.diagrams.embed import Diagrams
 from docstrata.site.summaries import Summaries
-from docstrata.theme.paths import CHANGES_FILE, CHANGES_PLACE
+from docstrata.theme.paths import CHANGES, CHANGES_FILE, CHANGES_PLACE
 from docstrata.theme.words import Words
 
 
@@ -24,7 +24,7 @@ def changes_page(
     elif previous.name not in catalog.editions:
         parts.append(_note(words("The changes cannot be listed without the sources of {0}.", previous.title)))
     else:
-        lists = _page_lists(words, catalog, summaries, version.name, previous.name)
+        lists = _page_lists(words, catalog, summaries, built, previous.name)
         lists["State machines"] = _machine_rows(
             words, *(summaries.diagrams[v.name] for v in (previous, version))
         )
@@ -34,27 +34,31 @@ def changes_page(
         )
         parts.append(_sections(words, lists))
         before = escape(words("What changed in {0}", previous.title))
-        parts.append(f'<p><a href="../../{quote(previous.name)}/_changes/">{before}</a></p>')
+        parts.append(f'<p><a href="../../{quote(previous.name)}/{CHANGES}">{before}</a></p>')
     content = f'<div class="ds-changes">{"".join(parts)}</div>'
     return Blob.of(built.files[CHANGES_FILE].read().replace(CHANGES_PLACE.encode(), content.encode()))
 
 
 def _page_lists(
-    words: Words, catalog: Catalog, summaries: Summaries, new: str, old: str
+    words: Words, catalog: Catalog, summaries: Summaries, built: BuiltEdition, old: str
 ) -> dict[str, list[str]]:
+    new = built.version.name
     changes = changes_between(catalog, summaries.prints, old, new)
+    # A plugin may give a page another URL than the catalog does, or leave it out.
+    placed = {page.path: quote(page.url) for page in built.pages}
 
     def row(name: str, page: Page, detail: str) -> list[str]:
-        if (title := summaries.titles[name].get(page.source.path)) is None:
+        title = summaries.titles[name].get(path := page.source.path)
+        if title is None or (name == new and path not in placed):
             return []
-        href = ("../" if name == new else f"../../{quote(name)}/") + quote(page.url)
+        href = f"../{placed[path]}" if name == new else f"../../{quote(name)}/{quote(page.url)}"
         return [f'<a href="{href}">{escape(title)}</a> {detail}']
 
     def place(page: Page) -> str:
         return f"<code>/{escape(page.url)}</code>"
 
     def comparison(pair: Pair) -> str:
-        href = f"../{quote(pair.new.url)}?compare={quote(old, safe='')}"
+        href = f"../{placed.get(pair.new.source.path)}?compare={quote(old, safe='')}"
         label = escape(words("Show changes"))
         return f'{place(pair.new)} <a class="ds-changes__compare" href="{href}">{label}</a>'
 

@@ -14,9 +14,7 @@ from docstrata.settings import Settings
 
 _HEADING = re.compile(r"^(?:(```|~~~)|# +(\S.*)|(\S.*)\n=+ *$)", re.MULTILINE)
 _MARKUP = re.compile(r"\{[#:][^{}]*\} *$| #+ *$|!\[[^\[\]]*\]\([^()]*\)|\]\([^()]*\)|[\[*]|</?\w[^<>]*>")
-_IMAGE = re.compile(
-    r"""!\[[^\[\]]*\]\(<?([^\s()<>]+)|(?:src=|require\()["']([^"'\n]+)|^\[[^\[\]]+\]: *(\S+)""", re.M
-)
+_IMAGE = re.compile(r"""\](?:\(|: *)<?([^\s()<>]+)|src=(?:\{require\()?["']([^"'\n]+)""")
 
 
 class Summaries(NamedTuple):
@@ -33,7 +31,8 @@ class _Facts(NamedTuple):
 
 
 def summaries_of(settings: Settings, cache: Cache, catalog: Catalog) -> Summaries:
-    slot = f"page summaries/{settings.language}"
+    has_diagrams = (settings.root / "diagrams").is_dir()
+    slot = f"page summaries/{settings.language}/{has_diagrams}"
     known: dict[str, _Facts] = cache.load(slot) or {}
     used: dict[str, _Facts] = {}
     titles: dict[str, dict[str, str]] = {}
@@ -43,7 +42,7 @@ def summaries_of(settings: Settings, cache: Cache, catalog: Catalog) -> Summarie
         diagrams, titles[name] = machines[name], {}
         for path, page in edition.pages.items():
             if (digest := page.source.digest) not in used:
-                used[digest] = known.get(digest) or _read(edition, page)
+                used[digest] = known.get(digest) or _read(edition, page, has_diagrams)
             if not page.meta.get("unlisted"):
                 titles[name][path] = str(page.meta.get("title") or used[digest].heading or _named(page))
             for image in used[digest].images if diagrams.diagrams else ():
@@ -67,13 +66,14 @@ def _diagrams(settings: Settings, cache: Cache, catalog: Catalog) -> dict[str, D
     return {name: Diagrams(cache, catalog.editions[name].version, "", own) for name, own in found.items()}
 
 
-def _read(edition: Edition, page: Page) -> _Facts:
-    text = edition.text_of(page)
+def _read(edition: Edition, page: Page, with_images: bool) -> _Facts:
+    text = edition.text_of(page) if with_images or not page.meta.get("title") else ""
     heading = _HEADING.search(text, data.body_start(text))
     title = heading[2] or heading[3] or "" if heading else ""
     parts = title[:1000].split("`")
     parts[::2] = [_MARKUP.sub("", part) for part in parts[::2]]
-    return _Facts("".join(parts).strip(), tuple("".join(groups) for groups in _IMAGE.findall(text)))
+    images = _IMAGE.findall(text) if with_images else ()
+    return _Facts("".join(parts).strip(), tuple(map("".join, images)))
 
 
 def _named(page: Page) -> str:

@@ -1,7 +1,6 @@
 """A built article as Markdown. It starts from the HTML, so partials, plugins and links are as on the page."""
 
 import re
-from collections.abc import Iterable
 from html import unescape
 from typing import TYPE_CHECKING
 
@@ -11,9 +10,11 @@ if TYPE_CHECKING:
 # Most of a page's elements are the spans of highlighted code.
 _PLAIN_SPAN = re.compile(r'<span class="[a-z][a-z0-9]{0,2}">([^<]*)</span>')
 _UNSHOWN = "script, style, svg, input[type=radio], .headerlink, .linenos, .footnote-backref"
-_SPECIAL = re.compile(r"[\\`*\[\]]|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|~(?=~)")
+# It starts with one class of characters, which `re` scans for quickly.
+_SPECIAL = re.compile(
+    r"[\\`*\[\]<&_~](?:(?<![<&_~])|(?<=<)(?=[A-Za-z/!?])|(?<=&)(?=#?\w+;)|(?<=_)(?:(?<!\w_)|(?!\w))|(?=~))"
+)
 _STARTS_BLOCK = re.compile(r"(?:\d+(?=[.)](?: |$))|(?=#{1,6} |[>+-] |[=-]+$))")
-_SPACES = re.compile(r"[ \t\r\n]+")
 _BREAK = "\ufdd0"
 _MARKS = {"strong": "**", "b": "**", "em": "*", "i": "*", "del": "~~", "s": "~~"}
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
@@ -32,7 +33,7 @@ def markdown_name(file: str) -> str:
 def markdown_of(title: str, html: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
-    tree = LexborHTMLParser(_PLAIN_SPAN.sub(r"\1", html))
+    tree = LexborHTMLParser("".join(_PLAIN_SPAN.split(html)))
     for node in reversed(tree.css(_UNSHOWN)):
         node.decompose()
     assert tree.body
@@ -50,7 +51,7 @@ def _blocks(parent: "LexborNode") -> list[str]:
         if (tag := node.tag or "") in _BLOCKS:
             blocks += (_paragraph(run), _block(node, tag)) if run else (_block(node, tag),)
             run = []
-        elif text := _inline(node, tag):
+        elif (text := _inline(node, tag)) and (run or text != " "):
             run.append(text)
     return [block for block in (*blocks, _paragraph(run)) if block]
 
@@ -153,15 +154,16 @@ def _inside(node: "LexborNode") -> str:
 
 
 def _line(node: "LexborNode") -> str:
-    return _SPACES.sub(" ", _inside(node)).strip().replace(_BREAK, "<br>")
+    return " ".join(_inside(node).split()).replace(_BREAK, "<br>")
 
 
-def _paragraph(run: Iterable[str]) -> str:
-    if not (text := "".join(run).strip(" \t\r\n" + _BREAK)):
-        return ""
-    lines = (line.strip() for line in _SPACES.sub(" ", text).split(_BREAK))
-    starts = ((line, _STARTS_BLOCK.match(line)) for line in lines if line)
-    return "  \n".join(f"{start[0]}\\{line[start.end() :]}" if start else line for line, start in starts)
+def _paragraph(run: list[str]) -> str:
+    lines = []
+    for part in "".join(run).split(_BREAK):
+        if line := " ".join(part.split()):
+            start = _STARTS_BLOCK.match(line)
+            lines.append(f"{start[0]}\\{line[start.end() :]}" if start else line)
+    return "  \n".join(lines)
 
 
 def link(title: str, url: str) -> str:
@@ -169,7 +171,7 @@ def link(title: str, url: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
+    return _SPECIAL.sub(lambda match: "\\" + match[0], text)
 
 
 def _destination(url: str) -> str:

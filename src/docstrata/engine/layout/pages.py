@@ -29,7 +29,7 @@ _IN_SIDEBAR = {
 _ON_EVERY_PAGE = (
     *("header", "footer", "content", "tags", "actions", "source-file", "feedback", "comments", "icons"),
     *("logo", "palette", "search", "source", "copyright", "language", "languages/en", "toc-item"),
-    *("javascripts/base", "javascripts/content", "integrations/analytics"),
+    *("javascripts/base", "javascripts/content", "integrations/analytics", "docstrata"),
 )
 _HOLES = {"partials/nav.html": "sidebar", "partials/toc.html": "contents"}
 
@@ -74,6 +74,7 @@ class Layout:
         names = [f"partials/{name}.html" for name in _ON_EVERY_PAGE]
         for name in ["main.html", "base.html", "material/base.html", "404.html", *names]:
             self._holed.get_template(name)
+        self._holed.get_template("material/partials/source.html")
         for name in ("nav", "nav-item", "toc"):
             self._holed.get_template(f"stencil/partials/{name}.html")
 

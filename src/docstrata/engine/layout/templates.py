@@ -19,6 +19,11 @@ _INDENTED = re.compile(
 )
 _LINE_START = re.compile(r"\n\s+")
 _STATEMENT_END = re.compile(r"(?<=%\})\n(?=\{%|<|\{\{ (?:item\.)?render\()|(?<=\) \}\})\n(?=\{% end)")
+# A Docusaurus category may say `collapsed: false`.
+_EXPANDED = (
+    '{% if "navigation.expand" in features and not checked %}',
+    '{% if ("navigation.expand" in features or nav_item.expanded) and not checked %}',
+)
 
 
 class Loader(jinja2.FileSystemLoader):
@@ -35,6 +40,7 @@ class Loader(jinja2.FileSystemLoader):
         source, file, is_current = find(environment, name)
         if file.startswith(str(MATERIAL)) and _INDENTED.match(name):
             source = _STATEMENT_END.sub("", _LINE_START.sub("\n", source))
+            source = source.replace(*_EXPANDED)
         return source, file, is_current
 
     def list_templates(self) -> list[str]:

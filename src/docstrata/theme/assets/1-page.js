@@ -9,11 +9,15 @@ const HEADINGS = `${ARTICLE} :is(h2, h3, h4, h5, h6)[id]`;
 const find = (selector, within = document) => within.querySelector(selector);
 const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
 const ownRoot = new URL(configTag.dataset.root, location);
-const languages = findAll(".ds-languages a").map((link) => ({ link, root: new URL(link.dataset.folder, ownRoot) }));
+const languages = findAll(".ds-languages a").map((link) => ({
+  link,
+  root: new URL(link.dataset.folder, ownRoot),
+}));
 // A host has one 404 page, which also stands in for the pages of the translations.
 const siteRoot =
-  languages.map(({ root }) => root).find((root) => root.href.length > ownRoot.href.length && pathBelow(root) !== null) ??
-  ownRoot;
+  languages
+    .map(({ root }) => root)
+    .find((root) => root.href.length > ownRoot.href.length && pathBelow(root) !== null) ?? ownRoot;
 const docsRoot = new URL(encodePath(config.prefix), siteRoot);
 
 /** Runs for the first page, and for each that Material's instant navigation loads. */

@@ -7,7 +7,10 @@ const loaded = new Map();
 function load(path, read = (response) => response.json()) {
   if (!loaded.has(path)) {
     const response = fetch(new URL(path, docsRoot));
-    loaded.set(path, response.then((got) => (got.ok ? read(got) : null)).catch(() => null));
+    loaded.set(
+      path,
+      response.then((got) => (got.ok ? read(got) : null)).catch(() => null),
+    );
   }
   return loaded.get(path);
 }
@@ -80,20 +83,24 @@ async function whereAmI() {
   const inVersion = config.version && !find(".ds-missing");
   const [versions] = await Promise.all([loadVersions(), inVersion && pagesAt(url)]);
   const version = inVersion ? versions.named(config.version) : undefined;
-  const { built, own: page } = version ? await pagesAt(url, version) : {};
+  // A release that is kept as published is in no history, but its URL may tell which page it is.
+  const { built, own: page, page: namesake } = version ? await pagesAt(url, version) : {};
   const isBuilt = (other) => built.includes(other.name);
 
   /** `state` is same, differs, missing or, where nobody can tell, empty. With no `url`, see `nearestIn`. */
   async function counterpartIn(other) {
     if (!version) return { url: "", state: "" };
     if (plain(url) === "_changes") return { url: isBuilt(other) ? url : "", state: "" };
-    if (page && isBuilt(other)) {
-      const [copy, own] = [other, version].map((each) => page.copyIn(each, url));
-      return copy ? { url: copy.url, state: copy.mark === own.mark ? "same" : "differs" } : { state: "missing" };
+    if ((page || (namesake && !isBuilt(version))) && isBuilt(other)) {
+      const [copy, own] = [other, version].map((each) => namesake.copyIn(each, url));
+      if (!copy) return { state: "missing" };
+      return { url: copy.url, state: !own ? "" : copy.mark === own.mark ? "same" : "differs" };
     }
     const urls = await sitemapOf(other);
     const names = page ? [plain(url), ...page.urls.toReversed()] : [plain(url)];
-    const found = names.map((name) => urls?.find((each) => plain(each) === name)).find((u) => u !== undefined);
+    const found = names
+      .map((name) => urls?.find((each) => plain(each) === name))
+      .find((u) => u !== undefined);
     return found === undefined && urls ? { state: "missing" } : { url: found ?? "", state: "" };
   }
 
@@ -125,7 +132,7 @@ async function whereAmI() {
   /** The link for a reader who switches. A page of ours that is only the nearest says why it is shown. */
   async function linkTo(other) {
     const { url: same, state } = await counterpartIn(other);
-    if (state !== "missing") return { state, href: urlIn(other, same), keepsHeading: page && (state || same) };
+    if (state !== "missing") return { state, href: urlIn(other, same), keepsHeading: state || same };
     const why = isBuilt(other) ? `?${new URLSearchParams({ from: `${version.name}/${url}` })}` : "";
     return { state, href: urlIn(other, await nearestIn(other)) + why };
   }

@@ -43,7 +43,7 @@ function differences(old, now) {
 function contentOf(node) {
   const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
   const content = { text: "", atoms: [], images: new Map() };
-  for (let atom; (atom = walker.nextNode()); ) {
+  for (let atom; (atom = walker.nextNode());) {
     if (atom.nodeName === "IMG") content.images.set(content.text.length, atom);
     else if (!atom.data) continue;
     content.atoms.push({ atom, start: content.text.length });
@@ -57,7 +57,11 @@ const imageName = (image) => (image.getAttribute("src") ?? "").split("/").pop();
 function tokensOf({ text, images }, pattern, from = 0, to = text.length) {
   return [...text.slice(from, to).matchAll(pattern)].map(({ 0: word, index }) => {
     const start = from + index;
-    return { key: word === IMAGE && images.has(start) ? imageName(images.get(start)) : word, start, end: start + word.length };
+    return {
+      key: word === IMAGE && images.has(start) ? imageName(images.get(start)) : word,
+      start,
+      end: start + word.length,
+    };
   });
 }
 
@@ -74,9 +78,16 @@ function editsBetween(lists, origins) {
 }
 
 function wordEdits(old, now, isCode) {
-  if (!isCode) return editsBetween([old, now].map((c) => tokensOf(c, TOKEN).filter((t) => t.key.trim())), [0, 0]);
+  if (!isCode)
+    return editsBetween(
+      [old, now].map((c) => tokensOf(c, TOKEN).filter((t) => t.key.trim())),
+      [0, 0],
+    );
   // By line first, so that a new line is not pieced together from the brackets of its neighbours.
-  return editsBetween([old, now].map((content) => tokensOf(content, /[^\n]*\n|[^\n]+/g)), [0, 0]).flatMap((lines) => {
+  return editsBetween(
+    [old, now].map((content) => tokensOf(content, /[^\n]*\n|[^\n]+/g)),
+    [0, 0],
+  ).flatMap((lines) => {
     const [a, b, c, d] = lines;
     const words = editsBetween([tokensOf(old, TOKEN, a, b), tokensOf(now, TOKEN, c, d)], [a, c]);
     const changed = words.reduce((sum, edit) => sum + edit[1] - edit[0] + edit[3] - edit[2], 0);
@@ -98,12 +109,16 @@ function markWords(oldNode, newNode) {
   let at = now.atoms.length - 1;
   // From the end, as cutting a text node leaves its start in place.
   for (const [oldFrom, oldTo, from, to] of wordEdits(old, now, isCode).reverse()) {
-    const pieces = tokensOf(old, /[^\ufffc]+|\ufffc/g, oldFrom, oldTo).map(({ key, start }) => old.images.get(start) ?? key);
+    const pieces = tokensOf(old, /[^\ufffc]+|\ufffc/g, oldFrom, oldTo).map(
+      ({ key, start }) => old.images.get(start) ?? key,
+    );
     const gone = pieces.length ? [element("del", { class: !isCode && "ds-words" }, pieces)] : [];
     for (; ; at--) {
       const { atom, start } = now.atoms[at];
       const isText = atom.nodeName !== "IMG";
-      const [first, last] = [from, to].map((end) => Math.min(Math.max(end - start, 0), isText ? atom.length : 1));
+      const [first, last] = [from, to].map((end) =>
+        Math.min(Math.max(end - start, 0), isText ? atom.length : 1),
+      );
       let added;
       if (first < last) {
         if (isText) atom.splitText(last);
@@ -130,7 +145,11 @@ function blocksOf(parent) {
   let run;
   for (const node of [...parent.childNodes]) {
     if (node.matches?.(BLOCK)) run = null;
-    else if (run || node.nodeType === Node.ELEMENT_NODE || (node.nodeType === Node.TEXT_NODE && node.data.trim())) {
+    else if (
+      run ||
+      node.nodeType === Node.ELEMENT_NODE ||
+      (node.nodeType === Node.TEXT_NODE && node.data.trim())
+    ) {
       run ??= parent.insertBefore(element("span", { class: "ds-run" }), node);
       run.append(node);
     }
@@ -151,16 +170,22 @@ function pairBlocks(olds, news) {
     return [...pairBlocks(olds.slice(0, a), news.slice(0, b)), ...pairBlocks(olds.slice(a), news.slice(b))];
   }
   const isOnlyPair = olds.length === 1 && news.length === 1;
-  for (const block of [...olds, ...news]) block.words = new Set(block.text.toLowerCase().match(TOKEN)?.filter((t) => /[\p{L}\p{N}]/u.test(t)));
+  for (const block of [...olds, ...news])
+    block.words = new Set(
+      block.text
+        .toLowerCase()
+        .match(TOKEN)
+        ?.filter((t) => /[\p{L}\p{N}]/u.test(t)),
+    );
   const best = Array.from({ length: olds.length + 1 }, () => new Float64Array(news.length + 1));
-  for (let i = olds.length; i--; ) {
-    for (let j = news.length; j--; ) {
+  for (let i = olds.length; i--;) {
+    for (let j = news.length; j--;) {
       const score = olds[i].kind === news[j].kind ? overlap(olds[i].words, news[j].words) + isOnlyPair : 0;
       best[i][j] = Math.max(best[i + 1][j], best[i][j + 1], score > 0.3 ? score + best[i + 1][j + 1] : 0);
     }
   }
   const pairs = [];
-  for (let i = 0, j = 0; i < olds.length || j < news.length; ) {
+  for (let i = 0, j = 0; i < olds.length || j < news.length;) {
     if (best[i + 1]?.[j] === best[i][j]) pairs.push([olds[i++]]);
     else if (best[i][j + 1] === best[i][j]) pairs.push([null, news[j++]]);
     else pairs.push([olds[i++], news[j++]]);

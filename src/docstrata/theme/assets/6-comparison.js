@@ -25,7 +25,12 @@ async function articleAt(href) {
   for (const set of findAll(".tabbed-alternate", article).reverse()) {
     const labels = findAll(":scope > .tabbed-labels > label", set);
     const tabs = findAll(":scope > .tabbed-content > .tabbed-block", set).map((tab, index) =>
-      element("div", { class: "ds-tab" }, element("p", {}, element("strong", {}, labels[index]?.textContent)), [...tab.childNodes]),
+      element(
+        "div",
+        { class: "ds-tab" },
+        element("p", {}, element("strong", {}, labels[index]?.textContent)),
+        [...tab.childNodes],
+      ),
     );
     set.replaceWith(element("div", {}, tabs));
   }
@@ -38,10 +43,16 @@ function showRetargetedLinks(articles) {
     findAll("a[href]", article).map((link) => {
       const href = link.getAttribute("href");
       const isOurs = href.startsWith(docsRoot.href);
-      return { link, words: link.textContent, target: isOurs ? href.slice(docsRoot.href.length).replace(/^[^/]*/, "") : href };
+      return {
+        link,
+        words: link.textContent,
+        target: isOurs ? href.slice(docsRoot.href.length).replace(/^[^/]*/, "") : href,
+      };
     }),
   );
-  const known = sides.map((links) => new Set(links.flatMap(({ words, target }) => [words, `${words}\n${target}`])));
+  const known = sides.map(
+    (links) => new Set(links.flatMap(({ words, target }) => [words, `${words}\n${target}`])),
+  );
   sides.forEach((links, side) => {
     for (const { link, words, target } of links) {
       const other = known[1 - side];
@@ -64,7 +75,7 @@ async function comparison(hrefs) {
     if (!whole?.previousElementSibling?.matches(".ds-added, .ds-removed")) {
       places.add(whole ?? mark.closest("tr") ?? mark.closest(BLOCK) ?? mark);
     }
-    for (let fold = mark; (fold = fold.parentElement?.closest("details")); ) fold.open = true;
+    for (let fold = mark; (fold = fold.parentElement?.closest("details"));) fold.open = true;
   }
   for (const table of findAll("table:not([class]), table.ds-added, table.ds-removed", now)) {
     const frame = element("div", { class: `md-typeset__scrollwrap ${table.className}`, tabindex: "0" });
@@ -83,12 +94,16 @@ function comparisonBar(status, places, close) {
     places[at].classList.add("ds-current");
     places[at].scrollIntoView({ block: places[at].offsetHeight > innerHeight / 2 ? "start" : "center" });
   };
-  const button = (label, onclick, sign) => element("button", { onclick, "aria-label": label, title: label }, sign ?? label);
+  const button = (label, onclick, sign) =>
+    element("button", { onclick, "aria-label": label, title: label }, sign ?? label);
   return element(
     "div",
     { class: "ds-comparison-bar", "data-chrome": "" },
     element("p", { role: "status" }, status),
-    places.length && [button(say("Previous change"), step(-1), "↑"), button(say("Next change"), step(1), "↓")],
+    places.length && [
+      button(say("Previous change"), step(-1), "↑"),
+      button(say("Next change"), step(1), "↓"),
+    ],
     button(say("Close"), close),
   );
 }
@@ -99,14 +114,15 @@ function comparisonPicker(here) {
   const label = say("Compare with…");
   const picker = element("select", { "aria-label": label }, new Option(label, ""));
   for (const other of versions.shown) {
-    const copy = page.copyIn(other, url);
-    if (other === version || (!copy && here.isBuilt(other))) continue;
-    const isSame = copy?.mark === page.copyIn(version, url).mark;
+    const copy = page?.copyIn(other, url);
+    if (other === version || (page && !copy && here.isBuilt(other))) continue;
+    const isSame = copy && copy.mark === page.copyIn(version, url).mark;
     const text = say("Compare with {0}", other.title);
     picker.append(new Option(isSame ? `${text} (${say("same")})` : text, other.name));
   }
   const line = find(".ds-line");
-  let original, turn = 0;
+  let original,
+    turn = 0;
 
   function show(...nodes) {
     const range = new Range();
@@ -124,7 +140,10 @@ function comparisonPicker(here) {
     if (!other) return original && show(...original);
     const close = () => picker.choose("").then(() => picker.focus());
     const theirs = await here.counterpartIn(other);
-    const sides = [[other, theirs.url], [version, url]].sort((a, b) => b[0].index - a[0].index);
+    const sides = [
+      [other, theirs.url],
+      [version, url],
+    ].sort((a, b) => b[0].index - a[0].index);
     const isThere = theirs.state !== "missing" && (theirs.state || plain(theirs.url) || !plain(url));
     const result = isThere && (await comparison(sides.map((side) => urlIn(...side))).catch(() => null));
     if (mine !== turn) return;
@@ -133,10 +152,16 @@ function comparisonPicker(here) {
       show();
       return line.after(comparisonBar(say(why, other.title), [], close), ...original);
     }
-    const titles = sides.map(([{ title }], index) => element("span", { class: index ? "ds-new" : "ds-old" }, title));
+    const titles = sides.map(([{ title }], index) =>
+      element("span", { class: index ? "ds-new" : "ds-old" }, title),
+    );
     const count = result.places.length;
     const status = count
-      ? [...phrase("From {0} to {1}", ...titles), " · ", say(count === 1 ? "1 change" : "{0} changes", `${count}`)]
+      ? [
+          ...phrase("From {0} to {1}", ...titles),
+          " · ",
+          say(count === 1 ? "1 change" : "{0} changes", `${count}`),
+        ]
       : phrase("The text is the same in {0} and {1}.", ...titles);
     show(comparisonBar(status, result.places, close), result.body);
   };

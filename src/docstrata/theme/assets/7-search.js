@@ -13,7 +13,9 @@ async function hitsElsewhere(query) {
     for (const [id, heading, runs] of headings) {
       const [text, all] = [heading || title, `${title} ${heading}`].map((words) => words.toLowerCase());
       if (!terms.every((term) => all.includes(term)) || !terms.some((term) => text.includes(term))) continue;
-      const having = others.filter(([, at]) => runs.some(([from, to]) => from <= at && at <= to)).map(([v]) => v);
+      const having = others
+        .filter(([, at]) => runs.some(([from, to]) => from <= at && at <= to))
+        .map(([v]) => v);
       if (having.length) hits.push({ url, title, id, heading, having });
     }
   }
@@ -23,7 +25,11 @@ async function hitsElsewhere(query) {
 /** In Material's markup, so that its styles and its arrow keys apply. */
 function hitItem({ url, title, id, heading, having }) {
   const best = having.find((version) => !version.unreleased) ?? having[0];
-  const names = having.slice(0, 6).map((version) => version.title).join(", ") + (having.length > 6 ? ", …" : "");
+  const names =
+    having
+      .slice(0, 6)
+      .map((version) => version.title)
+      .join(", ") + (having.length > 6 ? ", …" : "");
   const text = element(
     "article",
     { class: "md-search-result__article md-typeset", "data-md-score": "1" },

@@ -37,21 +37,41 @@ async function helpWithMissingPage({ versions }) {
   const { page, copies } = await copiesOf(url, asked, versions);
   const own = asked && page?.copyIn(asked);
   const shown = element("code", {}, `/${url}`);
-  const parts = [element("p", {}, phrase(asked ? "Version {1} has no page at {0}" : "There is no page at {0}", shown, asked?.title))];
+  const parts = [
+    element(
+      "p",
+      {},
+      phrase(asked ? "Version {1} has no page at {0}" : "There is no page at {0}", shown, asked?.title),
+    ),
+  ];
   if (own && !own.unlisted) {
     const link = element("a", { href: urlIn(asked, own.url) + location.hash }, page.title);
     parts.push(element("p", {}, phrase("In {0}, it is here: {1}", asked.title, link)));
   }
   if (copies.length) {
     const links = copies.map(([version, copy]) =>
-      element("a", { href: urlIn(version, copy.url) + location.hash }, version.title, version.isLatest && ` (${say("latest")})`),
+      element(
+        "a",
+        { href: urlIn(version, copy.url) + location.hash },
+        version.title,
+        version.isLatest && ` (${say("latest")})`,
+      ),
     );
-    parts.push(element("h2", {}, say("Versions that have “{0}”", page?.title || url)), element("p", { class: "ds-chips" }, links));
+    parts.push(
+      element("h2", {}, say("Versions that have “{0}”", page?.title || url)),
+      element("p", { class: "ds-chips" }, links),
+    );
   }
   const like = near ? await suggestions(url, near, page?.copyIn(near)?.url) : [];
   if (like.length) {
     const items = like.map((each) =>
-      element("li", {}, element("a", { href: urlIn(near, each.url) }, each.title), " ", element("code", {}, `/${each.url}`)),
+      element(
+        "li",
+        {},
+        element("a", { href: urlIn(near, each.url) }, each.title),
+        " ",
+        element("code", {}, `/${each.url}`),
+      ),
     );
     parts.push(element("h2", {}, say("Similar pages in {0}", near.title)), element("ul", {}, items));
   }

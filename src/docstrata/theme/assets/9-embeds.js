@@ -12,7 +12,8 @@ function standInForMermaid() {
   if (!config.mermaid || window.mermaid?.render) return;
   let ready;
   window.mermaid = {
-    initialize: (options) => (ready = loadScript(config.mermaid).then(() => window.mermaid.initialize(options))),
+    initialize: (options) =>
+      (ready = loadScript(config.mermaid).then(() => window.mermaid.initialize(options))),
     render: (...diagram) => ready.then(() => window.mermaid.render(...diagram)),
   };
 }

@@ -36,7 +36,7 @@ mountLanguages();
 
 onPage(async () => {
   closeMenus();
-  find(".ds-menus:popover-open")?.hidePopover();
+  find(".ds-menus")?.togglePopover?.(false);
   mountAnnouncement();
   typesetMath();
   const article = find(ARTICLE);
