@@ -155,7 +155,7 @@ def test_export_merges_parallel_edges_and_hides_what_the_definition_says(project
     dot = project.run("diagrams", "export", "job", "--format", "dot").stdout
     [merged] = [line for line in dot.splitlines() if "hurry" in line]
     assert " run " in merged and "tick" not in dot and "kill" not in dot
-    assert (dot.count("->"), dot.count("peripheries=2")) == (3, 1)
+    assert (dot.count("->"), dot.count('peripheries="2"')) == (3, 1)
     project.run("diagrams", "export", "job", "--version", "latest", "-o", "out/job.png")
     assert (project.root / "out/job.png").read_bytes().startswith(b"\x89PNG")
     assert "− Waiting" in project.run("diagrams", "export", "job", "--since", "1.0").stdout

@@ -1,10 +1,8 @@
 """A machine as a Graphviz graph, kept narrow enough for a page's column."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from unicodedata import east_asian_width
-
-import graphviz
 
 from docstrata.diagrams.definitions import Look
 from docstrata.diagrams.model import Machine
@@ -39,39 +37,45 @@ def to_dot(machine: Machine, look: Look, before: Machine | None = None) -> str:
     ids = {state: f"s{number}" for number, state in enumerate(states)}
     arrows = _arrows(machine, old, look, list(states))
     is_crowded = len(arrows) > _CROWDED
-    font = {"fontname": "Arial", "fontcolor": _LIGHT["ink"]}
-    graph = graphviz.Digraph(
-        graph_attr={
-            "bgcolor": _LIGHT["paper"],
-            "nodesep": "0.14" if is_crowded else "0.25",
-            "ranksep": "0.3",
-        },
-        node_attr=font | {"shape": "box", "style": "rounded,filled", "fontsize": "12", "height": "0.38"},
-        edge_attr=font | {"fontsize": "10", "arrowsize": "0.7"},
-    )
-    graph.attr(rankdir="LR" if look.direction == "right" else "TB", pad="0.1")
+    ink, font = _LIGHT["ink"], {"fontname": "Arial", "fontcolor": _LIGHT["ink"]}
+    spacing = {"nodesep": "0.14" if is_crowded else "0.25", "ranksep": "0.3", "pad": "0.1"}
+    lines = [
+        _line(
+            "graph", bgcolor=_LIGHT["paper"], rankdir="LR" if look.direction == "right" else "TB", **spacing
+        ),
+        _line("node", shape="box", style="rounded,filled", fontsize="12", height="0.38", **font),
+        _line("edge", fontsize="10", arrowsize="0.7", **font),
+    ]
     for state, node in ids.items():
         change = _change(state in old.states, state in machine.states)
         loops = arrows.pop((state, state), ()) if is_crowded else ()
-        graph.node(
-            node,
-            _label([_text(_SIGNS[change] + state), *_lines(loops, "↻ ")]),
-            color=_LIGHT[change or "border"],
-            fillcolor=_LIGHT[f"{change} state".strip()],
-            style="rounded,filled,dashed" if change == "removed" else None,
-            peripheries="2" if state in (old if change == "removed" else machine).ends else None,
-        )
+        lines += [
+            _line(
+                node,
+                label=_label([_text(_SIGNS[change] + state), *_words(loops, "↻ ")]),
+                color=_LIGHT[change or "border"],
+                fillcolor=_LIGHT[f"{change} state".strip()],
+                style="rounded,filled,dashed" if change == "removed" else "",
+                peripheries="2" if state in (old if change == "removed" else machine).ends else "",
+            )
+        ]
     if starts := [state for state in dict.fromkeys((machine.initial, old.initial)) if state]:
-        graph.node("start", "", shape="point", height="0.14", color=_LIGHT["ink"], fillcolor=_LIGHT["ink"])
+        lines.append(_line("start", shape="point", height="0.14", color=ink, fillcolor=ink))
     for state in starts:
         change = _change(state == old.initial, state == machine.initial)
-        graph.edge("start", ids[state], **_stroke((("", change),)))
+        lines.append(_line(f"start -> {ids[state]}", **_stroke((("", change),))))
     bundles: dict[tuple[str, Events, str], list[str]] = {}
     for (source, target), events in arrows.items():
         bundles.setdefault((ids[target], events, "" if is_crowded else source), []).append(ids[source])
     for number, ((target, events, _), sources) in enumerate(bundles.items()):
-        _connect(graph, sources, target, events, f"j{number}")
-    return str(graph.source)
+        lines += _connection(sources, target, events, f"j{number}")
+    return f"digraph {{\n{''.join(lines)}}}\n"
+
+
+def _line(subject: str, **attributes: str) -> str:
+    """Names from the code occur only in labels, which are HTML that `_text` has escaped."""
+    given = {key: value if key == "label" else f'"{value}"' for key, value in attributes.items() if value}
+    return f"  {subject} [{' '.join(f'{key}={value}' for key, value in given.items())}]\n"
 
 
 def _arrows(machine: Machine, old: Machine, look: Look, states: list[str]) -> dict[tuple[str, str], Events]:
@@ -85,16 +89,13 @@ def _arrows(machine: Machine, old: Machine, look: Look, states: list[str]) -> di
     return arrows
 
 
-def _connect(graph: graphviz.Digraph, sources: list[str], target: str, events: Events, joint: str) -> None:
-    stroke, label = _stroke(events), _label(_lines(events))
-    if len(sources) < 3 or not label:
-        for source in sources:
-            graph.edge(source, target, label, **stroke)
-        return
-    graph.node(joint, "", shape="point", height="0.05", color=stroke["color"], fillcolor=stroke["color"])
-    for source in sources:
-        graph.edge(source, joint, arrowhead="none", **stroke)
-    graph.edge(joint, target, label, **stroke)
+def _connection(sources: list[str], target: str, events: Events, joint: str) -> Iterator[str]:
+    stroke, label = _stroke(events), _label(_words(events))
+    if len(sources) >= 3 and label:
+        yield _line(joint, shape="point", height="0.05", color=stroke["color"], fillcolor=stroke["color"])
+        yield from (_line(f"{source} -> {joint}", arrowhead="none", **stroke) for source in sources)
+        sources = [joint]
+    yield from (_line(f"{source} -> {target}", label=label, **stroke) for source in sources)
 
 
 def _change(was: bool, stays: bool) -> str:
@@ -108,7 +109,7 @@ def _stroke(events: Events) -> dict[str, str]:
     return {"color": _LIGHT[change or "line"], **_LINES[change]}
 
 
-def _lines(events: Events, mark: str = "") -> list[str]:
+def _words(events: Events, mark: str = "") -> list[str]:
     words = [(_text(mark + _SIGNS[change] + event), change) for event, change in events if event or mark]
     return [f'<font point-size="10" color="{_LIGHT[c or "label"]}"> {text} </font>' for text, c in words]
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from docstrata.diagrams import limits
 from docstrata.diagrams.definitions import Look
+from docstrata.diagrams.dot import COLOURS, to_dot
 from docstrata.diagrams.layout import LayoutError, lay_out
 from docstrata.diagrams.model import Machine
 
@@ -20,8 +21,6 @@ class Picture(NamedTuple):
 
 def draw_machine(machine: Machine, look: Look, title: str, before: Machine | None = None) -> Picture:
     """The SVG follows the colour scheme of the page around it, and brings its own paper in either."""
-    from docstrata.diagrams.dot import COLOURS, to_dot
-
     dot = to_dot(machine, look, before)
     paints = ((paint, *pair) for pair in COLOURS.values() for paint in ("fill", "stroke"))
     dark = "".join(f'[{paint}="{light}"]{{{paint}:{dark}}}' for paint, light, dark in paints)
