@@ -15,12 +15,16 @@ from docstrata.findings import Failure, Finding
 from docstrata.settings import Settings
 
 
-def read_catalog(settings: Settings, cache: Cache, published: Sequence[Listed] = ()) -> Catalog:
+def read_catalog(
+    settings: Settings, cache: Cache, published: Sequence[Listed] = (), only: Sequence[str] = ()
+) -> Catalog:
+    """With `only`, it is as if the site had no other versions than those named."""
     if not settings.docs_dir.is_dir():
         raise settings.config.error(
             "docs_dir", f"must name a folder; {settings.name_of(settings.docs_dir)} is none"
         )
-    versions = source_versions(settings, list_versions(settings, published))
+    listed = [entry for entry in list_versions(settings, published) if not only or entry.name in only]
+    versions = source_versions(settings, listed)
     mounted = [key for key in ("blog", "extra_docs") if settings.options.values.get(key)]
     if mounted and settings.dialect != "docusaurus":
         raise settings.options.error(mounted[0], "needs `dialect: docusaurus`")
