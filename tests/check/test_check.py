@@ -96,6 +96,14 @@ def test_a_new_example_that_does_not_parse_is_only_noted(site):
     ] == ["note"]
 
 
+def test_examples_in_included_files_and_unversioned_pages(project):
+    project.configure({"markdown_extensions": ["pymdownx.snippets"]}, pages="pages")
+    files = {"samples/a.json": "[1, 2]\n", "unused.json": "[1, 2]\n", "pages/b.md": "```json\n[1, 2]\n```\n"}
+    project.write(files | {"docs/index.md": '```json\n--8<-- "samples/a.json"\n```\n'}).commit()
+    project.write({name: text.replace(",", "") for name, text in files.items()})
+    assert faults(project) == [("pages/b.md", 2, "example"), ("samples/a.json", 1, "example")]
+
+
 def test_the_note_gives_a_backport_command_that_works(site):
     site.git("switch", "-qc", "topic")
     site.write({"docs/index.md": INDEX.replace("Read about", "Learn about")}).commit()

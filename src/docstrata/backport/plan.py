@@ -126,7 +126,7 @@ class _Planner:
             elif (
                 merged != text
                 and not _is_same(present, content)
-                and self._history.is_new(edit.version.folder / origin)
+                and self._history.before(edit.version.folder / origin) is None
             ):
                 taken = self._settings.name_of(place)
                 return outcome(

@@ -51,8 +51,8 @@ class History:
             )
         return sorted({os.fsdecode(name) for name in listing.split(b"\0") if name})
 
-    def is_new(self, file: Path) -> bool:
-        return _stored(self.repository, self.start, [_from_top(self.repository, file)])[0] is None
+    def before(self, file: Path) -> bytes | None:
+        return _stored(self.repository, self.start, [_from_top(self.repository, file)])[0]
 
     def read(self, file: Path) -> bytes | None:
         """A file as the edits left it."""

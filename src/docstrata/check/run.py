@@ -1,12 +1,13 @@
 """The check itself."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from docstrata import disk, git
 from docstrata.backport.sources import Edit, History, find_edits, history_of
 from docstrata.built import Site
 from docstrata.cache import Cache
+from docstrata.catalog.includes import Includes
 from docstrata.catalog.model import Listed
 from docstrata.check.base import checked_out
 from docstrata.check.examples import broken_examples
@@ -38,9 +39,8 @@ def check_site(settings: Settings, cache: Cache, since: str | None, progress: Pr
     findings = _findings(site, cache)
     if history is None:
         return Checked(findings)
-    editions = [*site.catalog.editions.values(), *filter(None, [site.catalog.unversioned])]
-    edits = find_edits(history, [edition.version for edition in editions])
-    new, remarks = findings, list(_examples(edits))
+    edits = find_edits(history, [edition.version for edition in site.catalog.editions.values()])
+    new, remarks = findings, list(_examples(site, cache, history, edits))
     if findings:
         is_draft = not any(finding.rule in _ONLY_IN_FULL_BUILDS for finding in findings)
         try:
@@ -50,7 +50,7 @@ def check_site(settings: Settings, cache: Cache, since: str | None, progress: Pr
             new = _in_changed_files(settings, history, findings)
             cause = f"{since} does not build, so the findings in changed files count as new: {failure}"
             remarks.append(Finding("", 0, cause, severity="note", rule="since"))
-    remarks += reminders(settings, site.catalog, history, [edit for edit in edits if edit.version.name])
+    remarks += reminders(settings, site.catalog, history, edits)
     return Checked([*new, *remarks], len(findings) - len(new))
 
 
@@ -82,15 +82,28 @@ def _earlier(
     return cache.remember("findings", key, build)
 
 
-def _examples(edits: Sequence[Edit]) -> Iterator[Finding]:
-    for edit in edits:
-        if edit.new and edit.path.lower().endswith((*MARKDOWN, ".json", ".yaml", ".yml")):
-            old, new = (
-                disk.clean(content.decode(errors="replace")) for content in (edit.old or b"", edit.new)
+def _examples(site: Site, cache: Cache, history: History, edits: Sequence[Edit]) -> Iterator[Finding]:
+    """In the versions' own folders, and in unversioned pages, translations and included files."""
+    settings, known = site.settings, {edit.name for edit in edits}
+    changed = {settings.name_of(settings.project / name) for name in history.changed(["."])} - known
+    others = sorted(changed and changed & _source_names(site, cache))
+    texts = [(edit.name, edit.old, edit.new) for edit in edits if edit.old or edit.version.unreleased]
+    texts += [
+        (name, history.before(settings.root / name), history.read(settings.root / name)) for name in others
+    ]
+    for name, old, new in texts:
+        if new and name.lower().endswith((*MARKDOWN, ".json", ".yaml", ".yml")):
+            yield from broken_examples(
+                name, *(disk.clean(t.decode(errors="replace")) for t in (old or b"", new))
             )
-            for finding in broken_examples(edit.name, old, new):
-                if edit.old or finding.severity != "note" or edit.version.unreleased:
-                    yield replace(finding, versions=(edit.version.name,) if edit.version.name else ())
+
+
+def _source_names(site: Site, cache: Cache) -> set[str]:
+    catalogs = [own.catalog for own in (site, *site.translations.values())]
+    editions = [e for catalog in catalogs for e in (*catalog.editions.values(), catalog.unversioned) if e]
+    includes = Includes(site.settings, cache)
+    pages = [(edition, page.source) for edition in editions for page in edition.pages.values()]
+    return {source.name for edition, page in pages for source in (page, *includes.of(edition, page))}
 
 
 def _in_changed_files(settings: Settings, history: History, findings: list[Finding]) -> list[Finding]:

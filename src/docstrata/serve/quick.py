@@ -61,6 +61,8 @@ class QuickSite:
         if path in self._files:
             return self._files[path]
         version, folder = self.version_at(path)
+        if self._is_transparent and not self._preview and (first := self._first_page(version, folder, path)):
+            return first
         catalog, prefix = self.sources.catalog(version.name if version else ""), self.settings.prefix
         if path.startswith((prefix + HISTORY, f"{prefix}versions.json")) and not self._has_history:
             self._files |= catalog_files(self.settings, self._cache, catalog, self.versions())
@@ -70,14 +72,26 @@ class QuickSite:
         elif self._is_transparent:
             edition = catalog.editions.get(version.name) if version else catalog.unversioned
             within = path.removeprefix(folder)
-            pages = edition.pages.items() if edition else ()
-            if edition and (page := next((p for p, page in pages if urls.file_of(page.url) == within), None)):
-                self._compose(catalog, edition, page, folder)
+            if edition and (page := _page_at(edition, within)):
+                self._files |= self._compose(catalog, edition, page, folder)
             elif path.endswith(".html") and not (edition and within in edition.files):
                 return self._redirect(catalog, path)
         return self._files.get(path)
 
-    def _compose(self, catalog: Catalog, edition: Edition, path: str, folder: str) -> None:
+    def _first_page(self, version: Listed | None, folder: str, path: str) -> Blob | None:
+        """It does not wait for the other versions to be read, and so names itself as its canonical URL."""
+        name = version.name if version else ""
+        if not path.endswith(".html") or not (catalog := self.sources.glance(name)):
+            return None
+        edition = catalog.editions.get(name) if name else catalog.unversioned
+        if not edition or not (page := _page_at(edition, path.removeprefix(folder))):
+            return None
+        files = self._compose(catalog, edition, page, folder)
+        first = files.pop(path)
+        self._files |= files
+        return first
+
+    def _compose(self, catalog: Catalog, edition: Edition, path: str, folder: str) -> dict[str, Blob]:
         name = edition.version.name
         job = jobs_for(self.settings, self._cache, catalog, [name] if name else [], draft=False)[0]
         try:
@@ -88,8 +102,8 @@ class QuickSite:
             self.reads |= job.reads
             if os.path.islink((source := edition.pages[path].source).location):
                 self.reads[source.location] = source.digest
-        self._files |= {folder + file: blob for file, blob in built.files.items()}
         self.shared |= built.shared
+        return {folder + file: blob for file, blob in built.files.items()}
 
     def _redirect(self, catalog: Catalog, path: str) -> Blob | None:
         if self._redirects is None:
@@ -102,6 +116,10 @@ class QuickSite:
             pairs = (moved_pages(*facts) | redirects_of(*facts)).items()
             self._redirects = {urls.file_of(source): (source, target) for source, target in pairs}
         return Blob.of(redirect_page(*self._redirects[path])) if path in self._redirects else None
+
+
+def _page_at(edition: Edition, file: str) -> str | None:
+    return next((path for path, page in edition.pages.items() if urls.file_of(page.url) == file), None)
 
 
 def _outline(edition: Edition) -> BuiltEdition:

@@ -74,6 +74,7 @@ class Server(socketserver.ThreadingTCPServer):
 
     def _follow(self, watcher: Watcher) -> None:
         site, reads = self.site, set[str]()
+        seen: dict[str, str | None] = {}
         # The command line all but turns the collector off, which suits only a run that ends soon.
         gc.set_threshold(20_000)
         while True:
@@ -87,7 +88,10 @@ class Server(socketserver.ThreadingTCPServer):
                 watcher.cover(watched_paths(site.settings, reads := reads | unwatched.keys()))
                 if missed := {path for path, digest in unwatched.items() if _digest(path) != digest}:
                     site.changed(paths := paths | missed)
-            if paths:
+            # A plugin that writes the same file in each build must not make the page reload for ever.
+            digests = {path: _digest(path) for path in paths}
+            if any(digest is None or digest != seen.get(path) for path, digest in digests.items()):
+                seen |= digests
                 with self._saved:
                     self.state = os.urandom(6).hex()
                     self._saved.notify_all()

@@ -49,6 +49,14 @@ class Sources:
         self._edited.clear()
         return self._catalog
 
+    def glance(self, version: str) -> Catalog | None:
+        """Until all versions have been read: a catalog with just enough to show one version's pages."""
+        if self._catalog:
+            return None
+        return read_catalog(
+            self._settings, self._unsaved, self._published, [self._settings.unreleased, version]
+        )
+
     def _with_current(self, catalog: Catalog, name: str) -> Catalog | None:
         """None if the edit may bear on which pages are the same page."""
         before = _editions(catalog)[name]

@@ -9,6 +9,7 @@ from typing import Any
 
 from docstrata import disk, limits
 from docstrata.catalog.versions import VERSIONED_DOCS
+from docstrata.config_file import plugins_of
 from docstrata.engine.overrides import custom_dir
 from docstrata.findings import Failure
 from docstrata.settings import Settings
@@ -23,13 +24,18 @@ def watched_paths(settings: Settings, reads: Iterable[str]) -> set[str]:
     root, values, options = settings.root, settings.config.values, settings.options.values
     sidebars = [root / f"sidebars{suffix}" for suffix in _SCRIPTS]
     sidebars += [root / name for name in _texts(options.get("sidebars"))]
-    named = [values.get(key) for key in ("watch", "hooks", "markdown_extensions", "plugins")]
+    # Not every option of other plugins: one that names their output would make each build start the next.
+    named: list[Any] = [
+        options,
+        list(extra) if isinstance(extra := options.get("extra_docs"), dict) else None,
+    ]
+    named += [values.get("hooks")]
+    named += [values.get("markdown_extensions"), *_code_paths(plugins_of(values))]
     paths = {
         *(settings.docs_dir, settings.pages_dir, settings.static_dir, custom_dir(settings)),
         *(root / name for name in _BY_CONVENTION),
         *_with_imports([settings.file, *sidebars]),
         *(root / name for name in _texts(values.get("watch"))),
-        # Any option may name a file or folder, as `base_path` of snippets and `paths` of mkdocstrings do.
         *(root / name for name in _texts(named) if _is_part_of_project(settings, name)),
         *map(Path, reads),
     }
@@ -59,3 +65,11 @@ def _with_imports(files: list[Path]) -> list[Path]:
 def _texts(value: Any) -> list[str]:
     inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return [value] if isinstance(value, str) else [text for child in inner for text in _texts(child)]
+
+
+def _code_paths(options: Any) -> list[Any]:
+    """Where mkdocstrings and gen-files find their input."""
+    if not isinstance(options, dict):
+        return []
+    inner = (found for value in options.values() for found in _code_paths(value))
+    return [options.get("paths"), options.get("scripts"), *inner]
