@@ -66,6 +66,9 @@ class Cache:
     def within(self, subfolder: str) -> "Cache":
         return Cache(self.folder / subfolder, _HELD_WITHIN)
 
+    def is_empty(self) -> bool:
+        return not os.path.isdir(f"{self.folder}/slots")
+
     def stored(self) -> Callable[[str], bool]:
         """Tells which slots have been saved, for whatever key."""
         folder = self.folder / "slots"

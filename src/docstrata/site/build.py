@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from docstrata import disk, urls
 from docstrata.built import Blob, BuiltEdition, PageLink, Site
@@ -10,6 +11,7 @@ from docstrata.catalog.model import Catalog, Listed
 from docstrata.catalog.read import read_catalog
 from docstrata.catalog.versions import list_versions
 from docstrata.engine.compose import compose_all
+from docstrata.engine.composer import Composer
 from docstrata.engine.jobs import jobs_for
 from docstrata.findings import Failure, Finding, UsageError
 from docstrata.progress import Progress, silent
@@ -21,6 +23,7 @@ from docstrata.site.redirects import redirects_of
 from docstrata.site.spanning import spanning_files
 from docstrata.site.summaries import summaries_of
 from docstrata.theme.chrome import Chrome, chrome_of
+from docstrata.workers import run_jobs
 
 
 def build_site(
@@ -45,9 +48,10 @@ def _build(
     progress: Progress,
 ) -> Site:
     versions = list_versions(settings, published)
-    catalog = read_catalog(settings, cache, published)
+    composer = Composer(settings, cache, draft)
+    catalog = _catalog(settings, cache, published, composer)
     jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
-    editions = _with_links(settings, chrome_of(settings), compose_all(jobs, progress))
+    editions = _with_links(settings, chrome_of(settings), compose_all(composer, jobs, progress))
     static = {
         path: Blob(source.digest, source.size, source.location) for path, source in catalog.static.items()
     }
@@ -71,6 +75,15 @@ def _build(
     )
     findings = tuple(finding for edition in editions.values() for finding in edition.findings)
     return Site(settings, catalog, versions, editions, files, redirects, findings, key)
+
+
+def _catalog(settings: Settings, cache: Cache, published: Sequence[Listed], composer: Composer) -> Catalog:
+    """With an empty cache the composer is sure to be needed, so it loads while another core reads."""
+    read = partial(read_catalog, settings, cache)
+    if not cache.is_empty():
+        return read(published)
+    ((_, catalog),) = run_jobs(read, [published], isolated=True, needs_fork=True, meanwhile=composer.load)
+    return catalog
 
 
 def _chosen(catalog: Catalog, only: Sequence[str]) -> list[str]:

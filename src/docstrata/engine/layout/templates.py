@@ -17,6 +17,9 @@ _ORIGINAL = "material/"
 _INDENTED = re.compile(
     r"partials/(nav|toc|header|footer|search|palette|tabs|path|source\.|logo|copyright|top)"
 )
+_AROUND_THE_ARTICLE = ("base.html", "partials/javascripts/content.html", "partials/icons.html")
+_ARTICLE = re.compile(r"(<article.*</article>)", re.DOTALL)
+_TWO_STATEMENTS = re.compile(r"(?<=%\})\n(?=\{%)")
 _LINE_START = re.compile(r"\n\s+")
 _STATEMENT_END = re.compile(r"(?<=%\})\n(?=\{%|<|\{\{ (?:item\.)?render\()|(?<=\) \}\})\n(?=\{% end)")
 # A Docusaurus category may say `collapsed: false`.
@@ -41,6 +44,10 @@ class Loader(jinja2.FileSystemLoader):
         if file.startswith(str(MATERIAL)) and _INDENTED.match(name):
             source = _STATEMENT_END.sub("", _LINE_START.sub("\n", source))
             source = source.replace(*_EXPANDED)
+        elif file.startswith(str(MATERIAL)) and name in _AROUND_THE_ARTICLE:
+            parts = _ARTICLE.split(source)
+            parts[::2] = [_TWO_STATEMENTS.sub("", _LINE_START.sub("\n", part)) for part in parts[::2]]
+            source = "".join(parts)
         return source, file, is_current
 
     def list_templates(self) -> list[str]:

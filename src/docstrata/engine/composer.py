@@ -1,0 +1,154 @@
+"""The work of composing versions. Forked workers inherit what is loaded here; spawned ones load it again."""
+
+import importlib
+import posixpath
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from docstrata import disk, urls
+from docstrata.built import BuiltEdition
+from docstrata.cache import Cache
+from docstrata.engine.documents import Documents, Renderer
+from docstrata.engine.job import Job
+from docstrata.engine.pack import Pack, packs_of
+from docstrata.engine.visibility import is_transparent
+from docstrata.findings import Failure
+from docstrata.progress import Progress
+from docstrata.settings import Settings
+from docstrata.workers import run_jobs
+
+if TYPE_CHECKING:
+    from docstrata.engine.composed import Composed
+    from docstrata.engine.tuned import Tuned
+
+_WORTH_WORKERS = 12
+"""Fewer new pages than this are rendered sooner than workers start."""
+
+
+class Stored(NamedTuple):
+    edition: BuiltEdition
+    reads: dict[str, str | None]
+    packs: set[str]
+
+
+class Composer:
+    def __init__(self, settings: Settings, cache: Cache, draft: bool) -> None:
+        self._settings, self._cache = settings, cache
+        self.is_tuned = is_transparent(settings)
+        self._is_docusaurus = settings.dialect == "docusaurus"
+        self._needs_mkdocs = not (self.is_tuned and draft and self._is_docusaurus)
+        self._documents = Documents(cache)
+        self._tuned: Tuned | None = None
+        self._jobs: Sequence[Job] = ()
+        self._renderers: dict[int, Renderer] = {}
+        self._code: list[Path | None] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_tuned": None, "_renderers": {}}
+
+    def load(self) -> None:
+        """Import and compile all that does not depend on the pages."""
+        if not self.is_tuned:
+            importlib.import_module("docstrata.engine.stock")
+        elif self._needs_mkdocs:
+            self._engine()
+        else:
+            importlib.import_module("docstrata.dialects.docusaurus.render")
+        importlib.import_module("docstrata.engine.composed")
+
+    def compose(self, jobs: Sequence[Job], progress: Progress) -> Iterator[tuple[Job, Stored | Failure]]:
+        self._jobs = jobs
+        if self.is_tuned:
+            batches = self._new_pages()
+            total, count = sum(map(len, batches)), 0
+            shared = batches if total >= _WORTH_WORKERS else []
+            for batch, _ in run_jobs(self._render, shared, meanwhile=self.load):
+                progress("Rendering pages", count := count + len(batch), total)
+        else:
+            from docstrata.catalog.release_code import code_folder
+
+            self.load()
+            self._code = [code_folder(self._settings, self._cache, job.version) for job in jobs]
+        results = run_jobs(self._compose, range(len(jobs)), isolated=not self.is_tuned)
+        for count, (index, result) in enumerate(results, 1):
+            progress("Composing versions", count, len(jobs))
+            yield jobs[index], result
+
+    def _compose(self, index: int) -> Stored | Failure:
+        from docstrata.engine.composed import Composed
+
+        job = self._jobs[index]
+        try:
+            with Pack(job.cache) as pack:
+                output = Composed(job, pack)
+                if not self.is_tuned:
+                    from docstrata.engine import stock
+
+                    stock.compose(job, output, self._code[index])
+                elif self._needs_mkdocs:
+                    self._engine().compose(job, output)
+                else:
+                    self._draft(job, output)
+            edition = output.finished("")
+        except Failure as failure:
+            if type(failure) is not Failure:
+                raise
+            return failure
+        blobs = [*edition.files.values(), *edition.shared.values()]
+        facts = job.key + repr((job.reads, edition.findings)) + "".join(blob.digest for blob in blobs)
+        key = disk.digest(facts + (edition.not_found.digest if edition.not_found else ""))
+        return Stored(replace(edition, key=key), job.reads, packs_of(job.cache, blobs))
+
+    def _engine(self) -> "Tuned":
+        if self._tuned is None:
+            from docstrata.engine.tuned import Tuned
+
+            self._tuned = Tuned(self._settings, self._cache, self._documents)
+        return self._tuned
+
+    def _renderer(self, index: int) -> Renderer:
+        if index not in self._renderers:
+            job = self._jobs[index]
+            if self._is_docusaurus:
+                from docstrata.engine.docusaurus.articles import DocusaurusArticles
+
+                self._renderers[index] = DocusaurusArticles(job, self._documents)
+            else:
+                from docstrata.engine.python_markdown.articles import MarkdownArticles
+
+                self._renderers[index] = MarkdownArticles(job, self._documents, self._engine().config)
+        return self._renderers[index]
+
+    def _new_pages(self) -> list[list[tuple[int, str]]]:
+        """In batches by name, so that a page's versions, which share most code blocks, meet one worker."""
+        lacks = self._documents.lacks()
+        pages = ((index, page) for index, job in enumerate(self._jobs) for page in job.edition.pages.values())
+        batches: dict[str, list[tuple[int, str]]] = {}
+        sizes: dict[str, int] = {}
+        for index, page in {page.source.digest: (index, page) for index, page in pages}.values():
+            if lacks(self._renderer(index), page):
+                name = posixpath.basename(page.url.rstrip("/"))
+                batches.setdefault(name, []).append((index, page.source.path))
+                sizes[name] = sizes.get(name, 0) + page.source.size
+        return [batches[name] for name in sorted(batches, key=lambda name: -sizes[name])]
+
+    def _render(self, batch: list[tuple[int, str]]) -> None:
+        for index, path in batch:
+            # Composing meets a fault again, in each version that has it.
+            with suppress(Failure):
+                self._documents.get(self._renderer(index), self._jobs[index].edition.pages[path])
+
+    def _draft(self, job: Job, output: "Composed") -> None:
+        from docstrata.engine.docusaurus.articles import DocusaurusArticles
+
+        articles = DocusaurusArticles(job, self._documents)
+        output.nav_links = articles.nav_links()
+        output.add_sources(job.lent.values())
+        for path, page in job.edition.pages.items():
+            article = articles.article(page)
+            output.add_page(
+                path, urls.file_of(page.url), page.url, article.title or "", article, article.html
+            )
