@@ -68,7 +68,7 @@ def test_only_what_the_change_broke_fails(project, dialect):
     site.commit()
     good = API.replace("# API\n", "# API\n\nNew words.\n").replace("true", 'false,\n  "pods": []')
     site.write({"docs/api.md": good.replace("node-2", "node-3")})
-    assert "0 new findings since HEAD. 2 older" in site.run("check", "--since", "HEAD").stderr
+    assert "0 new findings since HEAD. 1 older" in site.run("check", "--since", "HEAD").stderr
 
     site.write({"docs/api.md": good.replace('"node-1",', '"node-1"').replace("- name:", "- name: a:")})
     assert faults(site) == [("docs/api.md", 12, "example"), ("docs/api.md", 25, "example")]

@@ -37,13 +37,13 @@ def merge(before: str, after: str, target: str) -> str | list[Conflict]:
     texts = [disk.clean(text) for text in (before, after, target)]
     base, edited, own = (lines_of(t + "\n" * (t[-1:] not in "\n")) for t in texts)
     merged: list[str] = []
-    conflicts, position = [], 0
+    conflicts, position, gained = [], 0, set(own) - set(base)
     for region in _regions(base, edited, own, by_word=False):
         old, new, found = map(
             "".join, (base[region.start : region.end], edited[region.edited], own[region.target])
         )
         result: str | None = new
-        if not region.is_edited or new == found or _is_elsewhere(old, new, *texts):
+        if not region.is_edited or new == found or _is_elsewhere(old, new, gained, *texts[1:]):
             result = found
         elif region.differs:
             result = _by_word(old, new, found)
@@ -87,14 +87,10 @@ def _is_recognised(base: Sequence[str], region: _Region, lost: set[int]) -> bool
     return 2 * sum(size for i, size in sizes.items() if i in lost) <= sum(sizes.values())
 
 
-def _is_elsewhere(old: str, new: str, before: str, after: str, target: str) -> bool:
+def _is_elsewhere(old: str, new: str, gained: set[str], after: str, target: str) -> bool:
     """Whether the edit only adds a passage that the target has already, in another place."""
-    added = new.replace(old.strip(), "", 1).strip() if old.strip() in new else ""
-    return (
-        len(added) >= _TELLING_LENGTH
-        and added not in before
-        and target.count(added) >= after.count(added) > 0
-    )
+    is_telling = any(line in gained and len(line.strip()) >= _TELLING_LENGTH for line in lines_of(new))
+    return is_telling and not old.strip() and target.count(new.strip()) >= after.count(new.strip())
 
 
 def _regions(base: list[str], edited: list[str], own: list[str], by_word: bool) -> Iterator[_Region]:

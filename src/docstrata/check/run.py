@@ -28,8 +28,8 @@ _ONLY_IN_FULL_BUILDS = ("mkdocs", "mkdocs-error")
 @dataclass(frozen=True)
 class Checked:
     findings: list[Finding]
-    old: int = 0
-    """How many more there are, which the earlier commit had too."""
+    old: Sequence[Finding] = ()
+    """Those that the earlier commit had too."""
 
 
 def check_site(settings: Settings, cache: Cache, since: str | None, progress: Progress = silent) -> Checked:
@@ -50,8 +50,10 @@ def check_site(settings: Settings, cache: Cache, since: str | None, progress: Pr
             new = _in_changed_files(settings, history, findings)
             cause = f"{since} does not build, so the findings in changed files count as new: {failure}"
             remarks.append(Finding("", 0, cause, severity="note", rule="since"))
-    remarks += reminders(settings, site.catalog, history, edits)
-    return Checked([*new, *remarks], len(findings) - len(new))
+    faulty = {finding.file for finding in (*new, *remarks) if finding.severity == "error"}
+    remarks += reminders(settings, site.catalog, history, [edit for edit in edits if edit.name not in faulty])
+    fresh = set(new)
+    return Checked([*new, *remarks], [finding for finding in findings if finding not in fresh])
 
 
 def _findings(site: Site, cache: Cache) -> list[Finding]:

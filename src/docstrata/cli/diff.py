@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -121,7 +122,8 @@ def _page_named(edition: Edition, name: str) -> Page | None:
     pages = edition.pages.values()
     by_file = (p for p in pages if path in (p.source.path, p.source.name) or file == p.source.location)
     others = (p for p in pages if url in (p.id, p.url.strip("/"), posixpath.splitext(p.source.path)[0]))
-    return next(by_file, None) or next(others, None)
+    by_name = [p for p in pages if path in (Path(p.source.path).name, Path(p.source.path).stem)]
+    return next(by_file, None) or next(others, None) or (by_name[0] if len(by_name) == 1 else None)
 
 
 def _words(
