@@ -27,6 +27,10 @@ def file_of(url: str) -> str:
 
 def is_local(link: str) -> bool:
     """Whether a link names neither a scheme nor a host."""
+    if ":" not in link and "//" not in link:
+        return True
+    if link.startswith(("https://", "http://")):
+        return False
     try:
         parts = urlsplit(link)
     except ValueError:

@@ -45,4 +45,4 @@ def by_character(sections: tuple[SearchSection, ...]) -> tuple[SearchSection, ..
 
 
 def _text(html: str) -> str:
-    return _OTHER.sub(" ", _INLINE.sub("", _WITH_ATTRIBUTES.sub(r"<\1>", html))).strip()
+    return _OTHER.sub(" ", _INLINE.sub("", _WITH_ATTRIBUTES.sub(lambda tag: f"<{tag[1]}>", html))).strip()

@@ -17,6 +17,7 @@ _ORIGINAL = "material/"
 _INDENTED = re.compile(
     r"partials/(nav|toc|header|footer|search|palette|tabs|path|source\.|logo|copyright|top)"
 )
+_ENTRIES = ("partials/nav-item.html", "partials/toc-item.html")
 _AROUND_THE_ARTICLE = ("base.html", "partials/javascripts/content.html", "partials/icons.html")
 _ARTICLE = re.compile(r"(<article.*</article>)", re.DOTALL)
 _TWO_STATEMENTS = re.compile(r"(?<=%\})\n(?=\{%)")
@@ -44,6 +45,7 @@ class Loader(jinja2.FileSystemLoader):
         if file.startswith(str(MATERIAL)) and _INDENTED.match(name):
             source = _STATEMENT_END.sub("", _LINE_START.sub("\n", source))
             source = source.replace(*_EXPANDED)
+            source = source.replace("\n", "") if name in _ENTRIES else source
         elif file.startswith(str(MATERIAL)) and name in _AROUND_THE_ARTICLE:
             parts = _ARTICLE.split(source)
             parts[::2] = [_TWO_STATEMENTS.sub("", _LINE_START.sub("\n", part)) for part in parts[::2]]
@@ -81,6 +83,7 @@ def install(theme: Theme, cache: Cache, url_filter: Callable[[Any, Any], str]) -
     def get_env() -> jinja2.Environment:
         env = stock()
         env.loader, env.bytecode_cache = Loader(theme.dirs), _Bytecode(cache)
+        env.optimized = False  # Folding constants costs more than it saves in the few times that we render.
         script_tag, stock_url = env.filters["script_tag"], env.filters["url"]
 
         @jinja2.pass_context

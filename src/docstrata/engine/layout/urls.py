@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 from urllib.parse import quote, unquote, urljoin
 
 from docstrata import urls
@@ -18,10 +19,11 @@ class Linker:
         self._job, self._assets_folder, self._assets = job, assets_folder, assets
         self._version_url = quote(job.version.url)
         self._overridden: Container[str] = ()
+        self._targets: dict[str, str | None] = {}
 
     def keep(self, paths: Container[str]) -> None:
         """These files of the version take the place of the theme's."""
-        self._overridden = paths
+        self._overridden, self._targets = paths, {}
 
     def url(self, value: str, page_url: str | None) -> str:
         """Without a page the URL starts at the host, as the 404 page is shown at any depth."""
@@ -30,19 +32,19 @@ class Linker:
             if page_url is None:
                 return urljoin(self._job.settings.base_path, folder)
             return "../" * own.count("/") + folder + own or "./"
-        if value[:1] in ("#", "/") or not (value.startswith(FROM_ROOT) or urls.is_local(value)):
-            return value
-        target = self._beyond(value)
+        if value not in self._targets:
+            if value[:1] in ("#", "/") or not (value.startswith(FROM_ROOT) or urls.is_local(value)):
+                return value
+            self._targets[value] = self._beyond(value)
+        target = self._targets[value]
         if page_url is None:
             within = urls.join(self._version_url, value or ".")
             return self._job.settings.base_path + (within if target is None else target)
-        if target is not None:
-            path = re.split("[?#]", target)[0]
-            return urls.relative(path, self._version_url + page_url) + target[len(path) :]
-
-        from mkdocs.utils import get_relative_url
-
-        return get_relative_url(value.replace("\\", "/") or ".", page_url)
+        if target is None:
+            return _within(value, page_url)
+        if target.startswith(self._version_url):
+            return _outside(target, self._version_url + page_url)
+        return "../" * page_url.count("/") + _outside(target, self._version_url).removeprefix("./") or "./"
 
     def _beyond(self, value: str) -> str | None:
         if value.startswith(FROM_ROOT):
@@ -54,3 +56,16 @@ class Linker:
         if unquote(value.partition("?")[0]) in self._job.static:
             return value
         return quote(self._assets_folder) + value if value in self._assets else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _within(value: str, page_url: str) -> str:
+    from mkdocs.utils import get_relative_url
+
+    return get_relative_url(value.replace("\\", "/") or ".", page_url)
+
+
+@lru_cache(maxsize=1 << 10)
+def _outside(target: str, start: str) -> str:
+    path = re.split("[?#]", target)[0]
+    return urls.relative(path, start) + target[len(path) :]
