@@ -96,8 +96,13 @@ class Settings:
 
     @cached_property
     def project(self) -> Path:
-        """Sources may lie anywhere below this: the git work tree around mkdocs.yml, else its folder."""
-        return next((p for p in self.file.parents if (p / ".git").exists()), self.root)
+        """Sources may lie anywhere below this: the git work tree around mkdocs.yml, else its folder.
+
+        Without git, as in a container or an unpacked archive, `docs_dir: ../docs` shows where the top is.
+        """
+        docs = Path(os.path.normpath(self.config.get("docs_dir", str, "docs")))
+        top = [self.root, *self.root.parents[: docs.parts.count("..")]][-1]
+        return next((p for p in self.file.parents if (p / ".git").exists()), top)
 
     @cached_property
     def base_path(self) -> str:

@@ -1,5 +1,7 @@
 """Each fault gets its file, line and cause."""
 
+import sys
+
 import pytest
 
 from support.project import snapshot
@@ -102,3 +104,23 @@ def test_a_bom_and_crlf_change_nothing(project, tmp_path, dialect):
         "build"
     )
     assert snapshot(project.site) == snapshot(tmp_path / "clean")
+
+
+def test_a_virtual_environment_among_the_pages_is_no_fault(project):
+    project.configure().write({"docs/index.md": "# Home", "docs/.venv/bin/activate": ""})
+    (project.root / "docs/.venv/bin/python").symlink_to(sys.executable)
+    assert project.findings("build", code=0) == []
+
+
+def test_pages_beside_the_folder_of_the_settings_need_no_git(project):
+    project.write({"config/mkdocs.yml": "site_name: S\ndocs_dir: ../docs", "docs/index.md": "# Home"})
+    assert project.findings("build", "-f", "config/mkdocs.yml", code=0) == []
+
+
+@pytest.mark.parametrize("dialect", ["mkdocs", "docusaurus"])
+def test_files_that_differ_only_in_letter_case_get_a_warning(project, dialect):
+    project.configure(dialect=dialect).write({"docs/index.md": "", "docs/A.png": b"A", "docs/a.png": b"a"})
+    if (project.root / "docs/A.png").read_bytes() == b"a":
+        pytest.skip("this disk ignores letter case")
+    (finding,) = project.findings("build", code=0)
+    assert (finding["file"], finding["rule"]) == ("docs/a.png", "letter-case")

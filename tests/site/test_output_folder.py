@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.disks import mounted, small_disk
 from support.project import snapshot
 from support.stock import mkdocs_build
 
@@ -57,3 +58,31 @@ def test_an_output_folder_that_is_a_symlink_stays_one(site, tmp_path):
     site.run("build")
     assert site.site.is_symlink()
     assert (tmp_path / "www/next/index.html").is_file()
+
+
+def test_the_output_folder_keeps_its_mode(site):
+    site.site.mkdir(mode=0o750)
+    site.run("build")
+    assert site.site.stat().st_mode & 0o777 == 0o750
+
+
+@pytest.mark.parametrize("kind", ["volume", "bind mount", "layer of an image"])
+def test_an_output_folder_that_cannot_be_moved_gets_new_contents(site, tmp_path, kind):
+    lower, upper, work, top = (tmp_path / name for name in ("lower", "upper", "work", "top"))
+    site.write({"versioned_docs/version-1/index.md": "# One"}).run("build", "-d", lower / "site")
+    upper.mkdir(), work.mkdir()
+    layers = f"lowerdir={lower},upperdir={upper},workdir={work},redirect_dir=nofollow"
+    mounts = {
+        "volume": small_disk(top / "site", 20),
+        "bind mount": mounted(top / "site", "--bind", lower / "site"),
+        "layer of an image": mounted(top, "-t", "overlay", "-o", layers, "overlay"),
+    }
+    with mounts[kind] as is_mounted:
+        if not is_mounted:
+            pytest.skip("this user may not mount one")
+        (top / "site/lost+found").mkdir()
+        for files in ({"docs/img/a.png": None}, {"docs/a.md": None, "docs/a": b"Now a file"}):
+            site.write(files).run("build", "-d", top / "site")
+            site.run("build")
+            assert snapshot(top / "site") == snapshot(site.site)
+        assert (top / "site/lost+found").is_dir()

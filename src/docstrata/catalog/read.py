@@ -9,7 +9,7 @@ from docstrata.cache import Cache
 from docstrata.catalog import mkdocs_edition
 from docstrata.catalog.identity import same_pages
 from docstrata.catalog.model import Catalog, Edition, Listed, Source, Version
-from docstrata.catalog.scan import scan
+from docstrata.catalog.scan import case_clashes, scan
 from docstrata.catalog.versions import list_versions, source_versions
 from docstrata.findings import Failure, Finding
 from docstrata.settings import Settings
@@ -57,7 +57,8 @@ def read_editions(settings: Settings, cache: Cache, versions: Sequence[Version])
     faults: list[Finding] = []
     for version in versions:
         try:
-            editions[version.name] = _read_edition(settings, cache, version, metas)
+            edition = _read_edition(settings, cache, version, metas)
+            editions[version.name] = replace(edition, findings=edition.findings + case_clashes(edition.files))
         except Failure as failure:
             if type(failure) is not Failure:
                 raise

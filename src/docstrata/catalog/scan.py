@@ -2,12 +2,12 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import xxhash
 
-from docstrata import disk
+from docstrata import disk, limits
 from docstrata.cache import Cache
 from docstrata.catalog import frozen
 from docstrata.catalog.model import Source
@@ -83,23 +83,47 @@ def _walk(
         path = prefix + entry.name
         if not path.isprintable() and any("\ud800" <= char <= "\udfff" or char < " " for char in path):
             raise Failure(Finding(label, 1, f"the name of {path!a} is not UTF-8 text; rename it"))
-        if entry.is_symlink() and os.path.exists(entry.path):
-            _check_link(entry.path, f"{label}/{path}", within)
-        elif entry.is_symlink():
-            if entry.name.startswith("."):
-                continue  # Emacs marks a file in use with such a link.
-            raise Failure(Finding(f"{label}/{path}", 1, "this symlink leads to no file"))
+        if entry.is_symlink():
+            try:
+                _check_link(entry.path, f"{label}/{path}", within, above)
+            except Failure:
+                if "/." in "/" + path:
+                    continue  # Not content: Emacs' mark on a file in use, or the Python of a `.venv`.
+                raise
         if entry.is_dir():
-            if (real := os.path.realpath(entry.path)) in above:
-                raise Failure(Finding(f"{label}/{path}", 1, "this symlink leads to a folder that holds it"))
+            if len(above) > limits.NESTING:
+                cause = f"folders are nested deeper than the limit of {limits.NESTING} levels"
+                raise Failure(Finding(f"{label}/{path}", 1, cause, rule="limit"))
+            real = os.path.realpath(entry.path) if entry.is_symlink() else os.path.join(above[-1], entry.name)
             yield from _walk(entry.path, path + "/", label, within, (*above, real))
         elif entry.is_file():
             yield path, entry
 
 
-def _check_link(location: str, name: str, within: Sequence[Path]) -> None:
+def _check_link(location: str, name: str, within: Sequence[Path], above: tuple[str, ...] = ()) -> None:
+    if os.path.islink(location) and not os.path.exists(location):
+        raise Failure(Finding(name, 1, "this symlink leads to no file"))
     if not any(disk.is_source(location, folder) for folder in within):
         raise Failure(Finding(name, 1, "this leads outside the project, so it is not read", rule="outside"))
+    if any(Path(folder).is_relative_to(os.path.realpath(location)) for folder in above):
+        raise Failure(Finding(name, 1, "this symlink leads to a folder that holds it"))
+
+
+def case_clashes(files: Mapping[str, Source]) -> tuple[Finding, ...]:
+    """On Windows and macOS, one of two such files takes the other's place."""
+    if len(set(map(str.lower, files))) == len(files):
+        return ()
+    first: dict[str, str] = {}
+    return tuple(
+        Finding(
+            source.name,
+            1,
+            f"this file and {other} differ only in letter case, so Windows and macOS keep only one",
+            rule="letter-case",
+        )
+        for path, source in files.items()
+        if (other := first.setdefault(path.lower(), path)) != path
+    )
 
 
 def _hash_file(location: str) -> str:

@@ -3,20 +3,17 @@
 import json
 import os
 import posixpath
-import shutil
 import sys
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from pathlib import Path
 
 from docstrata import disk
 from docstrata.built import Blob, Site
 from docstrata.cache import Cache
-from docstrata.findings import UsageError
-from docstrata.locks import locked
+from docstrata.locks import clear, workspace
 from docstrata.site.output_guard import MANIFEST, check_contents, check_place
 from docstrata.site.staging import Stamp, stage, stamp_of
-from docstrata.site.swap import recover, swap
+from docstrata.site.swap import is_fixed, recover, replace_contents, replace_folder, swap
 
 
 def write_site(site: Site, folder: Path, cache: Cache, approve: Callable[[], object] = lambda: None) -> int:
@@ -26,15 +23,13 @@ def write_site(site: Site, folder: Path, cache: Cache, approve: Callable[[], obj
     """
     folder = Path(os.path.realpath(folder))
     check_place(site.settings, folder)
-    if os.path.ismount(folder):
-        raise UsageError(f"{folder} is a mount point, which cannot be replaced; use a folder inside it")
     files = {**site.files, MANIFEST: Blob.of(json.dumps(sorted(site.files), indent=0))}
-    work = folder.with_name(f".{folder.name}{disk.DRAFT}")
-    lock = Path(tempfile.gettempdir(), f"docstrata-{disk.digest(str(folder) + str(Path.home()))}.lock")
-    with locked(lock):
+    work = (folder if is_fixed(folder) else folder.parent) / f".{folder.name}{disk.DRAFT}"
+    spared = {work.name, "lost+found"}
+    with workspace(work):
         recover(folder, work / "aside")
-        shutil.rmtree(work, ignore_errors=True)
-        stamps = dict(_stamps(str(folder), "")) if folder.exists() else {}
+        clear(work)
+        stamps = dict(_stamps(str(folder), "", spared)) if folder.exists() else {}
         written: dict[str, tuple[str, Stamp]] = cache.load(f"output/{folder}") or {}
         intact = {path: digest for path, (digest, stamp) in written.items() if stamps.get(path) == stamp}
         if len(intact) != len(stamps):
@@ -43,7 +38,13 @@ def write_site(site: Site, folder: Path, cache: Cache, approve: Callable[[], obj
         if not (differing := [*changed, *(stamps.keys() - files.keys())]):
             approve()
             return 0
-        stamps |= _replace(folder, _part_with(folder, differing), work, files, changed, approve)
+        part = _part_with(folder, differing)
+        new, staged = _stage(folder, part, work, files, changed, approve)
+        if part:
+            replace_folder(new, folder / part)
+        elif work.parent == folder or not swap(new, folder, work / "aside"):
+            _replace_contents(folder, new, stamps.keys() | files.keys(), spared)
+        stamps |= staged
         cache.save(
             f"output/{folder}", "", {path: (blob.digest, stamps[path]) for path, blob in files.items()}
         )
@@ -56,28 +57,35 @@ def _part_with(folder: Path, paths: list[str]) -> str:
     return part + "/" if part and (folder / part).is_dir() and sys.platform == "linux" else ""
 
 
-def _replace(
+def _stage(
     folder: Path,
     part: str,
     work: Path,
     files: Mapping[str, Blob],
     changed: list[str],
     approve: Callable[[], object],
-) -> dict[str, Stamp]:
+) -> tuple[Path, dict[str, Stamp]]:
     within = {path[len(part) :]: blob for path, blob in files.items() if path.startswith(part)}
     # The workers of a run that was killed may still be writing to that run's folder.
     new = work / os.urandom(4).hex()
-    try:
-        stamps = stage(within, {path[len(part) :] for path in changed}, folder / part, new, approve)
-        swap(new, folder / part, work / "aside")
-    finally:
-        shutil.rmtree(work, ignore_errors=True)
-    return {part + path: stamp for path, stamp in stamps.items()}
+    (work / ".gitignore").write_bytes(b"*\n")
+    stamps = stage(within, {path[len(part) :] for path in changed}, folder / part, new, approve)
+    return new, {part + path: stamp for path, stamp in stamps.items()}
 
 
-def _stamps(folder: str, prefix: str) -> Iterator[tuple[str, Stamp]]:
+def _replace_contents(folder: Path, new: Path, old_and_new: set[str], spared: set[str]) -> None:
+    """Meanwhile the manifest lists both sites, so that the next run can finish what a killed one began."""
+    new.with_suffix(".json").write_text(json.dumps(sorted(old_and_new)))
+    new.with_suffix(".json").replace(folder / MANIFEST)
+    replace_contents(new, folder, {*spared, MANIFEST})
+    (new / MANIFEST).replace(folder / MANIFEST)
+
+
+def _stamps(folder: str, prefix: str, spared: Container[str] = ()) -> Iterator[tuple[str, Stamp]]:
     with os.scandir(folder) as entries:
         for entry in entries:
+            if entry.name in spared:
+                continue
             if entry.is_dir(follow_symlinks=False):
                 yield from _stamps(entry.path, f"{prefix}{entry.name}/")
             else:

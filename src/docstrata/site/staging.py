@@ -51,10 +51,17 @@ def _write(
     for path, blob, is_changed in entries[start : start + size]:
         _make_folder(new, path.rpartition("/")[0], made)
         if is_changed or not _link(f"{old}/{path}", f"{new}/{path}"):
-            with open(f"{new}/{path}", "wb") as file:
-                file.write(blob.read())
-                file.flush()
-                stamps[path] = stamp_of(os.fstat(file.fileno()))
+            try:
+                with open(f"{new}/{path}", "xb") as file:
+                    file.write(blob.read())
+                    file.flush()
+                    stamps[path] = stamp_of(os.fstat(file.fileno()))
+            except FileExistsError:
+                cause = "and another file of the site differ only in letter case, which this disk ignores"
+                raise Failure(f"{path} {cause}; rename one of them") from None
+            except OSError as error:
+                error.filename = error.filename or f"{old}/{path}"
+                raise
     return stamps
 
 
