@@ -164,7 +164,7 @@ def _attributes_of(tag: str) -> dict[str, str]:
 
 def for_edition(settings: Settings, cache: Cache, edition: Edition) -> Diagrams:
     """The unversioned pages show the latest release's machines."""
-    diagrams = _read(settings, edition.version.name) if (settings.root / "diagrams").is_dir() else {}
+    diagrams = diagrams_of(settings, edition.version.name) if (settings.root / "diagrams").is_dir() else {}
     facts = [(d.definition.name, d.definition.text, *d[1:]) for d in diagrams.values()]
     key = disk.digest(repr(facts)) if facts else ""
     return Diagrams(
@@ -189,7 +189,7 @@ def _has_own_graphviz(settings: Settings) -> bool:
     )
 
 
-def _read(settings: Settings, version: str) -> dict[str, Diagram]:
+def diagrams_of(settings: Settings, version: str) -> dict[str, Diagram]:
     from docstrata.catalog.versions import list_versions
     from docstrata.diagrams.compare import compare
     from docstrata.diagrams.definitions import read_definitions

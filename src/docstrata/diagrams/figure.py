@@ -39,7 +39,7 @@ class Figures:
     def graph(self, source: str) -> str:
         """A `dot` fence. With a fault it stays on the page as code."""
         try:
-            picture = self._remembered(source, lambda: draw_dot(source))
+            picture = _remembered(self.cache, source, lambda: draw_dot(source))
         except LayoutError as error:
             line = re.search(r" in line (\d+)", str(error))
             lines = source.split("\n")[: int(line[1]) if line else 1]
@@ -57,14 +57,8 @@ class Figures:
         definition, machine = diagram.definition, diagram.machine
         assert machine
         name, look, title = definition.name, definition.look, definition.title
-
-        def drawn(before: Machine | None) -> Picture:
-            content = repr((machine, look, title, before))
-            return self._remembered(content, lambda: draw_machine(machine, look, title, before))
-
         try:
-            picture = drawn(None)
-            changes = drawn(diagram.previous) if diagram.previous else None
+            picture, changes = pictures_of(self.cache, diagram)
         except LayoutError as error:
             mend = f"hide some events in {definition.file}"
             self.faults.append((attributes["src"], f"Graphviz cannot draw the diagram {name}: {error}", mend))
@@ -88,13 +82,6 @@ class Figures:
             )
             beneath += _details(since, f"{marked}<ul>{items}</ul>")
         return image, f'<div class="diagram-facts" data-chrome>{beneath}</div>'
-
-    def _remembered(self, content: str, draw: Callable[[], Picture]) -> Picture:
-        drawings, slot = Cache(self.cache.folder / "drawings"), disk.digest(content)
-        if not (picture := drawings.load(slot)):
-            drawings.sweep("slots", _KEPT_SECONDS)
-            drawings.save(slot, "", picture := draw())
-        return cast(Picture, picture)
 
     def _link(self, name: str, suffix: str, content: bytes) -> str:
         stem = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-") or "diagram"
@@ -120,6 +107,26 @@ class Figures:
         if not is_in_link:
             image = f'<a href="{url}">{image}</a>'
         return f'<span class="{classes}">{image}</span>'
+
+
+def pictures_of(cache: Cache, diagram: "Diagram") -> tuple[Picture, Picture | None]:
+    """The machine, and the same with its changes marked if there are any."""
+    machine, look, title = diagram.machine, diagram.definition.look, diagram.definition.title
+    assert machine
+
+    def drawn(before: Machine | None) -> Picture:
+        content = repr((machine, look, title, before))
+        return _remembered(cache, content, lambda: draw_machine(machine, look, title, before))
+
+    return drawn(None), drawn(diagram.previous) if diagram.previous else None
+
+
+def _remembered(cache: Cache, content: str, draw: Callable[[], Picture]) -> Picture:
+    drawings, slot = Cache(cache.folder / "drawings"), disk.digest(content)
+    if not (picture := drawings.load(slot)):
+        drawings.sweep("slots", _KEPT_SECONDS)
+        drawings.save(slot, "", picture := draw())
+    return cast(Picture, picture)
 
 
 def _details(summary: str, body: str) -> str:
