@@ -32,19 +32,13 @@ class _InMemory(Pack):
         return blob
 
 
-class _Forgetful(Documents):
-    def forget(self) -> None:
-        self._cache = Cache(self._cache.folder)
-
-
 class Preview:
     """For sites that the tuned loop can build. MkDocs and the templates are loaded once."""
 
     def __init__(self, settings: Settings, cache: Cache) -> None:
         from docstrata.engine.tuned import Tuned
 
-        self._documents = _Forgetful(cache)
-        self._tuned = Tuned(settings, cache, self._documents)
+        self._tuned = Tuned(settings, cache, Documents(cache))
 
     def page(self, job: Job, path: str) -> BuiltEdition:
         """The version with only this page, and with all its files that are not made from pages."""
@@ -54,10 +48,6 @@ class Preview:
         except Failure as failure:
             raise Failure(*of_version(failure.findings, job.version)) from None
         return output.finished("")
-
-    def forget(self) -> None:
-        """Let go of the rendered pages. Those that are still current come back from the disk."""
-        self._documents.forget()
 
 
 def preview_key(job: Job) -> str:

@@ -41,8 +41,9 @@ class QuickSite:
         self._has_history = False
 
     def forget(self) -> None:
+        """Let go of all that was kept of earlier texts. What is still current comes back from the disk."""
         if self._preview:
-            self._preview[1].forget()
+            self._preview = self._preview[0], Preview(self.settings, self._cache)
 
     def versions(self) -> Sequence[Listed]:
         self._versions = self._versions or list_versions(self.settings, self._published)
