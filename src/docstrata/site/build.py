@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from docstrata import disk, urls
 from docstrata.built import Blob, BuiltEdition, PageLink, Site
@@ -10,6 +9,7 @@ from docstrata.cache import Cache
 from docstrata.catalog.model import Catalog, Listed
 from docstrata.catalog.read import read_catalog
 from docstrata.catalog.versions import list_versions
+from docstrata.diagrams.ahead import draw_ahead
 from docstrata.engine.compose import compose_all
 from docstrata.engine.composer import Composer
 from docstrata.engine.jobs import jobs_for
@@ -79,9 +79,14 @@ def _build(
 
 def _catalog(settings: Settings, cache: Cache, published: Sequence[Listed], composer: Composer) -> Catalog:
     """With an empty cache the composer is sure to be needed, so it loads while another core reads."""
-    read = partial(read_catalog, settings, cache)
     if not cache.is_empty():
-        return read(published)
+        return read_catalog(settings, cache, published)
+
+    def read(published: Sequence[Listed]) -> Catalog:
+        catalog = read_catalog(settings, cache, published)
+        draw_ahead(settings, cache, catalog.editions)
+        return catalog
+
     ((_, catalog),) = run_jobs(read, [published], isolated=True, needs_fork=True, meanwhile=composer.load)
     return catalog
 
