@@ -53,6 +53,9 @@ class Served:
     def shows(self, path, text="", status=200):
         return until(lambda: (answer := self.get(path)).status == status and text in answer.text and answer)
 
+    def until(self, condition):
+        return until(condition)
+
     def prints(self, text):
         until(lambda: text in self.output)
 

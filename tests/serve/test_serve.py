@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -169,6 +170,17 @@ def test_many_saves_leave_one_copy_of_the_version_on_disk(project, serve):
         served.shows("/my base/docs/next/search/search_index.json", f"Save {number}.")
         counts.append(len(list(packs.iterdir())))
     assert len(set(counts)) == 1
+
+
+def test_it_stops_while_builds_are_waiting(project, serve):
+    hook = "import time\ndef on_config(config):\n    open('started', 'w').close()\n    time.sleep(3)\n"
+    served = serve(write_site(project, "mkdocs", {"hooks": ["hook.py"]}).write({"hook.py": hook}))
+    with ThreadPoolExecutor() as pool:
+        for version in ("next", "1.0"):
+            pool.submit(served.get, f"/my base/docs/{version}/a/")
+        served.until((project.root / "started").exists)
+        served.process.terminate()
+        assert served.process.wait(30) == 0
 
 
 def test_a_port_that_is_taken(project):

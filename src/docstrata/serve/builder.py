@@ -43,29 +43,44 @@ class Builder:
         self._process: Any = None
         self._pipe: Any = None
         self._count = 0
+        self._is_closed = False
+        self._starting = threading.Lock()
 
     def build(self, order: Order) -> Built:
-        if self._count % _BUILDS_PER_PROCESS == 0 or not (self._process and self._process.is_alive()):
-            self.stop()
-            context = multiprocessing.get_context("spawn")
-            self._pipe, theirs = context.Pipe()
-            process = context.Process(target=_take_orders, args=(theirs,))
-            process.start()
-            theirs.close()
-            self._process = process
+        with self._starting:
+            is_due = self._count % _BUILDS_PER_PROCESS == 0 or not (
+                self._process and self._process.is_alive()
+            )
+            if is_due and not self._is_closed:
+                self._replace_process()
         self._count += 1
-        try:
-            self._pipe.send(order)
-            built: Built = self._pipe.recv()
-        except (EOFError, OSError):
-            return Built(errors=Failure("the build stopped; it may have run out of memory").findings)
-        return built
+        if not self._is_closed:
+            with suppress(EOFError, OSError):
+                self._pipe.send(order)
+                built: Built = self._pipe.recv()
+                return built
+        if self._is_closed:
+            raise ConnectionAbortedError
+        return Built(errors=Failure("the build stopped; it may have run out of memory").findings)
 
-    def stop(self) -> None:
-        if process := self._process:
-            self._process = None
-            process.kill()
-            process.join()
+    def close(self) -> None:
+        """For good: Python would wait at its exit for a process that a late request started."""
+        with self._starting:
+            self._is_closed = True
+            self._kill()
+
+    def _replace_process(self) -> None:
+        self._kill()
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        with theirs:
+            (process := context.Process(target=_take_orders, args=(theirs,))).start()
+        self._process = process
+
+    def _kill(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.join()
 
 
 def as_findings(error: Exception) -> tuple[Finding, ...]:

@@ -37,7 +37,7 @@ class Builds:
 
     def stop(self) -> None:
         for builder in self._builders:
-            builder.stop()
+            builder.close()
 
     def _drop_replaced(self, built: Built) -> None:
         """Each save makes a version's output anew, which would soon fill a disk."""

@@ -65,6 +65,8 @@ class LiveSite:
         """The digest and content of the file at a path within the site. A guess is not worth a build."""
         try:
             blob = self._find(path, is_guess)
+        except ConnectionError:
+            raise
         except Exception as error:
             raise self._told(as_findings(error)) from None
         try:
