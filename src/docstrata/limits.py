@@ -10,3 +10,5 @@ NESTING = 64
 INCLUDE_DEPTH = 16
 INCLUDES = 10_000
 """Snippets in one page, with those that they include in turn."""
+MARKDOWN_SECONDS = 10
+"""Of processor time, for each megabyte of a page in the mkdocs dialect, rounded up."""

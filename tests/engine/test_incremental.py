@@ -112,3 +112,11 @@ def test_a_damaged_cache_is_rebuilt(project, damage):
 def test_no_cache_keeps_none(project):
     project.configure().write({"docs/index.md": "# Hi"}).run("build", "--no-cache")
     assert sorted(path.name for path in project.root.iterdir()) == ["docs", "mkdocs.yml", "site"]
+
+
+def test_the_cache_sees_that_a_release_alone_has_a_page_now(project):
+    pages = {f"{folder}/{name}.md": f"# {name}" for folder in FOLDERS[:2] for name in ("index", "loose")}
+    project.configure({"nav": ["index.md"]}).write(pages).run("build")
+    assert "loose" not in project.page("1.0").css_first(".md-nav--primary").text()
+    project.write({"docs/loose.md": None}).run("build")
+    assert "loose" in project.page("1.0").css_first(".md-nav--primary").text()

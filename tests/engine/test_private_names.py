@@ -1,4 +1,4 @@
-"""What the engine relies on in MkDocs and Material beyond their documented interfaces."""
+"""What the engine relies on in MkDocs, Material, mike and pymdownx beyond their documented interfaces."""
 
 import inspect
 import re
@@ -6,9 +6,12 @@ import re
 import markdown
 import pytest
 from material.plugins.search import plugin as search
+from mike import git_utils
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import nav, pages
 from mkdocs.structure.files import File
+from pygments.lexers import get_lexer_by_name
+from pymdownx import highlight
 
 from docstrata.engine.layout import frames, sidebar
 from docstrata.engine.layout.assets import MATERIAL
@@ -25,6 +28,12 @@ from docstrata.engine.layout.assets import MATERIAL
         (nav._add_previous_and_next_links, ["pages"]),
         (search.SearchIndex.create_entry_for_section, ["self", "section", "toc", "url", "page"]),
         (search.SearchIndex.generate_search_index, ["self", "prev"]),
+        (pages.Page._set_edit_url, ["self", "repo_url", "edit_uri", "edit_uri_template"]),
+        (git_utils.Commit._start_commit, ["self", "branch", "message"]),
+        (git_utils.Commit._write, ["self", "data"]),
+        (git_utils.Commit._write_data, ["self", "data"]),
+        (git_utils.Commit._escape_path, ["path"]),
+        (highlight.BlockHtmlFormatter._create_stylesheet, ["self"]),
     ],
 )
 def test_private_functions_take_what_we_pass(function, parameters):
@@ -37,7 +46,22 @@ def test_private_attributes_exist():
     assert "nav" in dict(config._schema)
     assert "_title_from_render" in vars(pages.Page(None, File("a.md", None, "", True), config))
     reader = markdown.Markdown(extensions=["pymdownx.snippets"]).preprocessors["snippet"]
-    assert {"base_path", "encoding", "get_snippet_path"} <= set(dir(reader))
+    assert {"base_path", "encoding", "get_snippet_path", "parse_snippets"} <= set(dir(reader))
+
+
+def test_highlighting_has_what_we_remember_and_replace():
+    parameters = list(inspect.signature(highlight.Highlight.highlight).parameters)
+    assert parameters[:2] == ["self", "src"]
+    assert {"inline", "title", "code_block_count"} <= set(parameters)
+    assert highlight.get_lexer_by_name is get_lexer_by_name
+    settings = vars(highlight.Highlight(markdown.Markdown()))
+    assert {"auto_title", "line_spans", "line_anchors"} <= settings.keys()
+    # It is inherited, so deleting our own restores it.
+    assert "_create_stylesheet" not in vars(highlight.BlockHtmlFormatter)
+    blank = highlight.BlockHtmlFormatter.__new__(highlight.BlockHtmlFormatter)
+    blank.style, blank.classprefix = highlight.BlockHtmlFormatter().style, ""
+    blank._create_stylesheet()
+    assert vars(blank).keys() == {"style", "classprefix", "ttype2class", "class2style"}
 
 
 def test_the_sidebars_templates_recurse_where_we_cut_them():

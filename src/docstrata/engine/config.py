@@ -8,6 +8,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
 from docstrata.engine.job import Job
+from docstrata.engine.layout.assets import MATERIAL
 from docstrata.engine.layout.urls import FROM_ROOT
 from docstrata.engine.logs import logged
 from docstrata.engine.visibility import is_materialx
@@ -33,8 +34,13 @@ def load(settings: Settings, site_dir: str) -> tuple[MkDocsConfig, list[Finding]
             errors = [finding for finding in findings if finding.rule == "mkdocs-error"]
             raise UsageError(*errors or [Finding(*place(str(error)), str(error) or repr(error))]) from None
     _follow(settings, config)
-    if is_material(settings):
-        config.theme.update(theme_defaults(settings))
+    if extends_material(config):
+        defaults = theme_defaults(settings)
+        if not is_material(settings):
+            # A theme made from Material has chosen its own looks and features.
+            features = [*(config.theme.get("features") or ()), *defaults.get("features", ())]
+            defaults = {"features": list(dict.fromkeys(features))}
+        config.theme.update(defaults)
         config.extra.update({k: v for k, v in extra_defaults(settings).items() if k not in config.extra})
     return config, findings
 
@@ -53,12 +59,16 @@ def is_material(settings: Settings) -> bool:
     return chosen_theme(settings).get("name") in ("material", "materialx")
 
 
+def extends_material(config: MkDocsConfig) -> bool:
+    return str(MATERIAL) in config.theme.dirs
+
+
 def point_at(job: Job, config: MkDocsConfig) -> None:
     settings, version = job.settings, job.version
     config.docs_dir = str(version.folder)
     config.site_url = (settings.site_url and settings.site_url + version.url) or None
     extra: Any = config.extra
-    if job.has_root_page and is_material(settings):
+    if job.has_root_page and extends_material(config):
         extra.setdefault("homepage", FROM_ROOT)
     if settings.dialect == "docusaurus":
         config.nav = []

@@ -30,6 +30,8 @@ class Job:
     components: Mapping[str, str] = field(default_factory=dict)
     has_root_page: bool = False
     draft: bool = False
+    dropped: tuple[str, ...] = ()
+    """Its pages that `docs/` no longer has, where it takes today's `nav` and must add them."""
     reads: dict[str, str | None] = field(default_factory=dict)
     """Filled while composing: the digest of each file read besides the catalog's, or None if missing."""
     edit_links: dict[tuple[str, str], str | None] = field(default_factory=dict)
@@ -48,7 +50,7 @@ class Job:
             (version.name, version.url, version.label, version.folder, version.base, version.unreleased),
             (nav_file, edition.sidebars, edition.generated, edition.findings, self.components),
             [page.url for page in edition.pages.values()],
-            (self.canonical, list(self.static), self.lent),
+            (self.canonical, list(self.static), self.lent, self.dropped),
         )
         files = "".join(f"{path}\0{source.name}\0{source.digest}" for path, source in edition.files.items())
         return disk.digest(repr(facts) + files)

@@ -36,6 +36,7 @@ def jobs_for(settings: Settings, cache: Cache, catalog: Catalog, names: list[str
             components,
             has_root_page,
             draft,
+            _dropped(settings, edition, today),
         )
         for edition in editions
     ]
@@ -72,6 +73,15 @@ def _canonical_urls(settings: Settings, catalog: Catalog) -> dict[tuple[int, str
                 home[1].append(url)
             canonical[number, url] = home[0] + (url if url in home[1] else home[1][0])
     return canonical
+
+
+def _dropped(settings: Settings, edition: Edition, today: Edition | None) -> tuple[str, ...]:
+    if settings.dialect != "mkdocs" or edition.version.nav_file or not settings.config.values.get("nav"):
+        return ()
+    known = today.files if today and today.version.folder == settings.docs_dir else {}
+    return tuple(
+        path for path in edition.pages if path not in known and not (settings.docs_dir / path).exists()
+    )
 
 
 def _theme_files(settings: Settings, edition: Edition) -> dict[str, Source]:

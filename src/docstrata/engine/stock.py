@@ -18,6 +18,7 @@ from docstrata.catalog import release_code
 from docstrata.engine import config as configuration
 from docstrata.engine.composed import Composed
 from docstrata.engine.events import Events
+from docstrata.engine.front_matter import front_matter_failure
 from docstrata.engine.job import Job
 from docstrata.engine.layout import templates
 from docstrata.engine.layout.assets import MATERIAL, theme_assets
@@ -25,6 +26,7 @@ from docstrata.engine.layout.companions import changes_page
 from docstrata.engine.layout.large_sidebar import PRUNE, is_large
 from docstrata.engine.layout.urls import Linker
 from docstrata.engine.logs import logged
+from docstrata.engine.older_releases import adapt_plugins
 from docstrata.engine.overrides import template_failure
 from docstrata.engine.plugin import DocstrataPlugin
 from docstrata.findings import Failure
@@ -93,6 +95,7 @@ def compose(job: Job, output: Composed, code: Path | None) -> None:
     with tempfile.TemporaryDirectory(prefix="docstrata-") as folder:
         config, warnings = configuration.load(settings, folder)
         configuration.point_at(job, config)
+        adapt_plugins(job, config)
         if code:
             _point_at_code(config, settings.root, code)
         events = _add_plugins(job, config, output)
@@ -106,7 +109,7 @@ def _add_plugins(job: Job, config: MkDocsConfig, output: Composed) -> Events:
     if "docstrata" not in plugins:
         plugins["docstrata"] = DocstrataPlugin()
     plugins["docstrata"].is_guest, plugins["docstrata"].events = False, Events(job)
-    if configuration.is_material(job.settings):
+    if configuration.extends_material(config):
         plugins["docstrata/theme"] = _Theme(job, config, output)
     elif "mike" not in plugins and job.version.name:
         from mike.mkdocs_plugin import MikePlugin
@@ -148,7 +151,8 @@ def _build(job: Job, config: MkDocsConfig, output: Composed) -> None:
         except (Exception, SystemExit) as error:
             errors = [finding for finding in findings if finding.rule == "mkdocs-error"]
             cause = (error.__context__ or error) if isinstance(error, SystemExit) else error
-            raise template_failure(job.settings, cause, errors[0].file if errors else place("")[0]) from None
+            file = errors[0].file if errors else place("")[0]
+            raise front_matter_failure(job, cause) or template_failure(job.settings, cause, file) from None
     output.findings += findings
 
 

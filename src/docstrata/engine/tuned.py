@@ -18,6 +18,7 @@ from docstrata.engine.articles import Article
 from docstrata.engine.composed import Composed
 from docstrata.engine.documents import Documents
 from docstrata.engine.edit_links import edit_url
+from docstrata.engine.front_matter import front_matter_failure
 from docstrata.engine.job import Job
 from docstrata.engine.layout.assets import theme_assets
 from docstrata.engine.layout.companions import changes_page
@@ -89,12 +90,10 @@ class Tuned:
                 output.add(path, content)
             if self._search and not only:
                 output.add("search/search_index.json", self._search_index(shown))
-        except (Failure, OSError) as error:
-            if not isinstance(error, jinja2.TemplateError):
-                raise
-            raise template_failure(job.settings, error, name) from None
         except Exception as error:
-            raise template_failure(job.settings, error, name) from None
+            if isinstance(error, Failure | OSError) and not isinstance(error, jinja2.TemplateError):
+                raise
+            raise front_matter_failure(job, error) or template_failure(job.settings, error, name) from None
 
     def _docusaurus(self, job: Job, output: Composed, only: str | None) -> Iterator[Shown]:
         from docstrata.engine.docusaurus.articles import DocusaurusArticles

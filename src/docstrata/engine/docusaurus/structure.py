@@ -121,6 +121,13 @@ def _meta(page: model.Page, title: str) -> dict[str, Any]:
     meta = {key: value for key, value in page.meta.items() if key not in ("icon", "status", "subtitle")}
     meta |= {key: escape(str(meta[key])) for key in ("description", "author") if meta.get(key)}
     meta["title"] = title
+    # Docusaurus ignores these keys, so a site may use them for something else.
+    fits = {
+        "search": isinstance(meta.get("search"), dict),
+        "hide": isinstance(meta.get("hide"), list | str),
+        "template": str(meta.get("template")).endswith(".html"),
+    }
+    meta = {key: value for key, value in meta.items() if fits.get(key, True)}
     if is_set(meta, "hide_table_of_contents"):
         meta["hide"] = ["toc"]
     if is_set(meta, "unlisted"):

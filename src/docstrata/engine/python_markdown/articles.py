@@ -27,9 +27,9 @@ from docstrata.engine.python_markdown.highlighting import remembered_highlightin
 from docstrata.engine.python_markdown.search import sections_of
 from docstrata.findings import Failure, Finding
 
-# Noncharacters, which no page holds.
-_MARKS = {"a": ("href", "\ufdd0"), "img": ("src", "\ufdd1")}
-_MARKED = re.compile('([\ufdd0\ufdd1])([^"]*)')
+# Pairs of noncharacters, in an order in which not even a table of Unicode has them.
+_MARKS = {"a": ("href", "\ufdef\ufdd0"), "img": ("src", "\ufdef\ufdd1")}
+_MARKED = re.compile('\ufdef([\ufdd0\ufdd1])([^"]*)')
 
 
 class _MarkLinks(Treeprocessor):
@@ -48,7 +48,8 @@ class MarkdownArticles:
     def __init__(self, job: Job, documents: Documents, config: MkDocsConfig) -> None:
         self.job, self._documents, self._config = job, documents, config
         self._extensions = Extensions(job, config)
-        self.key, self._snippets = self._extensions.key, self._extensions.snippets
+        self.key = f"{self._extensions.key}{job.diagrams.draws_fences}"
+        self._snippets = self._extensions.snippets
 
     def render(self, page: Page, text: str) -> Rendered:
         config = self._config
@@ -64,8 +65,7 @@ class MarkdownArticles:
         except Failure:
             raise
         except Exception as error:
-            cause = "the page is nested too deeply" if isinstance(error, RecursionError) else repr(error)
-            raise Failure(Finding(page.source.name, 1, f"Python-Markdown failed: {cause}")) from None
+            raise Failure(Finding(page.source.name, 1, f"Python-Markdown failed: {error!r}")) from None
         finally:
             config._current_page = None
         pieces = _MARKED.split(html)
@@ -82,7 +82,7 @@ class MarkdownArticles:
 
     def digest_of(self, page: Page, origin: str) -> str | None:
         try:
-            return self._snippets.digest_of(origin) if self._snippets else None
+            return self._snippets.digest_of(page.source.path, origin) if self._snippets else None
         except Failure:
             return None  # Rendering meets the same fault, and knows its line.
 

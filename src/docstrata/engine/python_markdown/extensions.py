@@ -10,6 +10,7 @@ from mkdocs.utils.yaml import ConfigDirPlaceholder, DocsDirPlaceholder, Relative
 from docstrata.catalog.mkdocs_edition import own_config
 from docstrata.config_file import Tagged, named_entries
 from docstrata.engine.job import Job
+from docstrata.engine.python_markdown.bounds import Bounds
 from docstrata.engine.python_markdown.snippets import NAME as SNIPPETS
 from docstrata.engine.python_markdown.snippets import Snippets
 from docstrata.engine.visibility import is_pure_extension
@@ -40,7 +41,7 @@ class Extensions:
         self.snippets = (
             Snippets(job, config, self.options.get(SNIPPETS, {})) if SNIPPETS in self.names else None
         )
-        self.names += [self.snippets] if self.snippets else []
+        self.names += [*filter(None, [self.snippets]), Bounds(job, config)]
 
 
 def _loads(name: str) -> bool:

@@ -54,5 +54,5 @@ def _adapted(job: Job, nav: Any) -> list[Any]:
                 yield from leaves(value)
 
     listed = set(leaves(nav))
-    own = [path for path in pages if path not in listed and not (job.settings.docs_dir / path).exists()]
+    own = [path for path in job.dropped if path not in listed]
     return [*kept(nav if isinstance(nav, list) else [nav]), *nest_paths(own)]  # type: ignore[no-untyped-call]

@@ -16,16 +16,14 @@ from docstrata.findings import Failure, Finding, line_of
 NAME = "pymdownx.snippets"
 
 
-def base_paths(job: Job, chosen: Any) -> list[Any]:
+def base_paths(job: Job, chosen: Any, page: str) -> list[Path]:
+    """A base within `docs/` is the version's own folder, and then its place among the frozen snippets."""
     settings, version = job.settings, job.version
-    paths: list[Any] = []
+    paths = []
     for base in [chosen] if isinstance(chosen, str | os.PathLike) else chosen:
-        if isinstance(base, RelativeDirPlaceholder):
-            paths.append(base)
-            continue
-        if isinstance(base, DocsDirPlaceholder):
-            paths.append(version.folder / base.suffix)
-            continue
+        if isinstance(base, RelativeDirPlaceholder | DocsDirPlaceholder):
+            within = os.path.dirname(page) if isinstance(base, RelativeDirPlaceholder) else ""
+            base = settings.docs_dir / within / base.suffix
         path, docs = (Path(os.path.normpath(p)) for p in (settings.root / base, settings.docs_dir))
         if version.name and path.is_relative_to(docs):
             paths.append(version.folder / path.relative_to(docs))
@@ -39,40 +37,65 @@ class Snippets(Extension):
     def __init__(self, job: Job, config: MkDocsConfig, options: dict[str, Any]) -> None:
         super().__init__()
         self._job, self._mkdocs = job, config
-        self._bases = base_paths(job, options.get("base_path", ["."]))
+        self._chosen = options.get("base_path", ["."])
+        self._by_folder: dict[str, list[str]] = {}
         self.reads: dict[str, str | None] = {}
 
     def extendMarkdown(self, md: Markdown) -> None:
         reader: Any = md.preprocessors["snippet"]
-        reader.base_path = [os.path.abspath(base) for base in self._bases]
+        page = current.file.src_uri if (current := self._mkdocs._current_page) else ""
+        reader.base_path = self._bases(page)
         if reader.encoding.lower() in ("utf-8", "utf8"):
             reader.encoding = "utf-8-sig"
-        find, run = reader.get_snippet_path, reader.run
+        find, parse, run = reader.get_snippet_path, reader.parse_snippets, reader.run
         reads = self.reads = {}
         asked: list[str] = []
+        chain: list[str] = []
+        size = 0
 
         def noting(path: str) -> Any:
             asked.append(path)
-            reads[path] = self.digest_of(path)
+            reads[path] = self.digest_of(page, path)
             if len(asked) > limits.INCLUDES:
                 raise Failure(f"the page includes more than the limit of {limits.INCLUDES:,} snippets")
             if (found := self._own(find(path))) and reader.encoding == "utf-8-sig":
                 disk.read_text(found, os.path.relpath(found, self._job.settings.root))
             return found
 
+        def counting(lines: list[str], *arguments: Any, **options: Any) -> Any:
+            nonlocal size
+            if chain and (size := size + len(lines) + sum(map(len, lines))) > limits.PAGE_BYTES:
+                raise Failure(
+                    f"snippets add more than the limit of {limits.PAGE_BYTES / 1e6:g} MB to the page"
+                )
+            if len(chain) > limits.INCLUDE_DEPTH:
+                raise Failure(f"snippets are nested deeper than the limit of {limits.INCLUDE_DEPTH} levels")
+            chain.append(asked[-1] if asked else "")
+            included = parse(lines, *arguments, **options)
+            chain.pop()
+            return included
+
         def placing(lines: list[str]) -> Any:
+            nonlocal size
+            size = 0
+            del asked[:], chain[:]
             try:
                 return run(lines)
             except Exception as error:
-                raise self._failure(error, asked[-1] if asked else "8<") from None
+                raise self._failure(error, [*chain[1:2], *asked[-1:], "8<"][0]) from None
 
-        reader.get_snippet_path, reader.run = noting, placing
+        reader.get_snippet_path, reader.parse_snippets, reader.run = noting, counting, placing
 
-    def digest_of(self, path: str) -> str | None:
+    def digest_of(self, page: str, path: str) -> str | None:
         """Covers the file under every base path, as a new one may come to hide the one in use."""
-        places = [base if os.path.isfile(base) else os.path.join(base, path) for base in self._bases]
-        contents = [self._job.read_outside(self._own(os.fspath(place)) or "") for place in places]
+        places = [base if os.path.isfile(base) else os.path.join(base, path) for base in self._bases(page)]
+        contents = [self._job.read_outside(self._own(place) or "") for place in places]
         return repr([content and disk.digest(content) for content in contents if content is not None])
+
+    def _bases(self, page: str) -> list[str]:
+        if (folder := os.path.dirname(page)) not in self._by_folder:
+            self._by_folder[folder] = list(map(os.path.abspath, base_paths(self._job, self._chosen, page)))
+        return list(self._by_folder[folder])
 
     def _own(self, location: str | None) -> str | None:
         """A release that was copied by hand names `docs/x`, and means its own copy of it."""
@@ -88,6 +111,7 @@ class Snippets(Extension):
         name, line = (
             (source.name, line_of(source.text(), path)) if source else (self._job.settings.file.name, 1)
         )
-        cause = "snippets are nested too deeply" if isinstance(error, RecursionError) else str(error)
-        found = error.findings if isinstance(error, Failure) else (Finding("", 1, cause, rule="snippet"),)
+        found = (
+            error.findings if isinstance(error, Failure) else (Finding("", 1, str(error), rule="snippet"),)
+        )
         return Failure(*(f if f.file else replace(f, file=name, line=line) for f in found))

@@ -1,0 +1,100 @@
+"""Limits for Python-Markdown, which recurses on deep pages and takes quadratic time on some others."""
+
+import re
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.treeprocessors import Treeprocessor
+from mkdocs.config.defaults import MkDocsConfig
+
+from docstrata import limits
+from docstrata.engine.job import Job
+from docstrata.findings import Failure, Finding
+
+_LEVELS = {"li", "dd", "blockquote", "details"}
+_LEVEL_CLASSES = ("admonition", "tabbed-block")
+_MARKERS = re.compile(r"[ \t>*+\-0-9.]*")
+_RENDERING = {"markdown", "pymdownx", "pygments", "mkdocs", "material", "docstrata", *sys.stdlib_module_names}
+
+
+class TooSlow(Failure):
+    """It ends the build at once, as each version with this page would take as long to fail."""
+
+
+class _OutOfTime(BaseException):
+    """No `Exception`, which extensions catch and go on."""
+
+
+class _Depth(Treeprocessor):
+    def run(self, root: Element) -> None:
+        level = [(root, 0)]
+        while level := [(inner, n + _is_level(inner)) for outer, n in level for inner in outer if len(inner)]:
+            if any(depth > limits.NESTING for _, depth in level):
+                raise RecursionError
+
+
+def _is_level(element: Element) -> bool:
+    return element.tag in _LEVELS or element.get("class", "").startswith(_LEVEL_CLASSES)
+
+
+class Bounds(Extension):
+    def __init__(self, job: Job, config: MkDocsConfig) -> None:
+        super().__init__()
+        self._job, self._mkdocs = job, config
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.treeprocessors.register(_Depth(md), "docstrata-depth", 1000)
+        convert = md.convert
+        md.convert = lambda source: self._bounded(convert, source)  # type: ignore[method-assign]
+
+    def _bounded(self, convert: Callable[[str], str], source: str) -> str:
+        seconds = limits.MARKDOWN_SECONDS * (1 + len(source) // 1_000_000)
+        try:
+            with _timer(seconds):
+                return convert(source)
+        except RecursionError:
+            name, lines = self._page()
+            widths = [match.end() for line in lines if (match := _MARKERS.match(line))]
+            cause = f"nested deeper than the limit of {limits.NESTING} levels"
+            raise Failure(Finding(name, widths.index(max(widths)) + 1, cause, rule="limit")) from None
+        except _OutOfTime:
+            cause = f"Python-Markdown takes longer than the limit of {seconds} seconds for this page"
+            mend = "split the page, or put long runs of brackets, backticks or tags in a code block"
+            raise TooSlow(Finding(self._page()[0], 1, cause, rule="limit", mend=mend)) from None
+
+    def _page(self) -> tuple[str, list[str]]:
+        current = self._mkdocs._current_page
+        page = self._job.edition.pages.get(current.file.src_uri) if current else None
+        if page is None:
+            return f"{self._job.version.label}/{current.file.src_uri if current else ''}", [""]
+        return page.source.name, page.source.text().split("\n")
+
+
+@contextmanager
+def _timer(seconds: float) -> Iterator[None]:
+    """It counts processor time, so a busy machine fails no page. Only a signal can stop a regex."""
+    is_possible = sys.platform != "win32" and threading.current_thread() is threading.main_thread()
+    if not is_possible or signal.getsignal(signal.SIGVTALRM) is _expire:
+        yield
+        return
+    before = signal.signal(signal.SIGVTALRM, _expire)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+
+
+def _expire(_signal: int, frame: FrameType | None) -> None:
+    """Somebody else's extension, such as one that runs the page's examples, may take the time it needs."""
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in _RENDERING:
+        frame = frame.f_back
+        if frame and frame.f_code is Bounds._bounded.__code__:
+            raise _OutOfTime
