@@ -49,7 +49,7 @@ def _build(
 ) -> Site:
     versions = list_versions(settings, published)
     composer = Composer(settings, cache, draft)
-    catalog = _catalog(settings, cache, published, composer)
+    catalog = _catalog(settings, cache, published, composer, draft)
     jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
     editions = _with_links(settings, chrome_of(settings), compose_all(composer, jobs, progress))
     static = {
@@ -77,13 +77,17 @@ def _build(
     return Site(settings, catalog, versions, editions, files, redirects, findings, key)
 
 
-def _catalog(settings: Settings, cache: Cache, published: Sequence[Listed], composer: Composer) -> Catalog:
+def _catalog(
+    settings: Settings, cache: Cache, published: Sequence[Listed], composer: Composer, draft: bool
+) -> Catalog:
     """With an empty cache the composer is sure to be needed, so it loads while another core reads."""
     if not cache.is_empty():
         return read_catalog(settings, cache, published)
 
     def read(published: Sequence[Listed]) -> Catalog:
         catalog = read_catalog(settings, cache, published)
+        if not draft:
+            summaries_of(settings, cache, catalog)  # It leaves what it has read in the cache.
         draw_ahead(settings, cache, catalog.editions)
         return catalog
 

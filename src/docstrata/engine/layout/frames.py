@@ -21,6 +21,11 @@ _WRITTEN_META = ("title", "description", "byline")
 H1 = "<h1"
 
 
+def shows_place(features: list[str]) -> bool:
+    """Whether the frame itself shows the section that a page is in."""
+    return "navigation.tabs" in features or "navigation.path" in features
+
+
 class Probe:
     """A stand-in for a page, with a hole for each value that a template only writes out."""
 
@@ -44,8 +49,7 @@ class Probe:
             "previous_page": self._neighbour("previous", page.previous_page),
             "next_page": self._neighbour("next", page.next_page),
         }
-        shows_place = "navigation.tabs" in features or "navigation.path" in features
-        self.shape = repr(self._fields), page.is_homepage, shows_place and id(page.parent or page)
+        self.shape = repr(self._fields), page.is_homepage, shows_place(features) and id(page.parent or page)
 
     def page(self) -> Page:
         probe = copy.copy(self._page)

@@ -17,7 +17,7 @@ from docstrata.cache import Cache
 from docstrata.engine.job import Job
 from docstrata.engine.layout import sidebar, templates
 from docstrata.engine.layout.contents import headings_of
-from docstrata.engine.layout.frames import H1, Probe
+from docstrata.engine.layout.frames import H1, Probe, shows_place
 from docstrata.engine.layout.large_sidebar import PRUNE, LargeSidebar, NamedSidebar, is_large
 from docstrata.engine.layout.stencil import Stencil, hole, is_hole
 from docstrata.engine.layout.urls import Linker
@@ -31,6 +31,7 @@ _ON_EVERY_PAGE = (
     *("logo", "palette", "search", "source", "copyright", "language", "languages/en", "toc-item"),
     *("javascripts/base", "javascripts/content", "integrations/analytics", "docstrata"),
 )
+_REMEMBERED = 5000
 _HOLES = {"partials/nav.html": "sidebar", "partials/toc.html": "contents"}
 
 
@@ -67,6 +68,7 @@ class Layout:
         self._has_stencils = not overrides & _IN_SIDEBAR and not os.environ.get("DOCSTRATA_PLAIN_TEMPLATES")
         self._has_frames = not any(name.endswith(".html") for name in overrides) and not has_feedback
         self._contents: dict[object, str] = {}
+        self._common_frames: dict[object, Stencil] = {}
         self._features: list[str] = config.theme["features"] or []
 
     def compile(self) -> None:
@@ -81,7 +83,16 @@ class Layout:
     def start(self, job: Job, linker: Linker, files: Sequence[File]) -> None:
         self._linker, self._files = linker, files
         self._values = template_values(job.settings, job.edition)
-        self._frames: dict[object, Stencil] = {}
+        self._version = job.version.name
+        # Frames serve every version, unless they show its navigation, or its name needs escapes in JSON.
+        is_own = shows_place(self._features) or not (self._version and self._version.isascii())
+        self._frames = {} if is_own else self._common_frames
+        if len(self._common_frames) + len(self._contents) > _REMEMBERED:
+            self._common_frames.clear()
+            self._contents.clear()
+        self._framed_values = (
+            {} if is_own else {"docstrata": self._values["docstrata"] | {"version": hole("version")}}
+        )
         self._sidebars: dict[int, sidebar.Sidebar | None] = {}
         self._settings = job.settings
         self.extra_files: dict[str, str] = {}
@@ -108,8 +119,12 @@ class Layout:
                 output = self._holed.get_template(name).render(self._context(page, nav))
                 return Stencil(output).fill(self._filler(page, side, {}, {}))
             probe = Probe(page, self._features)
-            if (shape := (probe.shape, id(nav))) not in self._frames:
-                context = self._context(probe.page(), nav) | {"base_url": hole("base"), "leave_holes": True}
+            home = nav.homepage and nav.homepage.url
+            if (
+                shape := (probe.shape, id(nav) if shows_place(self._features) else bool(nav), home)
+            ) not in self._frames:
+                context = self._context(probe.page(), nav) | self._framed_values
+                context |= {"base_url": hole("base"), "leave_holes": True}
                 output = self._holed.get_template(name).render(context)
                 self._frames[shape] = Stencil(output.replace(H1 + hole("content"), hole("content")))
             return self._frames[shape].fill(self._filler(page, side, probe.values, probe.links))
@@ -156,6 +171,8 @@ class Layout:
                     return self._linker.url(value if kind == "url" else links[value], page.url)
                 case "base":
                     return get_relative_url(".", page.url)
+                case "version":
+                    return self._version
                 case "contents":
                     return contents
                 case "sidebar":
