@@ -16,3 +16,27 @@ markdown_extensions:
 plugins:
   - search
   - docstrata
+nav:
+  - Start:
+      - index.md
+      - from-mike.md
+      - from-docusaurus.md
+  - Tasks:
+      - building.md
+      - contributing-docs.md
+      - versions.md
+      - publishing.md
+      - links.md
+      - diagrams.md
+      - docusaurus-markdown.md
+      - translations.md
+      - theme.md
+  - Reference:
+      - reading.md
+      - settings.md
+      - commands.md
+      - limits.md
+      - figures.md
+  - Development:
+      - architecture.md
+      - contributing.md

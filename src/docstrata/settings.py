@@ -18,9 +18,9 @@ Dialect = Literal["mkdocs", "docusaurus"]
 
 _KINDS = {str: "text", bool: "true or false", int: "a whole number", float: "a number"}
 _KINDS |= {list: "a list", dict: "a mapping"}
-_KEYS = {
+KEYS = {
     *("enabled", "dialect", "prefix", "pages", "static", "branch", "unreleased", "versions", "latest"),
-    *("reads_code", "full_sidebar", "links", "diagrams", "components", "sidebars", "redirects"),
+    *("reads_code", "full_sidebar", "links", "components", "sidebars", "redirects"),
     *("blog", "extra_docs", "languages", "exclude_pages", "number_prefixes"),
     *("navbar", "footer", "announcement", "mermaid_url", "math_url"),
 }
@@ -137,7 +137,7 @@ def settings_from(file: Path, values: dict[str, Any], text: str) -> Settings:
     config = Section(values, (), file.name, text)
     plugins = Section(plugins_of(values), (), file.name, text)
     entry = plugins.section("docstrata")
-    entry.allow_only(_KEYS)
+    entry.allow_only(KEYS)
     if (dialect := entry.get("dialect", str, "mkdocs")) not in ("mkdocs", "docusaurus"):
         raise entry.error("dialect", f"must be mkdocs or docusaurus, not {dialect!r}")
     prefix = entry.get("prefix", str, plugins.section("mike").get("deploy_prefix", str, "")).strip("/")
