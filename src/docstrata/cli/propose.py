@@ -7,8 +7,8 @@ import click
 from docstrata import disk, limits
 from docstrata.cli.options import config_option
 from docstrata.cli.report import say
-from docstrata.publish.branch import open_branch
 from docstrata.publish.pull_request import propose
+from docstrata.releases.branch import open_branch
 from docstrata.settings import Settings
 
 

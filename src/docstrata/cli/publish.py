@@ -13,8 +13,8 @@ from docstrata.cli import report
 from docstrata.cli.build import build_and_judge
 from docstrata.cli.options import cache_option, config_option, format_option
 from docstrata.findings import Finding
-from docstrata.publish.branch import Branch, open_branch
 from docstrata.publish.run import Outcome, publish
+from docstrata.releases.branch import Branch, open_branch
 from docstrata.releases.published import branch_of
 from docstrata.settings import Settings
 

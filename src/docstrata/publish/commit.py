@@ -14,7 +14,7 @@ from docstrata.built import Blob
 from docstrata.cache import Cache
 from docstrata.catalog.commit_files import Tree
 from docstrata.findings import Failure
-from docstrata.publish.branch import Branch
+from docstrata.releases.branch import Branch
 
 _NOBODY = {"NAME": "docstrata", "EMAIL": "docstrata@invalid"}
 _CONFIG = "GIT_CONFIG_PARAMETERS"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from docstrata import git
 from docstrata.catalog.commit_files import Tree
 from docstrata.findings import Failure, Finding
-from docstrata.publish.branch import Branch
+from docstrata.releases.branch import Branch
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from docstrata import git
 from docstrata.catalog import refs
-from docstrata.publish.branch import Branch
 from docstrata.publish.manifest import MANIFEST_FILE
+from docstrata.releases.branch import Branch
 from docstrata.releases.sources import uncommitted
 from docstrata.settings import Settings
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from docstrata import git
 from docstrata.findings import Failure
-from docstrata.publish.branch import Branch, fetch, push
 from docstrata.publish.commit import identity
+from docstrata.releases.branch import Branch, fetch, push
 
 _TRAILER = "Proposed-By: docstrata"
 

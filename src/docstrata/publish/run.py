@@ -18,12 +18,12 @@ from docstrata.catalog.model import Listed
 from docstrata.catalog.release_code import code_readers, reader_used_in
 from docstrata.catalog.versions import release_folder, removed_versions, version_facts
 from docstrata.findings import Failure, UsageError
-from docstrata.publish.branch import Branch, fetch, move, push, sole_publisher
 from docstrata.publish.commit import Objects, write_commit
 from docstrata.publish.history import Start, diverged, find_start
 from docstrata.publish.message import commit_message, is_overtaken, trailer_of
 from docstrata.publish.plan import plan_branch
 from docstrata.publish.snapshot import Snapshot, read_snapshot
+from docstrata.releases.branch import Branch, fetch, move, push, sole_publisher
 from docstrata.settings import Settings
 
 Build = Callable[[tuple[Listed, ...]], Site]

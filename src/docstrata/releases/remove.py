@@ -9,7 +9,7 @@ from docstrata.catalog.versions import list_versions, release_folder, removed_ve
 from docstrata.diagrams import store
 from docstrata.edits import write_changes
 from docstrata.findings import Failure, Finding, UsageError
-from docstrata.publish.branch import fetch, open_branch
+from docstrata.releases.branch import fetch, open_branch
 from docstrata.releases.config_edit import set_options
 from docstrata.releases.published import branch_of, known_versions
 from docstrata.releases.sources import (
