@@ -44,7 +44,11 @@ def test_after_edits_every_file_is_the_one_that_a_build_gives(project, serve, di
     served = serve(write_site(project, dialect, redirects={"old": "about"}, **options))
     served.shows("/my base/docs/next/a/", "First")
     project.write(
-        {"i18n/fr/docusaurus-plugin-content-docs/current/a.md": "# Premier\n", "docs/new.md": "# New\n"}
+        {
+            "docs/marked.md": "# A *marked* `title` & more\n",
+            "i18n/fr/docusaurus-plugin-content-docs/current/a.md": "# Premier\n",
+            "docs/new.md": "# New\n",
+        }
     )
     served.shows("/my base/docs/next/a/", "New")
     project.write({"docs/guide/über.md": "# Retitled\n\n## Part\n\nText.\n"})

@@ -57,9 +57,11 @@ def preview_key(job: Job) -> str:
 
 
 def prune_documents(cache: Cache, catalogs: list[Catalog]) -> None:
-    """Each save leaves a rendered page in the cache. Once those outnumber the site's own, all go."""
+    """Each save leaves a rendered page in the cache. The oldest stay: they are the pages nobody edits."""
     editions = [e for c in catalogs for e in (*c.editions.values(), c.unversioned) if e]
-    distinct = {page.source.digest for edition in editions for page in edition.pages.values()}
+    distinct = len({page.source.digest for edition in editions for page in edition.pages.values()})
     with suppress(OSError):
-        if len(os.listdir(cache.folder / DOCUMENTS / "slots")) > 2 * len(distinct) + _SPARE_DOCUMENTS:
-            cache.sweep(f"{DOCUMENTS}/slots", 0)
+        slots = list((cache.folder / DOCUMENTS / "slots").iterdir())
+        if len(slots) > distinct + _SPARE_DOCUMENTS:
+            for slot in sorted(slots, key=os.path.getmtime)[distinct:]:
+                slot.unlink()

@@ -110,6 +110,7 @@ class Tuned:
     def _mkdocs(self, job: Job, output: Composed, only: str | None) -> Iterator[Shown]:
         from docstrata.engine.python_markdown.articles import MarkdownArticles
         from docstrata.engine.python_markdown.navigation import nav_links
+        from docstrata.engine.python_markdown.titles import plain_title
 
         config, edition = self.config, job.edition
         unlisted = [
@@ -134,7 +135,11 @@ class Tuned:
             if only not in (None, file.src_uri):
                 # The sidebar needs a title, and only one that nothing else gives needs the page rendered.
                 page.meta = dict(source.meta)
-                if "title" not in vars(page) and "title" not in source.meta:
+                if "title" in vars(page) or "title" in source.meta:
+                    continue
+                if "baselevel" not in repr(config.mdx_configs) and (title := plain_title(source.source)):
+                    page._title_from_render = title
+                else:
                     document, _, meta, _ = self._documents.get(articles, source)
                     page.meta, page._title_from_render = dict(meta), document.title
                 continue
