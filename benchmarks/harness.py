@@ -16,6 +16,7 @@ from pathlib import Path
 import peers
 
 Command = Sequence[str | Path]
+CORES = os.cpu_count() or 1
 
 # Tools are sought beside this Python first, and commits need no identity of the user's.
 ENV = {
@@ -47,6 +48,7 @@ class Bench:
     runs: int
     with_peers: bool = True
     results: list[Result] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def copy(self, name: str) -> Path:
         """A fresh copy of the site's sources, with no cache, output or history."""
@@ -86,6 +88,7 @@ class Bench:
         samples = []
         for _ in range(runs or self.runs):
             before()
+            os.sync()  # What an earlier run wrote must not be flushed at this one's cost.
             start = time.perf_counter()
             with ThreadPoolExecutor(at_once) as pool:
                 usages = list(pool.map(lambda pair: run(*pair, codes=codes), commands))
@@ -94,6 +97,14 @@ class Bench:
             samples.append((time.perf_counter() - start, cpu, memory))
         wall, cpu, memory = map(statistics.median, zip(*samples, strict=True))
         return self.record(Result(work, tool, wall, cpu, memory, size_of(output) if output else None))
+
+    def measure_cold(self, work: str, tool: str, folders: Sequence[Path], command: Command) -> Result:
+        """A build in each folder, one for each core at a time, with no cache and no output to reuse."""
+        made = [folder / name for folder in folders for name in ("site", ".cache", "resources")]
+        commands = [(folder, command) for folder in folders]
+        return self.measure(
+            work, tool, commands, before=lambda: remove(*made), output=made[::3], at_once=CORES
+        )
 
     def record(self, result: Result) -> Result:
         print(f"{result.work}, {result.tool}: {result.wall:.2f} s", file=sys.stderr)

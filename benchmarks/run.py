@@ -32,7 +32,7 @@ def main() -> None:
         bench = Bench(config, folder, options.runs, not options.no_peers)
         for job in options.job or JOBS:
             importlib.import_module(f"jobs.{job}").run(bench)
-    print(table(bench.results))
+    print(table(bench.results), "", *bench.notes, sep="\n")
 
 
 def table(results: list[Result]) -> str:

@@ -1,27 +1,23 @@
 """Cold builds and rebuilds."""
 
-import os
-from pathlib import Path
-
 import peers
-from harness import Bench, edit, largest_page, remove
+from harness import CORES, Bench, edit, largest_page, remove
 from harness import run as run_command
 
 from docstrata.settings import load_settings
 
 BUILD = ["docstrata", "build", "-d", "site"]
-CORES = os.cpu_count() or 1
 
 
 def run(bench: Bench) -> None:
     site = bench.copy("build")
     work = "Cold build"
-    _cold(bench, work, "docstrata", [site], BUILD)
+    bench.measure_cold(work, "docstrata", [site], BUILD)
     if bench.has("mike"):
         _mike(bench, work)
     if bench.has("hugo"):
-        _cold(
-            bench, work, "Hugo", [peers.hugo_site(bench.plain, bench.folder / "hugo")], ["hugo", "-d", "site"]
+        bench.measure_cold(
+            work, "Hugo", [peers.hugo_site(bench.plain, bench.folder / "hugo")], ["hugo", "-d", "site"]
         )
 
     page = largest_page(load_settings(site / "mkdocs.yml").docs_dir)
@@ -38,25 +34,20 @@ def run(bench: Bench) -> None:
     bench.measure("Rebuild, one edit", tool, [(one, zensical)], before=lambda: edit(page))
 
     work = "Cold build, mkdocs dialect"
-    _cold(bench, work, "docstrata", [peers.mkdocs_dialect(bench.plain, bench.folder / "dialect")], BUILD)
-    _cold(bench, work, f"Zensical, {CORES} at a time", list(bench.plain.values()), zensical)
+    bench.measure_cold(
+        work, "docstrata", [peers.mkdocs_dialect(bench.plain, bench.folder / "dialect")], BUILD
+    )
+    bench.measure_cold(work, f"Zensical, {CORES} at a time", list(bench.plain.values()), zensical)
 
     work = "Cold build, one version"
-    _cold(bench, work, "docstrata", [site], [*BUILD, "--only", name])
-    _cold(
-        bench,
+    bench.measure_cold(work, "docstrata", [site], [*BUILD, "--only", name])
+    bench.measure_cold(
         work,
         "docstrata, mkdocs dialect",
         [peers.mkdocs_dialect({name: one}, bench.folder / "one")],
         BUILD,
     )
-    _cold(bench, work, "Zensical", [one], zensical)
-
-
-def _cold(bench: Bench, work: str, tool: str, folders: list[Path], command: list[str]) -> None:
-    made = [folder / name for folder in folders for name in ("site", ".cache", "resources")]
-    commands = [(folder, command) for folder in folders]
-    bench.measure(work, tool, commands, before=lambda: remove(*made), output=made[::3], at_once=CORES)
+    bench.measure_cold(work, "Zensical", [one], zensical)
 
 
 def _mike(bench: Bench, work: str) -> None:

@@ -3,7 +3,6 @@
 import importlib
 import posixpath
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -137,9 +136,12 @@ class Composer:
 
     def _render(self, batch: list[tuple[int, str]]) -> None:
         for index, path in batch:
-            # Composing meets a fault again, in each version that has it.
-            with suppress(Failure):
+            try:
                 self._documents.get(self._renderer(index), self._jobs[index].edition.pages[path])
+            except Failure as failure:
+                # Composing meets a plain fault again, and names each version that has it.
+                if type(failure) is not Failure:
+                    raise
 
     def _draft(self, job: Job, output: "Composed") -> None:
         from docstrata.engine.docusaurus.articles import DocusaurusArticles
