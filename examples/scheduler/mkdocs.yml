@@ -12,6 +12,7 @@ theme:
 markdown_extensions:
   - admonition
   - pymdownx.highlight: {pygments_lang_class: true}
+  - pymdownx.snippets
   - pymdownx.superfences
   - toc: {permalink: true}
 
@@ -31,6 +32,10 @@ plugins:
       prefix: docs
       pages: pages
       static: static
+      versions:
+        "1.0": {aliases: [lts]}
+      redirects:
+        /install/: /docs/latest/guide/install/
       announcement: Scheduler 2.0 retries failed jobs. [See what changed](/docs/2.0/_changes/)
       navbar:
         - {label: Docs, href: /docs/}

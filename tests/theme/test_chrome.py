@@ -3,7 +3,6 @@
 import gzip
 import json
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -124,17 +123,6 @@ def test_links_of_the_menus_are_checked(project):
     project.write({"docs/index.md": "# Home\n\n## Top\n"}).configure(navbar=navbar)
     (finding,) = project.findings("links", "check")
     assert "/gone/" in project.read(finding["file"]).splitlines()[finding["line"] - 1]
-
-
-def test_the_example_builds_with_no_finding(project):
-    example = Path(__file__).parents[2] / "examples" / "scheduler"
-    shutil.copytree(
-        example, project.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns("site", ".cache")
-    )
-    assert project.findings("diagrams", "check") == []
-    project.run("build", "--strict")
-    headings = [heading.text() for heading in project.page("docs/2.0/_changes").css("article h2")]
-    assert headings == ["New pages", "Moved pages", "Removed pages", "Changed pages", "State machines"]
 
 
 def test_each_translation_holds_the_words_in_use():

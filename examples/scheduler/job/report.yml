@@ -1,0 +1,3 @@
+name: nightly-report
+queue: reports
+deadline: 6h
