@@ -20,7 +20,7 @@ from docstrata.cli import report
 from docstrata.cli.options import config_option, format_option, write_option
 from docstrata.edits import write_changes
 from docstrata.findings import Finding, UsageError
-from docstrata.locks import locked
+from docstrata.releases.sources import sole_editor
 from docstrata.settings import Settings
 
 _QUOTED_LINES = 8
@@ -55,7 +55,7 @@ def command(
     history = history_of(settings, commit, since)
     with (
         open_cache(settings.root) as cache,
-        locked(cache.folder / "backport.lock") if write else nullcontext(),
+        sole_editor(cache) if write else nullcontext(),
     ):
         catalog = read_catalog(settings, cache)
         versions = [edition.version for edition in catalog.editions.values()]
