@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from docstrata import limits
-from docstrata.findings import Failure, Finding
+from docstrata.findings import Failure, Finding, line_of
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 
@@ -19,9 +19,8 @@ def parse_json(text: str, name: str) -> Any:
             json.dumps(value, ensure_ascii=False).encode()  # Refuses half of a surrogate pair.
         return value
     except json.JSONDecodeError as error:
-        raise Failure(
-            Finding(name, error.lineno, f"broken JSON: {error.msg}", error.colno, rule="json")
-        ) from None
+        cause = f"broken JSON: {_json_slip(text, error.pos) or error.msg}"
+        raise Failure(Finding(name, error.lineno, cause, error.colno, rule="json")) from None
     except ValueError as error:
         raise Failure(Finding(name, 1, f"broken JSON: {error}", rule="json")) from None
     except RecursionError:
@@ -35,12 +34,38 @@ def parse_yaml(text: str, name: str, first_line: int = 1, loader: type[Any] = ya
     except yaml.MarkedYAMLError as error:
         line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
         cause = ", ".join(filter(None, [error.context, error.problem]))
+        if "maximum nesting depth" in cause:  # libyaml reads ahead, and may meet its own limit first.
+            raise _too_deep(name, line + first_line) from None
+        mend = _yaml_mend(text.split("\n")[max(line - 1, 0) : line + 1])
         raise Failure(
-            Finding(name, line + first_line, f"broken YAML: {cause}", column + 1, rule="yaml")
+            Finding(name, line + first_line, f"broken YAML: {cause}", column + 1, rule="yaml", mend=mend)
         ) from None
     except (yaml.YAMLError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise Failure(Finding(name, first_line, f"broken YAML: {cause}", rule="yaml")) from None
+    except (AttributeError, LookupError, TypeError):
+        # That is how PyYAML fails on `!!bool maybe`.
+        line = line_of(text, "!") + first_line - 1
+        raise Failure(Finding(name, line, "broken YAML: a value does not fit its tag", rule="yaml")) from None
+
+
+def _json_slip(text: str, position: int) -> str:
+    if not text.strip():
+        return "the file is empty"
+    if text.startswith(("//", "/*"), position):
+        return "comments are not allowed"
+    if text.startswith(("]", "}"), position) and text[:position].rstrip().endswith(","):
+        return "no comma is allowed after the last item"
+    return ""
+
+
+def _yaml_mend(lines: list[str]) -> str:
+    """For the faults that an editor does not show."""
+    if any(re.match(r" *\t", line) for line in lines):
+        return "indent with spaces, not tabs"
+    if any("\xa0" in line for line in lines):
+        return "replace the no-break space, in this line or the one before, by a plain one"
+    return ""
 
 
 def body_start(text: str) -> int:
@@ -82,5 +107,7 @@ def bounded(value: Any, name: str) -> Any:
     raise _too_deep(name)
 
 
-def _too_deep(name: str) -> Failure:
-    return Failure(Finding(name, 1, f"nested deeper than the limit of {limits.NESTING} levels", rule="limit"))
+def _too_deep(name: str, line: int = 1) -> Failure:
+    return Failure(
+        Finding(name, line, f"nested deeper than the limit of {limits.NESTING} levels", rule="limit")
+    )

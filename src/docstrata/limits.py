@@ -12,3 +12,7 @@ INCLUDES = 10_000
 """Snippets in one page, with those that they include in turn."""
 MARKDOWN_SECONDS = 10
 """Of processor time, for each megabyte of a page in the mkdocs dialect, rounded up."""
+PARSE_SECONDS = 3
+"""Likewise, for Go, JavaScript and TypeScript."""
+HTML_NESTING = 512
+"""Elements in the HTML of a large page in the mkdocs dialect. Browsers nest none deeper."""

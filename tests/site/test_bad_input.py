@@ -13,6 +13,8 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(
 )
 CASES = {
     "YAML": ({"mkdocs.yml": "site_name: S\nnav: [a\nb: c: d\n"}, 2, "mkdocs.yml", 3, "broken YAML"),
+    "YAML tag": ({"docs/a.md": "---\na: 1\nb: !!bool maybe\n---\n"}, 1, "docs/a.md", 3, "does not fit its tag"),
+    "last comma": ({"versions.json": '[\n"1.0",\n]'}, 1, "versions.json", None, "comma"),
     "unknown setting": ({"mkdocs.yml": DOCUSAURUS + "      prefx: a\n"}, 2, "mkdocs.yml", 5, "prefx"),
     "prefix": ({"mkdocs.yml": DOCUSAURUS + "      prefix: ../up\n"}, 2, "mkdocs.yml", 5, "plain path"),
     "plugin": ({"mkdocs.yml": "site_name: S\nplugins:\n  - absent\n"}, 2, "mkdocs.yml", 3, "not installed"),
@@ -124,3 +126,16 @@ def test_files_that_differ_only_in_letter_case_get_a_warning(project, dialect):
         pytest.skip("this disk ignores letter case")
     (finding,) = project.findings("build", code=0)
     assert (finding["file"], finding["rule"]) == ("docs/a.png", "letter-case")
+
+
+@pytest.mark.parametrize(
+    ("text", "mend"), [("nav:\n\t- a.md", "tabs"), ("site_name:\xa0S\nnav: []", "no-break")]
+)
+def test_white_space_that_breaks_yaml_is_named(project, text, mend):
+    (finding,) = project.write({"mkdocs.yml": text.encode()}).findings("build", code=2)
+    assert mend in finding["mend"]
+
+
+def test_any_letter_can_be_reported_under_windows_code_page(project):
+    project.configure().write({"docs/文.md": "[a](字.md)"})
+    assert "docs/文.md:1" in project.run("build", env={"PYTHONIOENCODING": "cp1252"}).stdout

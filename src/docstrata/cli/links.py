@@ -15,7 +15,7 @@ from docstrata.cli import report
 from docstrata.cli.options import cache_option, config_option, format_option, write_option
 from docstrata.cli.progress import show_progress
 from docstrata.findings import UsageError, merged
-from docstrata.locks import locked
+from docstrata.releases.sources import sole_editor
 from docstrata.settings import Settings
 
 if TYPE_CHECKING:
@@ -160,7 +160,7 @@ def _editing(settings: Settings, write: bool, no_cache: bool) -> Iterator[Cache]
     """A second run that writes waits for the first, and then reads what that wrote."""
     with (
         open_cache(settings.root, keep=not no_cache) as cache,
-        locked(cache.folder / "links.lock") if write else nullcontext(),
+        sole_editor(cache) if write else nullcontext(),
     ):
         yield cache
 

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import io
 import sys
 
 import click
@@ -52,6 +53,10 @@ def main() -> None:
     # A run makes many small objects and few cycles; the default threshold spends a tenth of it collecting.
     gc.set_threshold(700_000, 10, 100)
     atexit.register(gc.freeze)
+    # Into a pipe or a CI log, Windows would write its local code page, which lacks most letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         docstrata(prog_name="docstrata")
     except (Failure, OSError) as error:

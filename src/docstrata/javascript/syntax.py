@@ -8,6 +8,7 @@ from tree_sitter import Language, Node, Parser
 
 from docstrata.findings import Failure
 from docstrata.javascript.values import Place
+from docstrata.syntax_trees import parse_tree
 
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]+)\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
@@ -16,7 +17,7 @@ _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0
 def parse(text: str, name: str) -> Node:
     """The file's tree. `name` decides between JavaScript and TypeScript."""
     is_typed = name.lower().endswith((".ts", ".mts", ".cts"))
-    node = root = _parser(is_typed).parse(text.encode(errors="replace")).root_node
+    node = root = parse_tree(_parser(is_typed), text.encode(errors="replace"), name)
     if not root.has_error:
         return root
     while inner := next((child for child in node.children if child.has_error), None):

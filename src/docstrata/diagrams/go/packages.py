@@ -61,7 +61,7 @@ class File:
 
     @cached_property
     def root(self) -> Node:
-        return syntax.parse(self.source)
+        return syntax.parse(self.source, self.name)
 
     @cached_property
     def declarations(self) -> dict[str, list[Declaration]]:

@@ -7,6 +7,8 @@ from functools import lru_cache
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
+from docstrata.syntax_trees import parse_tree
+
 _PARSER = Parser(Language(tree_sitter_go.language()))
 _ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]{2}|[0-7]{3}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
 _LETTERS = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
@@ -18,8 +20,8 @@ PATHS = ("selector_expression", "index_expression", "slice_expression", "parenth
 
 
 @lru_cache(maxsize=256)
-def parse(source: bytes) -> Node:
-    return _PARSER.parse(source.removeprefix(b"\xef\xbb\xbf") + b"\n").root_node
+def parse(source: bytes, name: str) -> Node:
+    return parse_tree(_PARSER, source.removeprefix(b"\xef\xbb\xbf") + b"\n", name)
 
 
 def text(node: Node | None) -> str:

@@ -10,16 +10,24 @@ from types import FrameType
 from xml.etree.ElementTree import Element
 
 from markdown import Extension, Markdown
+from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 from mkdocs.config.defaults import MkDocsConfig
 
 from docstrata import limits
 from docstrata.engine.job import Job
-from docstrata.findings import Failure, Finding
+from docstrata.findings import Failure, Finding, line_of
 
 _LEVELS = {"li", "dd", "blockquote", "details"}
 _LEVEL_CLASSES = ("admonition", "tabbed-block")
 _MARKERS = re.compile(r"[ \t>*+\-0-9.]*")
+_FAR_TOO_DEEP = re.compile(rf"(?![-* ]*$)(?> {{4}}|> ?|[-*+] +|\d+\. +){{{2 * limits.NESTING}}}")
+_MANY_TAGS = 5000
+_TAG = re.compile(r"<(/?)([A-Za-z][^\s/<>]*+)[^<>]*+(?<!/)>")
+_VOID = {
+    *("area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"),
+}
+_ENDS_ITSELF = {"p", "li", "dt", "dd", "tr", "td", "th", "option", "a"}
 _RENDERING = {"markdown", "pymdownx", "pygments", "mkdocs", "material", "docstrata", *sys.stdlib_module_names}
 
 
@@ -31,10 +39,19 @@ class _OutOfTime(BaseException):
     """No `Exception`, which extensions catch and go on."""
 
 
+class _Markers(Preprocessor):
+    """Refuses a page that is far too deep before it is parsed, as each level would hold a copy of the rest."""
+
+    def run(self, lines: list[str]) -> list[str]:
+        if any(_FAR_TOO_DEEP.match(line) for line in lines if len(line) > 2 * limits.NESTING):
+            raise RecursionError
+        return lines
+
+
 class _Depth(Treeprocessor):
     def run(self, root: Element) -> None:
         level = [(root, 0)]
-        while level := [(inner, n + _is_level(inner)) for outer, n in level for inner in outer if len(inner)]:
+        while level := [(inner, n + _is_level(inner)) for outer, n in level for inner in outer]:
             if any(depth > limits.NESTING for _, depth in level):
                 raise RecursionError
 
@@ -49,6 +66,7 @@ class Bounds(Extension):
         self._job, self._mkdocs = job, config
 
     def extendMarkdown(self, md: Markdown) -> None:
+        md.preprocessors.register(_Markers(md), "docstrata-markers", 0)
         md.treeprocessors.register(_Depth(md), "docstrata-depth", 1000)
         convert = md.convert
         md.convert = lambda source: self._bounded(convert, source)  # type: ignore[method-assign]
@@ -57,7 +75,7 @@ class Bounds(Extension):
         seconds = limits.MARKDOWN_SECONDS * (1 + len(source) // 1_000_000)
         try:
             with _timer(seconds):
-                return convert(source)
+                html = convert(source)
         except RecursionError:
             name, lines = self._page()
             widths = [match.end() for line in lines if (match := _MARKERS.match(line))]
@@ -67,6 +85,12 @@ class Bounds(Extension):
             cause = f"Python-Markdown takes longer than the limit of {seconds} seconds for this page"
             mend = "split the page, or put long runs of brackets, backticks or tags in a code block"
             raise TooSlow(Finding(self._page()[0], 1, cause, rule="limit", mend=mend)) from None
+        if html.count("<") > _MANY_TAGS and (tag := _too_deep(html)):
+            name, lines = self._page()
+            cause = f"HTML elements are nested deeper than the limit of {limits.HTML_NESTING} levels"
+            line = line_of("\n".join(lines), f"<{tag}")
+            raise Failure(Finding(name, line, cause, rule="limit", mend=f"close each <{tag}>"))
+        return html
 
     def _page(self) -> tuple[str, list[str]]:
         current = self._mkdocs._current_page
@@ -74,6 +98,24 @@ class Bounds(Extension):
         if page is None:
             return f"{self._job.version.label}/{current.file.src_uri if current else ''}", [""]
         return page.source.name, page.source.text().split("\n")
+
+
+def _too_deep(html: str) -> str | None:
+    """The parsers that read a page later look through all open elements at each tag."""
+    inside: list[str] = []
+    for slash, tag in _TAG.findall(html):
+        if slash and tag in inside:
+            while inside.pop() != tag:
+                pass
+        elif (
+            not slash
+            and tag.lower() not in _VOID
+            and not (tag.lower() in _ENDS_ITSELF and tag in inside[-2:])
+        ):
+            inside.append(tag)
+            if len(inside) > limits.HTML_NESTING:
+                return str(tag)
+    return None
 
 
 @contextmanager

@@ -1,0 +1,24 @@
+"""A few rounds of each trial. scripts/soundness runs many."""
+
+import pytest
+
+from trials.fuzz import fuzz
+from trials.mishaps import MISHAPS, Stage
+from trials.readers import READERS
+from trials.scenes import SCENES
+
+
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory):
+    return Stage(tmp_path_factory.mktemp("stage"), "mkdocs")
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+@pytest.mark.parametrize("command", SCENES)
+def test_a_mishap_does_no_harm(stage, command, mishap):
+    assert any(stage.play(command, mishap, seed) for seed in range(20)), "the mishap never struck"
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_reader_neither_crashes_nor_hangs(reader, tmp_path):
+    assert fuzz(reader, 0, 80, tmp_path) is None
