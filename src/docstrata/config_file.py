@@ -11,6 +11,13 @@ from yaml_env_tag import construct_env_tag
 from docstrata import data, disk, limits
 from docstrata.findings import Failure, Finding, line_of
 
+_BUILT_IN = {
+    *("abbr", "admonition", "attr_list", "codehilite", "def_list", "extra", "fenced_code", "footnotes"),
+    *("legacy_attrs", "legacy_em", "md_in_html", "meta", "nl2br", "sane_lists", "smarty", "tables", "toc"),
+    "wikilinks",
+}
+_READ_FILES = {"pymdownx.b64", "pymdownx.pathconverter"}
+
 
 @dataclass(frozen=True)
 class Tagged:
@@ -51,6 +58,16 @@ def read_config(file: Path, depth: int = 0) -> tuple[dict[str, Any], str]:
 
 def plugins_of(values: Mapping[str, Any]) -> dict[str, Any]:
     return named_entries(values.get("plugins", ["search"]))
+
+
+def extensions_of(values: Mapping[str, Any]) -> dict[str, Any]:
+    return named_entries(values.get("markdown_extensions"))
+
+
+def is_pure_extension(name: str) -> bool:
+    """Whether a Markdown extension is known to read nothing but the page, or its snippets."""
+    is_pymdownx = name.startswith("pymdownx.") and name not in _READ_FILES
+    return is_pymdownx or name.removeprefix("markdown.extensions.") in _BUILT_IN
 
 
 def named_entries(entries: Any) -> dict[str, Any]:

@@ -2,14 +2,19 @@
 
 import json
 import re
+from pathlib import Path
 from typing import Any
 
 import yaml
 
-from docstrata import limits
+from docstrata import disk, limits
 from docstrata.findings import Failure, Finding, line_of
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+
+
+def read_json(file: Path, name: str) -> Any:
+    return parse_json(disk.read_text(file, name, limits.DATA_BYTES), name)
 
 
 def parse_json(text: str, name: str) -> Any:
@@ -32,10 +37,10 @@ def parse_yaml(text: str, name: str, first_line: int = 1, loader: type[Any] = ya
         _check_depth(text, name)
         return bounded(yaml.load(text, loader), name)
     except yaml.MarkedYAMLError as error:
-        line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
-        cause = ", ".join(filter(None, [error.context, error.problem]))
-        if "maximum nesting depth" in cause:  # libyaml reads ahead, and may meet its own limit first.
-            raise _too_deep(name, line + first_line) from None
+        line, column, cause = yaml_fault(error)
+        raise Failure(
+            Finding(name, line + first_line - 1, f"broken YAML: {cause}", column, rule="yaml")
+        ) from None
         mend = _yaml_mend(text.split("\n")[max(line - 1, 0) : line + 1])
         raise Failure(
             Finding(name, line + first_line, f"broken YAML: {cause}", column + 1, rule="yaml", mend=mend)
@@ -66,6 +71,12 @@ def _yaml_mend(lines: list[str]) -> str:
     if any("\xa0" in line for line in lines):
         return "replace the no-break space, in this line or the one before, by a plain one"
     return ""
+
+
+def yaml_fault(error: yaml.MarkedYAMLError) -> tuple[int, int, str]:
+    """Its line and column, counted from 1, and its cause."""
+    line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
+    return line + 1, column + 1, ", ".join(filter(None, [error.context, error.problem]))
 
 
 def body_start(text: str) -> int:

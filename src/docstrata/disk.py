@@ -32,12 +32,17 @@ def clean(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def check_size(size: int, name: str, limit: int) -> None:
+    if size > limit:
+        cause = f"the file is larger than the limit of {limit / 1e6:g} MB"
+        raise Failure(Finding(name, 1, cause, rule="limit"))
+
+
 def read_bytes(path: Path | str, name: str, limit: int | None = None) -> bytes:
     try:
         with open(path, "rb") as file:
-            if limit is not None and os.fstat(file.fileno()).st_size > limit:
-                cause = f"the file is larger than the limit of {limit / 1e6:g} MB"
-                raise Failure(Finding(name, 1, cause, rule="limit"))
+            if limit is not None:
+                check_size(os.fstat(file.fileno()).st_size, name, limit)
             return file.read()
     except OSError as error:
         raise Failure(
@@ -64,6 +69,16 @@ def write_atomic(path: Path, data: bytes) -> None:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def relative(path: Path | str, start: Path | str) -> str:
+    """With forward slashes on every system."""
+    return os.path.relpath(path, start).replace(os.sep, "/")
+
+
+def work_tree(folder: Path) -> Path | None:
+    """The top of the git work tree that holds the folder."""
+    return next((top for top in (folder, *folder.parents) if (top / ".git").exists()), None)
 
 
 def is_inside(path: Path | str, folder: Path | str) -> bool:

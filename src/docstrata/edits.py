@@ -34,7 +34,7 @@ class Change:
 
     def diff(self) -> str:
         try:
-            old, new = (re.findall(r"[^\n]*\n|[^\n]+", data.decode()) for data in (self.old or b"", self.new))
+            old, new = (lines_of(data.decode()) for data in (self.old or b"", self.new))
         except UnicodeDecodeError:
             return f"Binary file {self.name} {'added' if self.old is None else 'changed'}\n"
         before = "/dev/null" if self.old is None else f"a/{self.name}"
@@ -42,6 +42,11 @@ class Change:
         return "".join(
             line if line[-1] == "\n" else f"{line}\n\\ No newline at end of file\n" for line in lines
         )
+
+
+def lines_of(text: str) -> list[str]:
+    """With their ends. Unlike `str.splitlines`, only a line feed ends one."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def replace_spans(text: str, replacements: Iterable[tuple[Span, str]]) -> str:

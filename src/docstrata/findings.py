@@ -42,6 +42,12 @@ class UsageError(Failure):
     """A wrong call or wrong settings: exit 2."""
 
 
+def as_failure(error: Failure | OSError) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    return Failure(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+
+
 def merged(findings: Iterable[Finding]) -> list[Finding]:
     """One finding for each file, place and cause, with all its versions, in the order of the files."""
     versions: dict[Finding, dict[str, None]] = {}

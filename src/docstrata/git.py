@@ -1,6 +1,7 @@
 """The one way to call git."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -57,3 +58,11 @@ def read_objects(folder: Path, names: Iterable[str]) -> list[bytes | None]:
         contents.append(output[start : start + int(size)] if size.isdigit() else None)
         position = start + int(size) + 1 if size.isdigit() else start
     return contents
+
+
+def is_object_id(ref: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", ref))
+
+
+def is_shallow(folder: Path) -> bool:
+    return text(folder, "rev-parse", "--is-shallow-repository") == "true"

@@ -102,7 +102,16 @@ class Settings:
         """
         docs = Path(os.path.normpath(self.config.get("docs_dir", str, "docs")))
         top = [self.root, *self.root.parents[: docs.parts.count("..")]][-1]
-        return next((p for p in self.file.parents if (p / ".git").exists()), top)
+        return disk.work_tree(self.root) or top
+
+    @property
+    def has_git(self) -> bool:
+        return (self.project / ".git").exists()
+
+    @property
+    def has_diagrams(self) -> bool:
+        """Asked before anything of `diagrams` is imported."""
+        return (self.root / "diagrams").is_dir()
 
     @cached_property
     def base_path(self) -> str:
@@ -116,8 +125,7 @@ class Settings:
 
     def name_of(self, path: Path) -> str:
         """A path as findings name it."""
-
-        return Path(os.path.relpath(path, self.root)).as_posix()
+        return disk.relative(path, self.root)
 
 
 def load_settings(file: Path | None = None) -> Settings:

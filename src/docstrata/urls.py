@@ -1,6 +1,7 @@
 """Paths within the site. They have no leading slash; a folder's ends in a slash, and the root's is empty."""
 
 import posixpath
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 
@@ -36,3 +37,18 @@ def is_local(link: str) -> bool:
     except ValueError:
         return False
     return not parts.scheme and not link.startswith("//")
+
+
+def cut(link: str) -> tuple[str, str]:
+    """A link's path, and its query and fragment."""
+    path = link.partition("#")[0].partition("?")[0]
+    return path, link[len(path) :]
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """All that lie above these files, without a slash at the end."""
+    folders: set[str] = set()
+    for path in paths:
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders.add(path)
+    return folders

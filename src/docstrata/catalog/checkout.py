@@ -11,17 +11,13 @@ from docstrata.catalog.commit_files import SUBMODULE, SYMLINK, Tree, below, extr
 from docstrata.catalog.model import Version
 from docstrata.catalog.refs import commit_for
 from docstrata.catalog.snippets import included_files
-from docstrata.config_file import named_entries, plugins_of, read_config
+from docstrata.config_file import extensions_of, is_pure_extension, plugins_of, read_config
 from docstrata.findings import Failure, Finding, line_of
 from docstrata.settings import Settings
 
 _CONFIGS = ("mkdocs.yml", "mkdocs.yaml")
 _SIDEBARS = tuple(f"sidebars.{kind}" for kind in ("json", "js", "ts", "cjs", "mjs"))
 _PLAIN_PLUGINS = {"search", "docstrata", "mike", "tags", "meta", "redirects", "minify", "glightbox"}
-_PLAIN_EXTENSION = re.compile(
-    r"(pymdownx|markdown)\..*|abbr|admonition|attr_list|codehilite|def_list|extra|fenced_code|footnotes"
-    r"|md_in_html|meta|nl2br|sane_lists|smarty|tables|toc"
-)
 _FRAMEWORK_FOLDERS = re.compile(r"(^|/)(versioned_docs|versioned_sidebars|node_modules)/|^i18n/.*/version-")
 
 
@@ -97,15 +93,13 @@ def _choose(settings: Settings, version: Version, tree: Tree) -> set[str]:
 def _may_read_anything(settings: Settings) -> bool:
     """Whether a hook, plugin or extension that we do not know could want any file of the commit."""
     values = settings.config.values
-    plugins = set(plugins_of(dict(values))) - _PLAIN_PLUGINS
-    extensions = named_entries(values.get("markdown_extensions"))
-    return bool(values.get("hooks") or plugins or not all(map(_PLAIN_EXTENSION.fullmatch, extensions)))
+    plugins = set(plugins_of(values)) - _PLAIN_PLUGINS
+    extensions = extensions_of(values)
+    return bool(values.get("hooks") or plugins or not all(map(is_pure_extension, extensions)))
 
 
 def _what_matters(settings: Settings) -> object:
-    snippets = named_entries(settings.config.values.get("markdown_extensions")).get(
-        "pymdownx.snippets", False
-    )
+    snippets = extensions_of(settings.config.values).get("pymdownx.snippets", False)
     return settings.dialect, settings.name_of(settings.docs_dir), _may_read_anything(settings), snippets
 
 

@@ -1,6 +1,5 @@
 """The commits that versions are built from, fetched when a shallow or single-branch clone lacks them."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,23 +11,21 @@ def commit_for(settings: Settings, ref: str) -> str | None:
     """The commit of a tag, branch or full commit id. A miss fetches all missing refs of the site at once."""
     if found := _local_commit(settings.project, ref):
         return found
-    missing = {name for name in (ref, *_configured(settings)) if not _local_commit(settings.project, name)}
+    missing = {
+        name for name in (ref, *configured_refs(settings)) if not _local_commit(settings.project, name)
+    }
     _fetch(settings.project, missing)
     return _local_commit(settings.project, ref)
 
 
 def refresh_branches(settings: Settings) -> None:
     """Fetch the branches that versions are built from, so that an old clone publishes no old pages."""
-    if refs := _configured(settings):
+    if refs := configured_refs(settings):
         tags = git.text(settings.project, "tag", "--list").splitlines()
-        _fetch(settings.project, {ref for ref in refs if ref not in tags and not _is_commit_id(ref)})
+        _fetch(settings.project, {ref for ref in refs if ref not in tags and not git.is_object_id(ref)})
 
 
-def is_shallow(repository: Path) -> bool:
-    return git.text(repository, "rev-parse", "--is-shallow-repository") == "true"
-
-
-def _configured(settings: Settings) -> list[str]:
+def configured_refs(settings: Settings) -> list[str]:
     entries = settings.options.get("versions", dict, {}).values()
     return [str(e["ref"]) for e in entries if isinstance(e, dict) and e.get("ref") and not e.get("removed")]
 
@@ -51,16 +48,12 @@ def _remote(repository: Path) -> str | None:
     return "origin" if "origin" in remotes else next(iter(remotes), None)
 
 
-def _is_commit_id(ref: str) -> bool:
-    return bool(re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", ref))
-
-
 def _fetch(repository: Path, refs: set[str]) -> None:
     if not refs or not (remote := _remote(repository)):
         return
     offered = git.text(repository, "ls-remote", "--heads", "--tags", "--refs", "--", remote).split()[1::2]
     known: list[str] = []
-    new = sorted(filter(_is_commit_id, refs))
+    new = sorted(filter(git.is_object_id, refs))
     for ref in sorted(refs):
         if f"refs/tags/{ref}" in offered:
             new.append(f"refs/tags/{ref}:refs/tags/{ref}")
@@ -75,6 +68,6 @@ def _fetch(repository: Path, refs: set[str]) -> None:
 def fetch(repository: Path, remote: str, refspecs: Iterable[str], *, with_history: bool) -> None:
     """A full clone stays full. A shallow one needs history only to relate the new tip to an older one."""
     if refspecs := list(refspecs):
-        depth = ["--depth=1"] if not with_history and is_shallow(repository) else []
+        depth = ["--depth=1"] if not with_history and git.is_shallow(repository) else []
         quietly = "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"
         git.run(repository, "fetch", *quietly, *depth, "--", remote, *refspecs)

@@ -11,7 +11,7 @@ from docstrata.catalog.checkout import commit_of_version
 from docstrata.catalog.commit_files import extracted
 from docstrata.catalog.frozen import read_frozen
 from docstrata.catalog.model import Version
-from docstrata.config_file import named_entries, plugins_of
+from docstrata.config_file import extensions_of, plugins_of
 from docstrata.findings import Failure, Finding, line_of
 from docstrata.settings import Settings
 
@@ -45,7 +45,7 @@ _NOT_THE_PRODUCT = re.compile(
 def code_readers(settings: Settings) -> dict[str, bytes]:
     """The site's plugins that read or run code. `reads_code` names further ones, and hooks."""
     values = settings.config.values
-    names = [*plugins_of(dict(values)), *named_entries(values.get("markdown_extensions"))]
+    names = [*plugins_of(values), *extensions_of(values)]
     declared = dict.fromkeys(settings.options.strings("reads_code"), _ANY_PAGE)
     return {name: _MARKS[name] for name in names if name in _MARKS} | declared
 

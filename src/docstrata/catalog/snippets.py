@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from docstrata import disk
-from docstrata.config_file import Tagged, named_entries
+from docstrata.config_file import Tagged, extensions_of
 from docstrata.settings import Settings
 
 _MARKER = re.compile(r"""[ \t]*-+8<-+(?:[ \t]+(["'])(.+)\1)?[ \t]*""")
@@ -20,7 +20,7 @@ def included_files(
     All paths are relative to mkdocs.yml, and may start with `..`: `docs`, the keys of `pages` and of the
     result, and the argument of `read`, which gives None where there is no such file.
     """
-    extensions = named_entries(settings.config.values.get("markdown_extensions"))
+    extensions = extensions_of(settings.config.values)
     if "pymdownx.snippets" not in extensions:
         return {}
     options = extensions["pymdownx.snippets"] or {}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from docstrata.findings import Failure, Finding, merged
+from docstrata.findings import Failure, Finding, as_failure, merged
 
 chosen_format = "text"
 """What `--format` asked for, so that a failure is reported in the same way."""
@@ -33,8 +33,7 @@ def show(findings: Iterable[Finding], output_format: str, root: Path | None = No
 
 
 def show_failure(error: Failure | OSError) -> None:
-    if isinstance(error, OSError):
-        error = Failure(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+    error = as_failure(error)
     if chosen_format != "text":
         show(error.findings, chosen_format)
     for group in grouped(merged(error.findings)):

@@ -12,7 +12,7 @@ _QUICK = 60
 
 
 def draw_ahead(settings: Settings, cache: Cache, versions: Iterable[str]) -> None:
-    if not (settings.root / "diagrams").is_dir():
+    if not settings.has_diagrams:
         return
     from docstrata.diagrams.embed import diagrams_of
     from docstrata.diagrams.figure import pictures_of

@@ -20,7 +20,7 @@ _SYNC = "run `docstrata diagrams sync`"
 
 def check(settings: Settings, cache: Cache, catalog: Catalog, *, against_code: bool) -> list[Finding]:
     """Without `against_code`, no code is read but the project's own work tree: no git, no network."""
-    if not (settings.root / "diagrams").is_dir():
+    if not settings.has_diagrams:
         return []
     editions = [*catalog.editions.values(), *filter(None, [catalog.unversioned])]
     shown = [for_edition(settings, cache, edition) for edition in editions]

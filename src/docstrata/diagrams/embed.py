@@ -13,7 +13,7 @@ from docstrata import disk, urls
 from docstrata.built import SHARED
 from docstrata.cache import Cache
 from docstrata.catalog.model import LATEST, Edition, Source, Version
-from docstrata.config_file import named_entries, plugins_of
+from docstrata.config_file import extensions_of, plugins_of
 from docstrata.findings import Finding, line_of
 from docstrata.settings import Settings
 
@@ -79,7 +79,7 @@ class Diagrams:
             return unquote(source.removeprefix(SCHEME))
         if not self.diagrams or not urls.is_local(source):
             return None
-        path = unquote(re.split("[?#]", source)[0])
+        path = unquote(urls.cut(source)[0])
         path = "/" + urls.join(page_path, path.replace("\\", "/")).lstrip("/")
         matches = [
             (len(image), name)
@@ -164,7 +164,7 @@ def _attributes_of(tag: str) -> dict[str, str]:
 
 def for_edition(settings: Settings, cache: Cache, edition: Edition) -> Diagrams:
     """The unversioned pages show the latest release's machines."""
-    diagrams = diagrams_of(settings, edition.version.name) if (settings.root / "diagrams").is_dir() else {}
+    diagrams = diagrams_of(settings, edition.version.name) if settings.has_diagrams else {}
     facts = [(d.definition.name, d.definition.text, *d[1:]) for d in diagrams.values()]
     key = disk.digest(repr(facts)) if facts else ""
     return Diagrams(
@@ -179,14 +179,12 @@ def for_edition(settings: Settings, cache: Cache, edition: Edition) -> Diagrams:
 
 
 def _has_own_graphviz(settings: Settings) -> bool:
-    extensions = named_entries(settings.config.values.get("markdown_extensions"))
+    extensions = extensions_of(settings.config.values)
     options = extensions.get("pymdownx.superfences")
     fences = options.get("custom_fences") if isinstance(options, dict) else None
     if isinstance(fences, list) and any(isinstance(f, dict) and f.get("name") == "dot" for f in fences):
         return True
-    return any(
-        "graphviz" in name for name in map(str, (*extensions, *plugins_of(dict(settings.config.values))))
-    )
+    return any("graphviz" in name for name in map(str, (*extensions, *plugins_of(settings.config.values))))
 
 
 def diagrams_of(settings: Settings, version: str) -> dict[str, Diagram]:

@@ -58,7 +58,7 @@ class Folder:
         return Path(os.path.abspath(self.root / file)).as_posix()
 
     def name(self, path: str) -> str:
-        return Path(os.path.relpath(path, self.named_from)).as_posix()
+        return disk.relative(path, self.named_from)
 
     def files_in(self, folder: str) -> list[str]:
         try:
@@ -103,9 +103,7 @@ class Commit:
             for oid, content in zip(wanted, git.read_objects(self.repository, wanted), strict=True):
                 if content is None:
                     raise Failure(Finding(self.name(ids[oid]), 1, "the clone lacks this file's content"))
-                if len(content) > limits.SOURCE_BYTES:
-                    cause = f"the file is larger than the limit of {limits.SOURCE_BYTES / 1e6:g} MB"
-                    raise Failure(Finding(self.name(ids[oid]), 1, cause, rule="limit"))
+                disk.check_size(len(content), self.name(ids[oid]), limits.SOURCE_BYTES)
                 self.blobs[oid] = content
         return [self.blobs[self._folders[posixpath.dirname(path)][path]] for path in paths]
 
@@ -162,7 +160,7 @@ def _fetch(repository: Path, url: str, refs: list[str]) -> dict[str, list[str]]:
         spellings = (ref or "HEAD", f"refs/tags/{ref}", f"refs/heads/{ref}")
         if oid := next((offered[name] for name in spellings if name in offered), None):
             ids[ref] = oid
-        elif re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", ref):
+        elif git.is_object_id(ref):
             ids[ref] = ref
     # Only a ref shows that a commit arrived whole.
     held = git.text(repository, "for-each-ref", "--format=%(objectname)").split()

@@ -5,17 +5,11 @@ from typing import Any
 
 import material
 
-from docstrata.config_file import Tagged, named_entries, plugins_of
+from docstrata.config_file import Tagged, extensions_of, is_pure_extension, plugins_of
 from docstrata.settings import Settings
 from docstrata.theme.defaults import chosen_theme
 
 _PLUGINS = {"search", "material/search", "docstrata", "mike"}
-_BUILT_IN = {
-    *("abbr", "admonition", "attr_list", "codehilite", "def_list", "extra", "fenced_code", "footnotes"),
-    *("legacy_attrs", "legacy_em", "md_in_html", "meta", "nl2br", "sane_lists", "smarty", "tables", "toc"),
-    "wikilinks",
-}
-_READ_FILES = {"pymdownx.b64", "pymdownx.pathconverter"}
 _PURE_CODE = tuple(
     f"tag:yaml.org,2002:python/{kind}:{package}."
     for kind in ("name", "object/apply")
@@ -34,7 +28,7 @@ def is_transparent(settings: Settings) -> bool:
         name: options if isinstance(options, dict) else {} for name, options in plugins_of(values).items()
     }
     enabled = {name: options for name, options in plugins.items() if options.get("enabled", True)}
-    extensions = named_entries(values.get("markdown_extensions"))
+    extensions = extensions_of(values)
     keys = {
         key
         for value in _all_values([extensions, enabled])
@@ -53,11 +47,6 @@ def is_transparent(settings: Settings) -> bool:
         and all(_is_pure_tag(value) for value in _all_values(values) if isinstance(value, Tagged))
         and "MIKE_DOCS_VERSION" not in settings.config.text
     )
-
-
-def is_pure_extension(name: str) -> bool:
-    is_pymdownx = name.startswith("pymdownx.") and name not in _READ_FILES
-    return is_pymdownx or name.removeprefix("markdown.extensions.") in _BUILT_IN
 
 
 def _is_pure_tag(value: Tagged) -> bool:

@@ -62,7 +62,7 @@ class Reader:
             )
 
     def name_of(self, file: Path) -> str:
-        return Path(os.path.relpath(file, self.root)).as_posix()
+        return disk.relative(file, self.root)
 
     def default_of(self, file: Path) -> Any:
         """A config may be a function that gives the value."""

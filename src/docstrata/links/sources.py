@@ -9,7 +9,7 @@ from pathlib import Path
 from docstrata import disk, limits
 from docstrata.catalog.model import Edition
 from docstrata.catalog.snippets import included_files
-from docstrata.config_file import named_entries
+from docstrata.config_file import extensions_of
 from docstrata.dialects import mkdocs_links
 from docstrata.dialects.model import Link
 from docstrata.findings import Failure
@@ -28,7 +28,7 @@ class Sources:
         self._files: dict[str, SourceFile | None] = {}
         self._find_in_markdown = cache(markdown_reader(settings))
         self._locations: dict[int, dict[str, str]] = {}
-        extensions = named_entries(settings.config.values.get("markdown_extensions"))
+        extensions = extensions_of(settings.config.values)
         self._has_snippets = settings.dialect == "mkdocs" and "pymdownx.snippets" in extensions
 
     def named(self, edition: Edition, name: str) -> SourceFile | None:
@@ -68,9 +68,7 @@ class Sources:
                 found.append(snippet)
             return _includes(snippet) if snippet else None
 
-        docs, page = (
-            Path(os.path.relpath(path, version.base)).as_posix() for path in (version.folder, file.path)
-        )
+        docs, page = (disk.relative(path, version.base) for path in (version.folder, file.path))
         included_files(self._settings, docs, {page: _includes(file)}, read)
         return list(dict.fromkeys(found))
 

@@ -20,7 +20,7 @@ def _released(version: Version, root: Path) -> str:
         for ref in filter(None, (version.ref, f"refs/tags/v{version.name}", f"refs/tags/{version.name}")):
             if commit := git.commit_of(root, ref):
                 return git.text(root, *log, "-1", commit).replace("-", "")
-        if git.text(root, "rev-parse", "--is-shallow-repository") == "true":
+        if git.is_shallow(root):
             return ""
         return git.text(root, *log, "--", str(version.folder))[-10:].replace("-", "")
     except git.GitError:

@@ -1,12 +1,12 @@
 """Settings for the docs, their versions, the blog and the other pages."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from docstrata import disk
 from docstrata.catalog.model import LATEST
 from docstrata.migrate.option import Option
 from docstrata.settings import is_safe_name
@@ -25,7 +25,7 @@ _HARMLESS |= {"editCurrentVersion", "sidebarCollapsed", "sidebarCollapsible", "o
 
 
 def path_in(root: Path, path: str) -> str:
-    return Path(os.path.relpath(root / path, root)).as_posix()
+    return disk.relative(root / path, root)
 
 
 def docs_settings(root: Path, docs: Option) -> dict[str, Any]:

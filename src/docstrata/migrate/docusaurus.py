@@ -37,7 +37,7 @@ def find_config(folder: Path) -> Path | None:
 def migrate_docusaurus(config_file: Path, target: Path) -> Migration:
     """`target` is the mkdocs.yml to write, beside the config."""
     root = config_file.parent
-    project = next((folder for folder in config_file.parents if (folder / ".git").exists()), root)
+    project = disk.work_tree(root) or root
     reader = Reader(root, project, date.today().year)
     config = _open(reader, config_file)
     plugins = read_plugins(config)
@@ -197,11 +197,7 @@ def _languages(i18n: Option) -> dict[str, Any]:
 def _releases(root: Path) -> list[str]:
     """A file that is wrong is reported when the catalog reads it."""
     file = root / "versions.json"
-    names = (
-        data.parse_json(disk.read_text(file, file.name, limits.DATA_BYTES), file.name)
-        if file.exists()
-        else []
-    )
+    names = data.read_json(file, file.name) if file.exists() else []
     return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
 
 

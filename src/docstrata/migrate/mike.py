@@ -10,7 +10,7 @@ import yaml
 
 from docstrata import data, disk, git
 from docstrata.catalog.model import LATEST, Listed
-from docstrata.catalog.refs import commit_for, is_shallow
+from docstrata.catalog.refs import commit_for
 from docstrata.catalog.release_code import code_readers
 from docstrata.catalog.versions import list_versions, release_folder, version_facts
 from docstrata.findings import Failure, Finding, line_of
@@ -29,7 +29,7 @@ _DEPLOYED = re.compile(r"^Deployed ([0-9a-f]{7,}) to (\S+) ", re.MULTILINE)
 
 def migrate_mike(settings: Settings) -> Migration:
     branch = settings.options.get("branch", str, settings.config.get("remote_branch", str, "gh-pages"))
-    tip = commit_for(settings, branch) if (settings.project / ".git").exists() else None
+    tip = commit_for(settings, branch) if settings.has_git else None
     prefix = _prefix(settings, tip) if tip else None
     if not tip or prefix is None:
         return Migration((), f"No branch {branch} lists versions; {settings.file.name} works as it is", ())
@@ -145,7 +145,7 @@ def _obstacle(
 ) -> str | None:
     """Why the version cannot be built from the first of the refs that fit it."""
     if not fits:
-        shallow = " in this shallow clone (git fetch --tags gets them all)" * is_shallow(settings.project)
+        shallow = " in this shallow clone (git fetch --tags gets them all)" * git.is_shallow(settings.project)
         return f"no tag or branch fits it{shallow}"
     if len({commits[ref] for ref in fits}) > 1:
         return f"{', '.join(fits)} all fit it"

@@ -143,7 +143,7 @@ def _with_others_properties(versions: Blob, old: Snapshot) -> Blob:
 
 def _blocked(ours: Tree, others: Tree, made_up: set[str]) -> set[str]:
     """git would silently drop a file to make room for a folder of its name, and the other way round."""
-    their_folders, our_folders = _folders(others), _folders(ours)
+    their_folders, our_folders = urls.folders_of(others), urls.folders_of(ours)
     in_the_way = tuple(f"{folder}/" for folder in our_folders if folder in others or folder in ours)
     blocked = {path for path in ours if path in their_folders or path.startswith(in_the_way)}
     if needed := sorted(blocked - made_up):
@@ -151,11 +151,3 @@ def _blocked(ours: Tree, others: Tree, made_up: set[str]) -> set[str]:
             f"cannot publish {needed[0]}: the branch has a file where it needs a folder, or the reverse"
         )
     return blocked
-
-
-def _folders(files: Tree) -> set[str]:
-    found: set[str] = set()
-    for path in files:
-        while (path := path.rpartition("/")[0]) and path not in found:
-            found.add(path)
-    return found

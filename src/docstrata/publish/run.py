@@ -1,15 +1,13 @@
 """One publish: fetch, build, commit and push, and again on the new tip if somebody else pushed first."""
 
-import os
 import random
 import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
 
-from docstrata import git
+from docstrata import disk, git
 from docstrata.built import Site
 from docstrata.cache import Cache
 from docstrata.catalog import refs
@@ -140,7 +138,7 @@ def _is_kept(settings: Settings, entry: Listed) -> bool:
 def _refuse_sources(settings: Settings, branch: Branch, files: Tree) -> None:
     """CI checks out a commit and no branch, so the name alone does not show a mistaken `--branch main`."""
     if settings.file.relative_to(settings.project).as_posix() in files:
-        docs = Path(os.path.relpath(settings.docs_dir, settings.project)).as_posix() + "/"
+        docs = disk.relative(settings.docs_dir, settings.project) + "/"
         if any(path.startswith(docs) and path.endswith((".md", ".mdx")) for path in files):
             raise UsageError(f"{branch.name} holds the site's sources; publish to another branch")
 

@@ -33,7 +33,7 @@ class Branch:
 def open_branch(settings: Settings, name: str, remote: str | None, *, needs_remote: bool) -> Branch:
     """`remote` None stands for origin, if the repository has it."""
     repository = settings.project
-    if not (repository / ".git").exists():
+    if not settings.has_git:
         raise UsageError(f"{settings.root} is not in a git repository; run `git init` first")
     remotes = git.text(repository, "remote").splitlines()
     if (remote or "origin") not in remotes and (remote or needs_remote):

@@ -85,7 +85,7 @@ def _commit_of_code(settings: Settings) -> str:
     if not (reader := reader_used_in(settings, settings.docs_dir)):
         return ""
     why = f"{reader} builds pages from the project's code, so a release records its commit"
-    if not (settings.project / ".git").exists() or not (head := git.commit_of(settings.project, "HEAD")):
+    if not settings.has_git or not (head := git.commit_of(settings.project, "HEAD")):
         raise Failure(f"{why}; commit the project to git first")
     docs = (
         settings.docs_dir,
@@ -113,9 +113,7 @@ def _sidebars(settings: Settings, name: str) -> list[Change]:
 
 def _labels(settings: Settings, file: Path, name: str) -> Change:
     """Without the translation of "Next", which is no title for a release."""
-    labels = data.parse_json(
-        disk.read_text(file, settings.name_of(file), limits.DATA_BYTES), settings.name_of(file)
-    )
+    labels = data.read_json(file, settings.name_of(file))
     if isinstance(labels, dict):
         labels.pop("version.label", None)
     return _json(settings, file.with_name(f"version-{name}.json"), labels)

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from docstrata import data, disk, git
-from docstrata.built import Listed
+from docstrata.catalog.model import Listed
 from docstrata.findings import Failure, Finding
 from docstrata.settings import Settings
 
@@ -17,12 +17,16 @@ def branch_of(settings: Settings) -> str:
 
 def known_versions(settings: Settings, branch: str | None = None) -> tuple[Listed, ...]:
     """What this clone last saw on the remote's branch, else on its own. Nothing is fetched."""
-    if not (settings.project / ".git").exists():
+    if not settings.has_git:
         return ()
     branch, path = branch or branch_of(settings), settings.prefix + VERSIONS_FILE
-    names = [f"refs/remotes/origin/{branch}:{path}", f"refs/heads/{branch}:{path}"]
-    content = next(filter(None, git.read_objects(settings.project, names)), None)
+    content = next(filter(None, git.read_objects(settings.project, last_seen(branch, path))), None)
     return tuple(map(as_listed, parse_entries(content, f"{branch}:{path}")))
+
+
+def last_seen(branch: str, path: str) -> list[str]:
+    """git's names for a published file, the remote's copy first."""
+    return [f"refs/remotes/origin/{branch}:{path}", f"refs/heads/{branch}:{path}"]
 
 
 def parse_entries(content: bytes | None, name: str) -> list[dict[str, Any]]:

@@ -53,10 +53,7 @@ def _check_name(settings: Settings, name: str) -> None:
         return
     if is_safe_name(name) and release_folder(settings, name).is_dir():
         return
-    if (
-        name not in {entry.name for entry in known_versions(settings)}
-        and (settings.project / ".git").exists()
-    ):
+    if name not in {entry.name for entry in known_versions(settings)} and settings.has_git:
         fetch(open_branch(settings, branch_of(settings), None, needs_remote=False))
     listed = list_versions(settings, known_versions(settings))
     if owner := next((entry.name for entry in listed if name in entry.aliases), None):
@@ -83,7 +80,7 @@ def _refuse_uncommitted(settings: Settings, paths: list[Path], is_resumed: bool)
     """Only what git can bring back is deleted. Ignored files are in no commit either."""
     if not paths:
         return
-    if not (settings.project / ".git").exists() or not git.commit_of(settings.project, "HEAD"):
+    if not settings.has_git or not git.commit_of(settings.project, "HEAD"):
         raise Failure(f"{settings.name_of(paths[0])} is in no git commit, so it would be lost for good")
     changed = [settings.project / path for path in uncommitted(settings.project, *paths, ignored=True)]
     if at_risk := [

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from docstrata import data, disk, git, limits
+from docstrata import data, git
 from docstrata.cache import Cache
 from docstrata.edits import Change
 from docstrata.locks import locked
@@ -27,7 +27,7 @@ def listed_names(settings: Settings) -> list[str] | None:
     file = settings.root / "versions.json"
     if not file.exists():
         return None
-    return list(data.parse_json(disk.read_text(file, file.name, limits.DATA_BYTES), file.name))
+    return list(data.read_json(file, file.name))
 
 
 def list_change(settings: Settings, names: list[str]) -> Change:

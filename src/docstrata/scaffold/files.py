@@ -58,7 +58,7 @@ _NO_ADDRESS = """\
 
 def site_files(folder: Path) -> dict[Path, bytes]:
     """GitHub reads workflows only at the top of a repository, so there they go."""
-    top = next((path for path in (folder, *folder.parents) if (path / ".git").exists()), folder)
+    top = disk.work_tree(folder) or folder
     config = next(iter(sorted(folder.glob("mkdocs.y*ml"), reverse=True)), folder / "mkdocs.yml")
     site = {}
     if not config.exists():

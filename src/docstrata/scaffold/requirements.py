@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import docstrata
-from docstrata.config_file import named_entries, plugins_of, read_config
+from docstrata.config_file import extensions_of, plugins_of, read_config
 
 FOLDER = "docstrata"
 _HEADER = "# What the docs' workflows install. Add the site's plugins, and any code that they import.\n"
@@ -47,7 +47,7 @@ def _plugins(own: metadata.Distribution, config: Path) -> list[str]:
     values = read_config(config)[0]
     used = {
         "mkdocs.plugins": plugins_of(values),
-        "markdown.extensions": named_entries(values.get("markdown_extensions")),
+        "markdown.extensions": extensions_of(values),
     }
     points = [
         point

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from docstrata import urls
 from docstrata.built import Blob
 from docstrata.findings import Failure
 from docstrata.workers import run_jobs
@@ -34,13 +35,10 @@ def stage(
 
 
 def _check_paths(files: Mapping[str, Blob]) -> None:
-    folders = set()
     for path in files:
         if "/../" in f"/{path}/" or path.startswith("/") or "\\" in path:
             raise Failure(f"the path {path!r} would lead out of the output folder")
-        while (path := path.rpartition("/")[0]) and path not in folders:
-            folders.add(path)
-    if both := sorted(folders & files.keys()):
+    if both := sorted(urls.folders_of(files) & files.keys()):
         raise Failure(f"{both[0]} would be both a file and a folder of the site; rename one of them")
 
 

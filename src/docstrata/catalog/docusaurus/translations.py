@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from docstrata import data, disk, limits
+from docstrata import data, disk
 from docstrata.cache import Cache
 from docstrata.catalog.model import Listed, Source, Version
 from docstrata.catalog.scan import scan
@@ -82,7 +82,7 @@ def read_messages(settings: Settings, part: str) -> Mapping[str, str]:
     name = settings.name_of(file)
     if not disk.is_inside(file, settings.project):
         raise Failure(Finding(name, 1, "this leads outside the project, so it is not read", rule="outside"))
-    entries = data.parse_json(disk.read_text(file, name, limits.DATA_BYTES), name)
+    entries = data.read_json(file, name)
     match entries:
         case dict() if all(
             isinstance(e, dict) and isinstance(e.get("message"), str) for e in entries.values()

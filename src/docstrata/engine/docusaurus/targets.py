@@ -12,7 +12,6 @@ from docstrata.catalog.model import Page, Source
 from docstrata.dialects.model import Reference
 from docstrata.engine.job import Job
 
-_PARTS = re.compile(r"([^?#]*)(.*)", re.DOTALL)
 _FILE = re.compile(r"\.[A-Za-z][A-Za-z0-9]*$|\.7z$")
 _IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".bmp"}
 SITE = "@site/"
@@ -35,7 +34,7 @@ class Targets:
             written = written.removeprefix("pathname://")
         if not urls.is_local(written):
             return written
-        path, suffix = _PARTS.fullmatch(written).groups()  # type: ignore[union-attr]
+        path, suffix = urls.cut(written)
         path = normal(unquote(path))
         if is_literal and not path.startswith("/"):
             return written
@@ -65,7 +64,7 @@ class Targets:
             location = os.path.join(os.path.dirname(page.source.location), origin)
         if (content := job.read_outside(location, limit=None)) is None:
             return None
-        name = os.path.relpath(location, job.version.base).replace(os.sep, "/")
+        name = disk.relative(location, job.version.base)
         return Source(name, name, os.path.normpath(location), disk.digest(content), len(content))
 
     def _mount(self, page: Page) -> str:

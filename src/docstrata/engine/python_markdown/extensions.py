@@ -8,12 +8,11 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.yaml import ConfigDirPlaceholder, DocsDirPlaceholder, RelativeDirPlaceholder
 
 from docstrata.catalog.mkdocs_edition import own_config
-from docstrata.config_file import Tagged, named_entries
+from docstrata.config_file import Tagged, extensions_of, is_pure_extension
 from docstrata.engine.job import Job
 from docstrata.engine.python_markdown.bounds import Bounds
 from docstrata.engine.python_markdown.snippets import NAME as SNIPPETS
 from docstrata.engine.python_markdown.snippets import Snippets
-from docstrata.engine.visibility import is_pure_extension
 
 
 class Extensions:
@@ -28,7 +27,7 @@ class Extensions:
         today = {str(name).removeprefix("markdown.extensions.") for name in self.names}
         taken = {
             name: options or {}
-            for name, options in named_entries(own.get("markdown_extensions")).items()
+            for name, options in extensions_of(own).items()
             if name == SNIPPETS or (name.removeprefix("markdown.extensions.") not in today and _loads(name))
         }
         for name, options in taken.items():
