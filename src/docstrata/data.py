@@ -38,12 +38,12 @@ def parse_yaml(text: str, name: str, first_line: int = 1, loader: type[Any] = ya
         return bounded(yaml.load(text, loader), name)
     except yaml.MarkedYAMLError as error:
         line, column, cause = yaml_fault(error)
+        in_file = line + first_line - 1
+        if "maximum nesting depth" in cause:  # libyaml reads ahead, and may meet its own limit first.
+            raise _too_deep(name, in_file) from None
+        mend = _yaml_mend(text.split("\n")[max(line - 2, 0) : line])
         raise Failure(
-            Finding(name, line + first_line - 1, f"broken YAML: {cause}", column, rule="yaml")
-        ) from None
-        mend = _yaml_mend(text.split("\n")[max(line - 1, 0) : line + 1])
-        raise Failure(
-            Finding(name, line + first_line, f"broken YAML: {cause}", column + 1, rule="yaml", mend=mend)
+            Finding(name, in_file, f"broken YAML: {cause}", column, rule="yaml", mend=mend)
         ) from None
     except (yaml.YAMLError, ValueError) as error:
         cause = str(error).partition("\n")[0]
