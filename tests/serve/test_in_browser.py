@@ -18,11 +18,16 @@ def test_edit_break_mend_add_and_delete_a_page(project, serve, tab):
     )
     tab.goto(served.url + "next/long/")
     expect(article).to_contain_text("not released yet", **WAIT)
+    expect(article).to_contain_text("Added in", **WAIT)
     tab.evaluate("scrollTo(0, 3000)")
 
     project.write({"docs/long.md": LONG + "An edit.\n"})
     expect(article).to_contain_text("An edit.", **WAIT)
+    expect(article).to_contain_text("Added in", **WAIT)
     tab.wait_for_function("scrollY === 3000")
+
+    tab.mouse.wheel(0, -1000)
+    tab.wait_for_function("scrollY === 2000")
 
     project.write({"docs/long.md": BROKEN + LONG})
     expect(errors).to_contain_text("docs/long.md:3", **WAIT)
@@ -32,7 +37,7 @@ def test_edit_break_mend_add_and_delete_a_page(project, serve, tab):
     project.write({"docs/long.md": LONG + "Mended.\n"})
     expect(article).to_contain_text("Mended.", **WAIT)
     expect(errors).to_have_count(0)
-    tab.wait_for_function("scrollY === 3000")
+    tab.wait_for_function("scrollY === 2000")
 
     project.write({"docs/added.md": "# Added page\n\nimport A from './_none.mdx';\n\n<A/>\n"})
     expect(errors).to_contain_text("docs/added.md:3", **WAIT)

@@ -6,18 +6,30 @@
     (await fetch(`${api}${what}?${new URLSearchParams(query)}`, { signal, cache: "no-store" })).text();
 
   // The browser would restore the place too, but forgets it on the short page that shows an error.
-  const saved = broken ? null : sessionStorage.getItem(slot());
-  if (saved) {
+  let held = broken ? null : sessionStorage.getItem(slot());
+  if (held) {
     sessionStorage.removeItem(slot());
-    // Banners and images arrive late and push the text about, so hold the place until the reader takes over.
-    const restore = () => scrollTo({ top: Number(saved), behavior: "instant" });
-    const layout = new ResizeObserver(restore);
-    layout.observe(document.body);
+    // Banners and images arrive late and push the text about, so hold the place until the reader moves on.
+    let height, place;
+    const restore = () => {
+      if (!held) return;
+      scrollTo({ top: Number(held), behavior: "instant" });
+      [height, place] = [document.body.scrollHeight, scrollY];
+    };
     restore();
-    const release = () => layout.disconnect();
-    for (const type of ["wheel", "touchstart", "pointerdown", "keydown"]) addEventListener(type, release);
-    addEventListener("load", () => setTimeout(release, 1500));
+    new ResizeObserver(restore).observe(document.body);
+    addEventListener("load", () => {
+      restore();
+      addEventListener("scroll", () => {
+        if (document.body.scrollHeight === height && scrollY !== place) held = null;
+      });
+    });
+    for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => (held = null));
   }
+
+  // After a save, the browser's own restoring would compete with the above.
+  let restoration = "auto";
+  addEventListener("beforeunload", () => (history.scrollRestoration = restoration));
 
   let watching;
   async function watch() {
@@ -26,7 +38,8 @@
     while (!signal.aborted) {
       try {
         if ((await ask("wait", { state }, signal)) === state) continue;
-        if (!broken) sessionStorage.setItem(slot(), scrollY);
+        if (!broken) sessionStorage.setItem(slot(), held ?? scrollY);
+        restoration = "manual";
         return location.reload();
       } catch {
         await new Promise((resume) => setTimeout(resume, 500));
