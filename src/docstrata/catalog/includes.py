@@ -39,7 +39,7 @@ class Includes:
         )
 
     def text_digest(self, source: Source) -> str:
-        """The same for two files that differ only in their line ends or a BOM."""
+        """The same for two files that differ only in their line ends, a BOM or blank space at the end."""
         return self._facts(source).text_digest if source.location else source.digest
 
     def of(self, edition: Edition, page: Source) -> list[Source]:
@@ -112,4 +112,4 @@ def _bytes(source: Source) -> bytes:
 def _read(source: Source) -> _Facts:
     # A snippet may be in another encoding, which its extension's settings name.
     text = disk.clean(_bytes(source).decode(errors="surrogateescape"))
-    return _Facts(disk.digest(text), imports_of(text), "8<-" in text)
+    return _Facts(disk.digest(text.rstrip()), imports_of(text), "8<-" in text)
