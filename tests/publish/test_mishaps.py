@@ -10,12 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support.project import GIT_ENV
-from support.publishing import Remote, small_site
-
-
-@pytest.fixture
-def remote(project):
-    return Remote(small_site(project))
 
 
 def hook(folder, name, script):

@@ -3,15 +3,8 @@
 import json
 import shutil
 
-import pytest
-
 from support.project import snapshot
 from support.publishing import GUIDE, Remote, small_site
-
-
-@pytest.fixture
-def remote(project):
-    return Remote(small_site(project))
 
 
 def test_a_maintainers_day(project, remote):
