@@ -15,6 +15,7 @@ CASES = {
     "YAML": ({"mkdocs.yml": "site_name: S\nnav: [a\nb: c: d\n"}, 2, "mkdocs.yml", 3, "broken YAML"),
     "YAML tag": ({"docs/a.md": "---\na: 1\nb: !!bool maybe\n---\n"}, 1, "docs/a.md", 3, "does not fit its tag"),
     "last comma": ({"versions.json": '[\n"1.0",\n]'}, 1, "versions.json", None, "comma"),
+    "features": ({"mkdocs.yml": "site_name: S\ntheme:\n  name: material\n  features: 1"}, 2, "mkdocs.yml", 4, "a list"),
     "unknown setting": ({"mkdocs.yml": DOCUSAURUS + "      prefx: a\n"}, 2, "mkdocs.yml", 5, "prefx"),
     "prefix": ({"mkdocs.yml": DOCUSAURUS + "      prefix: ../up\n"}, 2, "mkdocs.yml", 5, "plain path"),
     "plugin": ({"mkdocs.yml": "site_name: S\nplugins:\n  - absent\n"}, 2, "mkdocs.yml", 3, "not installed"),
@@ -26,6 +27,7 @@ CASES = {
     "encoding": ({"docs/a.md": "# A\n\ncafé".encode("latin-1")}, 1, "docs/a.md", 3, "not UTF-8"),
     "one URL": ({"docs/a.md": "", "docs/a/index.md": ""}, 1, "docs/a/index.md", 1, "same URL"),
     "letter case": ({"docs/a.md": "", "docs/A/index.md": ""}, 1, "docs/a.md", 1, "letter case"),
+    "frozen": ({"versioned_docs/version-1/.frozen/nav.yml": "INHERIT: ../../../../secret.md"}, 2, "versioned_docs/version-1/.frozen/nav.yml", 1, "INHERIT"),
     "no folder": ({"versions.json": '[\n"1.0"\n]'}, 1, "versions.json", 2, "no folder"),
     "version name": ({"versions.json": '["../../x"]'}, 1, "versions.json", 1, "cannot name a version"),
     "sidebars": ({"mkdocs.yml": DOCUSAURUS, "sidebars.json": '{\n"a": [,]}'}, 1, "sidebars.json", 2, "JSON"),
@@ -139,3 +141,9 @@ def test_white_space_that_breaks_yaml_is_named(project, text, mend):
 def test_any_letter_can_be_reported_under_windows_code_page(project):
     project.configure().write({"docs/文.md": "[a](字.md)"})
     assert "docs/文.md:1" in project.run("build", env={"PYTHONIOENCODING": "cp1252"}).stdout
+
+
+def test_a_link_to_a_name_whose_accent_is_stored_apart_has_a_mend(project):
+    project.configure().write({"docs/index.md": "[a](caf\u00e9.md)", "docs/cafe\u0301.md": "# Café"})
+    project.run("links", "fix", "--write")
+    assert project.findings("build", code=0) == []

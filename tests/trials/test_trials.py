@@ -5,6 +5,7 @@ import pytest
 from trials.fuzz import fuzz
 from trials.mishaps import MISHAPS, Stage
 from trials.readers import READERS
+from trials.rebuilds import check_rebuilds
 from trials.scenes import SCENES
 
 
@@ -22,3 +23,8 @@ def test_a_mishap_does_no_harm(stage, command, mishap):
 @pytest.mark.parametrize("reader", READERS)
 def test_a_reader_neither_crashes_nor_hangs(reader, tmp_path):
     assert fuzz(reader, 0, 80, tmp_path) is None
+
+
+@pytest.mark.parametrize("dialect", ["mkdocs", "docusaurus"])
+def test_a_rebuild_equals_a_clean_build(dialect, tmp_path):
+    assert check_rebuilds(tmp_path / "site", dialect, seed=1, steps=2)

@@ -35,6 +35,8 @@ def read_frozen(settings: Settings, release_folder: Path) -> Frozen | None:
     facts = Section(values, (), name, text)
     if facts.get("format", int, FORMAT) > FORMAT:
         raise facts.error("format", "is that of a newer docstrata; upgrade to build this release")
+    if "INHERIT" in values:
+        raise facts.error("INHERIT", "cannot be used here, as a release must not change with other files")
     if not disk.is_inside(base := file.parent / facts.get("base", str, ""), file.parent):
         raise facts.error("base", f"must be a folder within {FOLDER}")
     return Frozen(base, file, facts.get("commit", str, ""))

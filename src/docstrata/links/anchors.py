@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,8 +24,8 @@ _HEADING = re.compile(r'<h([1-6])\b[^<>]*? id="([^"]*)"')
 
 @lru_cache(1 << 14)
 def fold(name: str) -> str:
-    """A name without letter case and punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    """A name without letter case and punctuation, and with its accents composed, which macOS may not do."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name).casefold())
 
 
 @dataclass(frozen=True)

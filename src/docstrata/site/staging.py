@@ -36,8 +36,10 @@ def stage(
 
 def _check_paths(files: Mapping[str, Blob]) -> None:
     for path in files:
-        if "/../" in f"/{path}/" or path.startswith("/") or "\\" in path:
+        if "/../" in f"/{path}/" or path.startswith("/"):
             raise Failure(f"the path {path!r} would lead out of the output folder")
+        if "\\" in path:
+            raise Failure(f"{path} has a backslash in its name, which browsers read as a slash; rename it")
     if both := sorted(urls.folders_of(files) & files.keys()):
         raise Failure(f"{both[0]} would be both a file and a folder of the site; rename one of them")
 

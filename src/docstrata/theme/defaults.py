@@ -29,6 +29,11 @@ def theme_defaults(settings: Settings) -> dict[str, Any]:
     values: dict[str, Any] = {
         key: value for key, value in {"font": False, "palette": palette}.items() if key not in chosen
     }
+    if isinstance(chosen.get("features"), str):
+        # Material's templates find a feature in text as well as in a list.
+        values["features"] = chosen["features"] = chosen["features"].replace(",", " ").split()
+    elif "features" in chosen:
+        settings.config.section("theme").get("features", list, [])
     if settings.dialect == "docusaurus":
         features = chosen.get("features", _DOCUSAURUS_FEATURES) or ()
         values["features"] = list(dict.fromkeys([*features, *_DOCUSAURUS_NEEDS]))

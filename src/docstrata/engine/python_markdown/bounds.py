@@ -40,7 +40,7 @@ class _OutOfTime(BaseException):
 
 
 class _Markers(Preprocessor):
-    """Refuses a page that is far too deep before it is parsed, as each level would hold a copy of the rest."""
+    """Refuses a page that is far too deep unparsed, as each level would hold a copy of the rest."""
 
     def run(self, lines: list[str]) -> list[str]:
         if any(_FAR_TOO_DEEP.match(line) for line in lines if len(line) > 2 * limits.NESTING):
