@@ -119,6 +119,4 @@ def bounded(value: Any, name: str) -> Any:
 
 
 def _too_deep(name: str, line: int = 1) -> Failure:
-    return Failure(
-        Finding(name, line, f"nested deeper than the limit of {limits.NESTING} levels", rule="limit")
-    )
+    return Failure(Finding(name, line, limits.TOO_DEEP, rule="limit"))

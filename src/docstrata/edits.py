@@ -17,11 +17,6 @@ class Span:
     start: int
     end: int
 
-    def place(self, text: str) -> tuple[int, int]:
-        """The line and column of the start, counted from 1."""
-        before = disk.clean(text[: self.start])
-        return before.count("\n") + 1, len(before) - before.rfind("\n")
-
 
 @dataclass(frozen=True)
 class Change:

@@ -7,6 +7,7 @@ DATA_VALUES = 1_000_000
 """Values in one YAML document, with its aliases written out."""
 NESTING = 64
 """Lists, quotes, admonitions and components in a page; levels of a sidebar or of other data."""
+TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"
 INCLUDE_DEPTH = 16
 INCLUDES = 10_000
 """Snippets in one page, with those that they include in turn."""

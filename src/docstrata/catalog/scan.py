@@ -92,7 +92,7 @@ def _walk(
                 raise
         if entry.is_dir():
             if len(above) > limits.NESTING:
-                cause = f"folders are nested deeper than the limit of {limits.NESTING} levels"
+                cause = f"folders are {limits.TOO_DEEP}"
                 raise Failure(Finding(f"{label}/{path}", 1, cause, rule="limit"))
             real = os.path.realpath(entry.path) if entry.is_symlink() else os.path.join(above[-1], entry.name)
             yield from _walk(entry.path, path + "/", label, within, (*above, real))

@@ -10,8 +10,8 @@ from docstrata import urls
 from docstrata.built import BuiltPage
 from docstrata.links.addresses import Address, SiteMap, has_anchor
 from docstrata.links.anchors import Anchors, fold
-from docstrata.links.history import renamed_to
 from docstrata.links.model import Spelling, Use
+from docstrata.links.renames import renamed_to
 
 _PAGE_ENDING = re.compile(r"(^|/)(index|readme)(\.mdx?|\.html)?/?$|(\.mdx?|\.html)?/?$", re.I)
 

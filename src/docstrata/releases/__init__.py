@@ -1,1 +1,1 @@
-"""Cutting, removing and listing versions."""
+"""Cutting and removing releases, and reaching the branch on which they are published."""

@@ -24,7 +24,7 @@ def folder_entries(
         if routes.normal(path).startswith(prefix):
             *parents, name = path.split("/")[prefix.count("/") :]
             if len(parents) > limits.NESTING:
-                cause = f"folders are nested deeper than the limit of {limits.NESTING} levels"
+                cause = f"folders are {limits.TOO_DEEP}"
                 raise Failure(Finding(page.source.name, 1, cause, rule="limit"))
             branch: Any = tree
             for parent in parents:

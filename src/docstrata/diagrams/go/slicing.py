@@ -45,7 +45,7 @@ def scope_at(program: "Program", file: File, needed: list[Node], arguments: list
             )[0]
         elif node.type in (*syntax.FUNCTIONS, "func_literal"):
             if node != top:
-                _forget_later(program, node, chain, scope)
+                _forget_later(node, chain, scope)
             _unknown_names(
                 scope, [each for each in parts(node) if each.type == "parameter_list"], "is a parameter"
             )
@@ -102,7 +102,7 @@ def _unknown_names(scope: Scope, nodes: list[Node], cause: str) -> None:
             scope.names[name] = Cell(Unknown(f"`{name}` {cause}", scope.file.name, line(node)))
 
 
-def _forget_later(program: "Program", closure: Node, chain: list[Node], scope: Scope) -> None:
+def _forget_later(closure: Node, chain: list[Node], scope: Scope) -> None:
     """A closure may be called at any time, and any number of times."""
     unknown = Unknown("the table is changed around a closure that uses it", scope.file.name, line(closure))
     for target in syntax.targets(chain[0]):

@@ -12,7 +12,6 @@ from docstrata.dialects.docusaurus.destinations import DEFINITION, destination_o
 from docstrata.dialects.docusaurus.flow_jsx import read_flow_jsx
 from docstrata.dialects.docusaurus.scanner import Scanner
 from docstrata.dialects.docusaurus.tree import (
-    TOO_DEEP,
     Block,
     Container,
     Fence,
@@ -127,7 +126,7 @@ class _Reader:
         if isinstance(block, Container):
             self.open.append(block)
             if sum(container.kind != "list" for container in self.open) > limits.NESTING + 1:
-                raise PastLimit(self.offset, TOO_DEEP)
+                raise PastLimit(self.offset, limits.TOO_DEEP)
 
     def _in_paragraph(self, depth: int) -> Paragraph | None:
         return self.leaf if isinstance(self.leaf, Paragraph) and depth == len(self.open) else None

@@ -20,11 +20,10 @@ from docstrata.dialects.docusaurus.blocks import read_blocks
 from docstrata.dialects.docusaurus.context import CUT, File, Html, Page
 from docstrata.dialects.docusaurus.destinations import resolve_escapes
 from docstrata.dialects.docusaurus.element import Written, join
-from docstrata.dialects.docusaurus.elements import Piece, finish, pair_tags
 from docstrata.dialects.docusaurus.expressions import write_expression
 from docstrata.dialects.docusaurus.inline import read_inline
+from docstrata.dialects.docusaurus.pairing import Piece, finish, pair_tags
 from docstrata.dialects.docusaurus.tree import (
-    TOO_DEEP,
     Block,
     Container,
     Expression,
@@ -66,7 +65,7 @@ def write_file(page: Page, text: str, origin: str, parent: File | None, props: M
         # Each kind of nesting is within its limit, but not all of them together.
         if parent:
             raise
-        file.report(0, f"blocks, components and expressions are {TOO_DEEP}", "limit", "error")
+        file.report(0, f"blocks, components and expressions are {limits.TOO_DEEP}", "limit", "error")
         return ""
     except PastLimit as error:
         if parent and page.size > limits.PAGE_BYTES:
@@ -85,7 +84,7 @@ def write_inline(file: File, lines: list[Line], *, in_table: bool = False) -> st
 def _deeper(file: File, offset: int) -> Iterator[None]:
     """Depth is counted through partials."""
     if file.page.depth >= limits.NESTING:
-        raise PastLimit(offset, TOO_DEEP)
+        raise PastLimit(offset, limits.TOO_DEEP)
     file.page.depth += 1
     try:
         yield

@@ -13,7 +13,7 @@ from docstrata.dialects.docusaurus.context import File, Html
 from docstrata.dialects.docusaurus.destinations import resolve_entities
 from docstrata.dialects.docusaurus.imports import read_raw
 from docstrata.dialects.docusaurus.scanner import Scanner
-from docstrata.dialects.docusaurus.tree import TOO_DEEP, Line, PastLimit, Tag
+from docstrata.dialects.docusaurus.tree import Line, PastLimit, Tag
 from docstrata.dialects.docusaurus.values import NeedsJavaScript, as_html, base_url, plain
 from docstrata.findings import Failure
 from docstrata.javascript import library, syntax
@@ -68,7 +68,7 @@ class Interpreter(Statements):
     def value(self, node: Node, scope: Scope) -> Any:
         page = self.file.page
         if page.script_depth >= limits.NESTING:
-            raise PastLimit(self.code.start, f"expressions or calls are {TOO_DEEP}")
+            raise PastLimit(self.code.start, f"expressions or calls are {limits.TOO_DEEP}")
         page.script_depth += 1
         try:
             return super().value(node, scope)

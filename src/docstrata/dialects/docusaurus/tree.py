@@ -3,10 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from docstrata import limits
-
-TOO_DEEP = f"nested deeper than the limit of {limits.NESTING} levels"
-
 
 class PastLimit(Exception):
     """The file is refused, for a cause at an offset."""

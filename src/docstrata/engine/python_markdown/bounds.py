@@ -79,7 +79,7 @@ class Bounds(Extension):
         except RecursionError:
             name, lines = self._page()
             widths = [match.end() for line in lines if (match := _MARKERS.match(line))]
-            cause = f"nested deeper than the limit of {limits.NESTING} levels"
+            cause = limits.TOO_DEEP
             raise Failure(Finding(name, widths.index(max(widths)) + 1, cause, rule="limit")) from None
         except _OutOfTime:
             cause = f"Python-Markdown takes longer than the limit of {seconds} seconds for this page"

@@ -7,7 +7,7 @@ from docstrata import limits
 from docstrata.dialects.docusaurus import components, html
 from docstrata.dialects.docusaurus.context import File
 from docstrata.dialects.docusaurus.element import Element, Written, join
-from docstrata.dialects.docusaurus.tree import TOO_DEEP, PastLimit, Tag
+from docstrata.dialects.docusaurus.tree import PastLimit, Tag
 
 Piece = str | Written | Tag
 
@@ -43,7 +43,7 @@ def pair_tags(file: File, pieces: Iterable[Piece], *, leave_blocks_open: bool = 
             if piece.role == "empty":
                 close(is_paired=True)
             elif len(stack) > limits.NESTING:
-                raise PastLimit(piece.start, TOO_DEEP)
+                raise PastLimit(piece.start, limits.TOO_DEEP)
         elif any(tag.name == piece.name for tag, _ in stack):
             while stack[-1][0].name != piece.name:
                 close(is_paired=False)
