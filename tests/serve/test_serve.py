@@ -7,6 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from docstrata.cache import open_cache
+from docstrata.catalog.read import read_catalog
+from docstrata.findings import Failure
+from docstrata.settings import load_settings
+from docstrata.site import build
+
 from support.project import snapshot
 
 TABLE = "initial: New\ntransitions:\n  - [New, run, Running]\n"
@@ -185,6 +191,21 @@ def test_it_stops_while_builds_are_waiting(project, serve):
         served.until((project.root / "started").exists)
         served.process.terminate()
         assert served.process.wait(30) == 0
+
+
+def test_a_save_during_a_build_is_not_cached_as_the_old_text(project, monkeypatch):
+    def read_and_save(*arguments):
+        catalog = read_catalog(*arguments)
+        project.write({"docs/guide/über.md": "# Saved meanwhile\n"})
+        return catalog
+
+    monkeypatch.setattr(build, "read_catalog", read_and_save)
+    monkeypatch.setenv("DOCSTRATA_WORKERS", "1")
+    settings = load_settings(write_site(project).root / "mkdocs.yml")
+    with open_cache(project.root) as cache, pytest.raises(Failure, match="changed meanwhile"):
+        build.build_site(settings, cache, only=["next"])
+    project.run("build")
+    assert "Text." in project.page("docs/1.0/über").text()
 
 
 def test_a_port_that_is_taken(project):

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from docstrata import disk, limits
-from docstrata.findings import Finding
+from docstrata.findings import Failure, Finding
 
 LATEST = "latest"
+SAVED_MEANWHILE = "saved-meanwhile"
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,14 @@ class Source(NamedTuple):
 
     def text(self) -> str:
         return disk.read_text(self.location, self.name, limits.PAGE_BYTES)
+
+    def digested_text(self) -> str:
+        """For what is cached by digest: a file saved since the scan would pass for its earlier self."""
+        content = disk.read_bytes(self.location, self.name, limits.PAGE_BYTES)
+        if disk.digest(content) != self.digest:
+            cause = "the file changed meanwhile; run the command again"
+            raise Failure(Finding(self.name, 1, cause, rule=SAVED_MEANWHILE))
+        return disk.clean(disk.decode(content, self.name))
 
 
 class Page(NamedTuple):

@@ -88,7 +88,7 @@ class _FrontMatter:
                 try:
                     known = self._known.get(source.digest)
                     self._used[source.digest] = (
-                        data.front_matter(source.text(), source.name) if known is None else known
+                        data.front_matter(source.digested_text(), source.name) if known is None else known
                     )
                 except Failure as failure:
                     faults += failure.findings

@@ -11,7 +11,7 @@ from docstrata import git, urls
 from docstrata.built import SHARED, Blob
 from docstrata.cache import Cache
 from docstrata.catalog.docusaurus.translations import Language, languages_of
-from docstrata.catalog.model import LATEST
+from docstrata.catalog.model import LATEST, SAVED_MEANWHILE
 from docstrata.engine.preview import prune_documents
 from docstrata.findings import Failure, Finding
 from docstrata.releases.published import branch_of, known_versions
@@ -63,20 +63,24 @@ class LiveSite:
 
     def read(self, path: str, is_guess: bool = False) -> tuple[str, bytes] | None:
         """The digest and content of the file at a path within the site. A guess is not worth a build."""
-        try:
-            blob = self._find(path, is_guess)
-        except ConnectionError:
-            raise
-        except Exception as error:
-            raise self._told(as_findings(error)) from None
-        try:
-            return blob and (blob.digest, blob.read())
-        except (Failure, OSError):
-            # An image was saved a moment ago, or somebody emptied the cache.
-            with self._lock:
-                self._sites, self._are_settings_stale = {}, True
-                self._builds.clear()
-            return (blob := self._find(path, is_guess)) and (blob.digest, blob.read())
+        for is_last in (False, False, True):
+            blob = None
+            try:
+                blob = self._find(path, is_guess)
+                found = blob and (blob.digest, blob.read())
+            except ConnectionError:
+                raise
+            except Exception as error:
+                errors = as_findings(error)
+                if is_last or not (blob or _is_passing(errors)):
+                    raise self._told(errors) from None
+                # A file was saved a moment ago, or somebody emptied the cache.
+                with self._lock:
+                    self._sites, self._are_settings_stale = {}, True
+                    self._builds.clear()
+            else:
+                break
+        return found
 
     def errors(self, path: str) -> Sequence[Finding]:
         """What stops the build of the version that a path lies in, if in another page."""
@@ -170,7 +174,8 @@ class LiveSite:
     def _on_built(self, built: Built) -> None:
         """Of the warnings, only the new ones in files that were edited: an old site has hundreds."""
         with self._lock:
-            self._told(built.errors)
+            if not _is_passing(built.errors):
+                self._told(built.errors)
             own = {replace(f, line=0, column=0): f for f in built.findings if f.file in self._edited}
             if new := [finding for key, finding in own.items() if key not in self._warned]:
                 self._tell(new)
@@ -188,3 +193,7 @@ class LiveSite:
 
 def _is_same(one: Settings, other: Settings) -> bool:
     return (one.key, one.config.text) == (other.key, other.config.text)
+
+
+def _is_passing(errors: Sequence[Finding]) -> bool:
+    return any(error.rule == SAVED_MEANWHILE for error in errors)

@@ -12,6 +12,6 @@ _PLAIN_HEADING = re.compile(r"\n*# ([^\W_]++(?:(?:[ -]|[,:] )[^\W_]++)*+) *\n(?:
 @lru_cache(maxsize=4096)
 def plain_title(source: Source) -> str | None:
     """The heading with which the page opens, if it holds nothing that an extension could change."""
-    text = source.text()
+    text = source.digested_text()
     match = _PLAIN_HEADING.match(text, data.body_start(text))
     return match[1] if match else None
