@@ -33,7 +33,7 @@ def markdown_name(file: str) -> str:
 def markdown_of(title: str, html: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
-    tree = LexborHTMLParser("".join(_PLAIN_SPAN.split(html)))
+    tree = LexborHTMLParser("<body>" + "".join(_PLAIN_SPAN.split(html)))
     for node in reversed(tree.css(_UNSHOWN)):
         node.decompose()
     assert tree.body

@@ -113,7 +113,7 @@ class DocusaurusArticles:
             source = self.targets.find_file(page, origin)
         except Failure as failure:
             raise _placed(failure, page, posixpath.basename(origin)) from None
-        return source.text() if source else None
+        return source.digested_text() if source else None
 
     def _name(self, page: Page, origin: str) -> str:
         source = self.targets.find_file(page, origin) if origin else None

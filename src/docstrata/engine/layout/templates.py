@@ -33,7 +33,7 @@ _EXPANDED = (
 class Loader(jinja2.FileSystemLoader):
     def __init__(self, dirs: list[str]) -> None:
         at = dirs.index(str(MATERIAL))
-        super().__init__([*dirs[:at], str(OWN / "templates"), *dirs[at:]])
+        super().__init__([*dirs[:at], str(OWN / "templates"), *dirs[at:]], encoding="utf-8-sig")
         self._material = jinja2.FileSystemLoader(MATERIAL)
 
     def get_source(
