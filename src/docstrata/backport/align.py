@@ -24,10 +24,6 @@ class Hunk(NamedTuple):
     new_end: int
 
 
-def lines_of(text: str) -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
-
-
 def words_of(text: str) -> list[str]:
     """Words, marks, runs of spaces and line ends, which join up to the text again."""
     return _WORD.findall(text)

@@ -16,8 +16,6 @@ from docstrata.edits import Span, replace_spans
 from docstrata.links.sources import MARKDOWN, markdown_reader
 from docstrata.settings import Settings
 
-_PATH = re.compile(r"[^?#]*")
-
 
 @dataclass
 class Companions:
@@ -38,10 +36,10 @@ class Companions:
         if not path.lower().endswith(MARKDOWN):
             return new
         find = markdown_reader(self.settings)
-        known = {_path_of(link.destination) for link in find(old)}
+        known = {urls.cut(link.destination)[0] for link in find(old)}
         rewrites = []
         for link in find(new):
-            written = _path_of(link.destination)
+            written = urls.cut(link.destination)[0]
             if written and written not in known and urls.is_local(written) and written[0] not in "/@":
                 spelled = self._link(unquote(written), path, own_path)
                 if spelled and new.startswith(written, link.span.start):
@@ -62,7 +60,7 @@ class Companions:
         if aimed.startswith("../"):
             # Such as ../static/logo.png, which every version shares.
             file = Path(os.path.normpath(self.source.version.folder / aimed))
-            aimed = Path(os.path.relpath(file, self.target.version.folder)).as_posix()
+            aimed = disk.relative(file, self.target.version.folder)
             return _spelled(aimed, own_path) if file.is_file() and aimed != reached else None
         if aimed.lower().endswith(MARKDOWN):
             return None
@@ -81,7 +79,7 @@ class Companions:
                     self._bring(urls.join(path, module), urls.join(own_path, module), is_included=True)
             return
         source, target = self.source.version, self.target.version
-        docs = Path(os.path.relpath(source.folder, source.base)).as_posix()
+        docs = disk.relative(source.folder, source.base)
         before, after = (
             included_files(
                 self.settings,
@@ -109,10 +107,6 @@ class Companions:
         if is_included and path.lower().endswith(MARKDOWN) and not place.exists():
             self.files[place] = path, self.adapt("", disk.decode(content, path), path, own_path).encode()
         return True
-
-
-def _path_of(destination: str) -> str:
-    return _PATH.findall(destination)[0]  # type: ignore[no-any-return]
 
 
 def _spelled(path: str, start: str) -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from docstrata import disk
-from docstrata.backport.align import Hunk, hunks, lines_of, words_of
+from docstrata.backport.align import Hunk, hunks, words_of
+from docstrata.edits import lines_of
 
 _TELLING_LENGTH = 20
 """Text of this many characters does not stand in two pages by chance."""

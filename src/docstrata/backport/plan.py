@@ -81,7 +81,7 @@ class _Planner:
         if edit.path.startswith("../"):
             snippet = version.base / os.path.relpath(edit.version.folder / edit.path, edit.version.base)
             is_frozen = version.base != edit.version.base and snippet.is_file()
-            return [Path(os.path.relpath(snippet, version.folder)).as_posix()] if is_frozen else []
+            return [disk.relative(snippet, version.folder)] if is_frozen else []
         paths = list(dict.fromkeys([edit.path, edit.old_path]))
         # An old commit may name a path that only other versions still have.
         pages = [
@@ -164,7 +164,5 @@ def _is_same(one: bytes, other: bytes) -> bool:
 
 
 def _text(content: bytes, name: str) -> str:
-    if len(content) > limits.PAGE_BYTES:
-        cause = f"the file is larger than the limit of {limits.PAGE_BYTES / 1e6:g} MB"
-        raise Failure(Finding(name, 1, cause, rule="limit"))
+    disk.check_size(len(content), name, limits.PAGE_BYTES)
     return disk.decode(content, name)

@@ -52,14 +52,14 @@ class History:
         return sorted({os.fsdecode(name) for name in listing.split(b"\0") if name})
 
     def before(self, file: Path) -> bytes | None:
-        return _stored(self.repository, self.start, [_from_top(self.repository, file)])[0]
+        return _stored(self.repository, self.start, [disk.relative(file, self.repository)])[0]
 
     def read(self, file: Path) -> bytes | None:
         """A file as the edits left it."""
         if not disk.is_source(file, self.repository):
             return None
         if self.end:
-            return _stored(self.repository, self.end, [_from_top(self.repository, file)])[0]
+            return _stored(self.repository, self.end, [disk.relative(file, self.repository)])[0]
         return file.read_bytes() if file.is_file() else None
 
 
@@ -84,8 +84,10 @@ def start_of(settings: Settings, ref: str) -> str:
 def find_edits(history: History, versions: Sequence[Version], paths: Sequence[Path] = ()) -> list[Edit]:
     """Those below `paths`, or in any version's folder; the newest version's first."""
     top = history.repository
-    folders = {_from_top(top, version.folder.resolve()): version for version in versions if not version.ref}
-    wanted = [_from_top(top, path) for path in paths] or list(folders)
+    folders = {
+        disk.relative(version.folder.resolve(), top): version for version in versions if not version.ref
+    }
+    wanted = [disk.relative(path, top) for path in paths] or list(folders)
     if not wanted:
         return []
     places = {name: place for name in history.changed(wanted) if (place := _place(name, folders, wanted))}
@@ -145,12 +147,8 @@ def _stored(repository: Path, commit: str, names: list[str]) -> list[bytes | Non
 
 
 def _commit(settings: Settings, ref: str) -> str:
-    if not (settings.project / ".git").exists():
+    if not settings.has_git:
         raise UsageError(f"{settings.root} is not in a git repository, so nothing tells what was edited")
     if "\n" in ref or not (commit := git.commit_of(settings.project, ref)):
         raise UsageError(f"git knows no commit {ref}; in a shallow clone, fetch it first")
     return commit
-
-
-def _from_top(repository: Path, path: Path) -> str:
-    return Path(os.path.relpath(path, repository)).as_posix()

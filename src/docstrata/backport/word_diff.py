@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from docstrata.backport.align import Hunk, hunks, likeness, lines_of, words_of
+from docstrata.backport.align import Hunk, hunks, likeness, words_of
+from docstrata.edits import lines_of
 
 _CONTEXT = 2
 _ALIKE = 0.3

@@ -10,7 +10,7 @@ from docstrata import disk, limits
 from docstrata.cache import Cache
 from docstrata.catalog.model import Edition, Source
 from docstrata.catalog.snippets import included_files
-from docstrata.config_file import named_entries
+from docstrata.config_file import extensions_of
 from docstrata.settings import Settings
 
 _SITE = "@site/"
@@ -34,9 +34,7 @@ class Includes:
         self._known: dict[str, _Facts] = cache.load("includes") or {}
         self._used: dict[str, _Facts] = {}
         self._outside: dict[str, Source | None] = {}
-        self._snippets = named_entries(settings.config.values.get("markdown_extensions")).get(
-            "pymdownx.snippets"
-        )
+        self._snippets = extensions_of(settings.config.values).get("pymdownx.snippets")
 
     def text_digest(self, source: Source) -> str:
         """The same for two files that differ only in their line ends, a BOM or blank space at the end."""
@@ -73,13 +71,13 @@ class Includes:
                 return _bytes(snippet) if self._facts(snippet).has_snippets else b""
             return None
 
-        docs = Path(os.path.relpath(version.folder, version.base)).as_posix()
+        docs = disk.relative(version.folder, version.base)
         included_files(self._settings, docs, {posixpath.join(docs, page.path): _bytes(page)}, read)
         return list(dict.fromkeys(found))
 
     def _find(self, edition: Edition, location: str) -> Source | None:
         version, location = edition.version, os.path.normpath(location)
-        path = os.path.relpath(location, version.folder).replace(os.sep, "/")
+        path = disk.relative(location, version.folder)
         if path in edition.files:
             return edition.files[path]
         if location not in self._outside:
@@ -88,7 +86,7 @@ class Includes:
             if os.path.isfile(location) and disk.is_source(location, bounds):
                 name = self._settings.name_of(Path(location))
                 if version.ref:
-                    name = f"{version.ref}:{Path(os.path.relpath(location, version.base)).as_posix()}"
+                    name = f"{version.ref}:{disk.relative(location, version.base)}"
                 content = disk.read_bytes(location, name, limits.PAGE_BYTES)
                 self._outside[location] = Source(path, name, location, disk.digest(content), len(content))
         return (source := self._outside[location]) and source._replace(path=path)

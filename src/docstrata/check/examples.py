@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import yaml
 
-from docstrata.backport.align import hunks, likeness, lines_of, words_of
+from docstrata import data
+from docstrata.backport.align import hunks, likeness, words_of
 from docstrata.dialects.docusaurus.locate import find_fences
+from docstrata.edits import lines_of
 from docstrata.findings import Finding
 
 _LANGUAGES = {"json": "JSON", "yaml": "YAML", "yml": "YAML"}
@@ -92,8 +94,7 @@ def _fault(example: _Example) -> tuple[int, int, str] | None:
     except json.JSONDecodeError as error:
         return error.lineno, error.colno, error.msg
     except yaml.MarkedYAMLError as error:
-        line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
-        return line + 1, column + 1, ", ".join(filter(None, [error.context, error.problem]))
+        return data.yaml_fault(error)
     except (yaml.YAMLError, RecursionError) as error:
         return 1, 1, str(error).partition("\n")[0]
     return None

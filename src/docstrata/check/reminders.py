@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from docstrata import disk, git
-from docstrata.backport.align import hunks, lines_of
+from docstrata.backport.align import hunks
 from docstrata.backport.plan import plan_backport
 from docstrata.backport.sources import Edit, History
 from docstrata.catalog.model import Catalog
+from docstrata.edits import lines_of
 from docstrata.findings import Failure, Finding
 from docstrata.settings import Settings
 

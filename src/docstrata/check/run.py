@@ -9,6 +9,7 @@ from docstrata.built import Site
 from docstrata.cache import Cache
 from docstrata.catalog.includes import Includes
 from docstrata.catalog.model import Listed
+from docstrata.catalog.refs import configured_refs
 from docstrata.check.base import checked_out
 from docstrata.check.examples import broken_examples
 from docstrata.check.novelty import Earlier, new_findings, placed
@@ -75,11 +76,7 @@ def _earlier(
             return Earlier(placed(then, _findings(site, cache)), set(site.catalog.editions))
 
     # Versions from a branch, and `!ENV` values, can change while the commit stays.
-    refs = [
-        git.commit_of(settings.project, str(facts["ref"]))
-        for facts in settings.options.get("versions", dict, {}).values()
-        if isinstance(facts, dict) and facts.get("ref")
-    ]
+    refs = [git.commit_of(settings.project, ref) for ref in configured_refs(settings)]
     key = repr((commit, str(settings.file), settings.key, refs, published, is_draft))
     return cache.remember("findings", key, build)
 
@@ -115,8 +112,4 @@ def _in_changed_files(settings: Settings, history: History, findings: list[Findi
 
 def _is_first_commit(settings: Settings, since: str) -> bool:
     """The pre-commit hook also runs before there is any commit."""
-    return (
-        since == "HEAD"
-        and (settings.project / ".git").exists()
-        and not git.commit_of(settings.project, since)
-    )
+    return since == "HEAD" and settings.has_git and not git.commit_of(settings.project, since)

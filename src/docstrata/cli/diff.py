@@ -83,7 +83,7 @@ def _pages(settings: Settings, cache: Cache, catalog: Catalog, old: Edition, new
 
 
 def _machines(settings: Settings, old: Edition, new: Edition) -> Iterator[_Row]:
-    if not (settings.root / "diagrams").is_dir():
+    if not settings.has_diagrams:
         return
     from docstrata.diagrams.compare import compare
     from docstrata.diagrams.store import machines_of, table_path

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from docstrata.built import Blob
 from docstrata.cache import Cache
 from docstrata.catalog.model import Listed
-from docstrata.findings import Failure, Finding
+from docstrata.findings import Failure, Finding, as_failure
 
 _BUILDS_PER_PROCESS = 100
 """Then it is replaced, with whatever the libraries have kept of earlier texts."""
@@ -85,10 +85,8 @@ class Builder:
 
 def as_findings(error: Exception) -> tuple[Finding, ...]:
     """A server goes on whatever one request meets."""
-    if isinstance(error, Failure):
-        return error.findings
-    if isinstance(error, OSError):
-        return Failure(": ".join(str(p) for p in (error.filename, error.strerror or error) if p)).findings
+    if isinstance(error, Failure | OSError):
+        return as_failure(error).findings
     return Failure("".join(traceback.format_exception(error))).findings
 
 

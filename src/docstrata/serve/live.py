@@ -14,7 +14,7 @@ from docstrata.catalog.docusaurus.translations import Language, languages_of
 from docstrata.catalog.model import LATEST, SAVED_MEANWHILE
 from docstrata.engine.preview import prune_documents
 from docstrata.findings import Failure, Finding
-from docstrata.releases.published import branch_of, known_versions
+from docstrata.releases.published import branch_of, known_versions, last_seen
 from docstrata.serve.builder import Built, Order, as_findings
 from docstrata.serve.builds import Builds
 from docstrata.serve.quick import QuickSite
@@ -164,9 +164,7 @@ class LiveSite:
         """A file of a release that has no sources, as this clone last saw it published."""
         if not self._published or "\n" in path or "\0" in path or urls.join("", path) != path:
             return None
-        branch = branch_of(self.settings)
-        names = [f"refs/remotes/origin/{branch}:{path}", f"refs/heads/{branch}:{path}"]
-        for name in names:
+        for name in last_seen(branch_of(self.settings), path):
             with suppress(git.GitError):
                 return Blob.of(git.run(self.settings.project, "cat-file", "blob", name))
         return None
