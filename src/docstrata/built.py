@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from docstrata import disk
-from docstrata.catalog.model import Catalog, Version
-from docstrata.catalog.model import Listed as Listed
+from docstrata.catalog.model import Catalog, Listed, Version
 from docstrata.dialects.model import Heading, Kind
 from docstrata.findings import Failure, Finding
 from docstrata.settings import Settings

@@ -10,10 +10,10 @@ from urllib.parse import quote, unquote
 from docstrata import disk, urls
 from docstrata.backport.sources import History
 from docstrata.catalog.includes import imports_of
-from docstrata.catalog.model import Catalog, Edition
+from docstrata.catalog.model import ANY_MARKDOWN, Catalog, Edition
 from docstrata.catalog.snippets import included_files
 from docstrata.edits import Span, replace_spans
-from docstrata.links.sources import MARKDOWN, markdown_reader
+from docstrata.links.sources import markdown_reader
 from docstrata.settings import Settings
 
 
@@ -33,7 +33,7 @@ class Companions:
 
     def adapt(self, old: str, new: str, path: str, own_path: str) -> str:
         """The edited text, with its new links spelled as they must be from `own_path` in the target."""
-        if not path.lower().endswith(MARKDOWN):
+        if not path.lower().endswith(ANY_MARKDOWN):
             return new
         find = markdown_reader(self.settings)
         known = {urls.cut(link.destination)[0] for link in find(old)}
@@ -62,7 +62,7 @@ class Companions:
             file = Path(os.path.normpath(self.source.version.folder / aimed))
             aimed = disk.relative(file, self.target.version.folder)
             return _spelled(aimed, own_path) if file.is_file() and aimed != reached else None
-        if aimed.lower().endswith(MARKDOWN):
+        if aimed.lower().endswith(ANY_MARKDOWN):
             return None
         if self._bring(aimed, aimed):
             return _spelled(aimed, own_path) if reached != aimed else None
@@ -104,7 +104,7 @@ class Companions:
         if file.is_dir() or (content := self.history.read(file)) is None:
             return False
         self.files[place] = path, content
-        if is_included and path.lower().endswith(MARKDOWN) and not place.exists():
+        if is_included and path.lower().endswith(ANY_MARKDOWN) and not place.exists():
             self.files[place] = path, self.adapt("", disk.decode(content, path), path, own_path).encode()
         return True
 

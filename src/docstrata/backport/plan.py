@@ -11,10 +11,9 @@ from docstrata import disk, limits
 from docstrata.backport.companions import Companions
 from docstrata.backport.merge import Conflict, merge
 from docstrata.backport.sources import Edit, History
-from docstrata.catalog.model import Catalog, Edition, Version
+from docstrata.catalog.model import ANY_MARKDOWN, Catalog, Edition, Version
 from docstrata.edits import Change
 from docstrata.findings import Failure, Finding
-from docstrata.links.sources import MARKDOWN
 from docstrata.settings import Settings
 
 Status = Literal["applied", "already there", "no such page", "conflict", "built from git"]
@@ -56,7 +55,7 @@ def plan_backport(
 def is_carried(edit: Edit) -> bool:
     """A deletion or a bare rename is not, and a new image only comes with a page that shows it."""
     if edit.old is None:
-        return edit.path.lower().endswith(MARKDOWN) and not posixpath.basename(edit.path).startswith("_")
+        return edit.path.lower().endswith(ANY_MARKDOWN) and not posixpath.basename(edit.path).startswith("_")
     return edit.new is not None and not _is_same(edit.old, edit.new)
 
 
@@ -105,7 +104,7 @@ class _Planner:
             return Outcome(edit, target.version.name, status, name, remark, tuple(conflicts))
 
         current, old, new = self._read(file) or b"", edit.old, edit.new or b""
-        if old is not None and not (_is_text(old) and _is_text(new)) and not edit.path.endswith(MARKDOWN):
+        if old is not None and not (_is_text(old) and _is_text(new)) and not edit.path.endswith(ANY_MARKDOWN):
             if current not in (old, new):
                 return outcome("conflict", "this version has a different file, which cannot be merged")
             self._write(file, new)

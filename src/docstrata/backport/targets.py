@@ -18,7 +18,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 
 def version_named(versions: Sequence[Version], name: str) -> Version:
     """By its name, an alias, or the start of a number that only it has, as 1.4 for 1.4.2."""
-    found = [version for version in versions if name in (version.name, *version.aliases)]
+    found = [version for version in versions if name in version.names]
     found = found or [version for version in versions if version.name.startswith(f"{name}.")]
     if len(found) != 1:
         known = ", ".join(version.name for version in versions)
@@ -42,7 +42,7 @@ def chosen_versions(versions: Sequence[Version], choice: str) -> list[Version]:
 
 def _test(versions: Sequence[Version], sign: str, bound: str) -> Callable[[Version], bool]:
     compare = _COMPARISONS[sign]
-    if any(bound in (v.name, *v.aliases) for v in versions) or not release_order(bound)[0]:
+    if any(bound in v.names for v in versions) or not release_order(bound)[0]:
         place = versions.index(version_named(versions, bound))
         return lambda version: compare(place, versions.index(version))
     limit = release_order(bound)[1]

@@ -11,12 +11,12 @@ from docstrata.catalog.commit_files import SUBMODULE, SYMLINK, Tree, below, extr
 from docstrata.catalog.model import Version
 from docstrata.catalog.refs import commit_for
 from docstrata.catalog.snippets import included_files
+from docstrata.catalog.versions import SIDEBARS_FILES
 from docstrata.config_file import extensions_of, is_pure_extension, plugins_of, read_config
 from docstrata.findings import Failure, Finding, line_of
 from docstrata.settings import Settings
 
 _CONFIGS = ("mkdocs.yml", "mkdocs.yaml")
-_SIDEBARS = tuple(f"sidebars.{kind}" for kind in ("json", "js", "ts", "cjs", "mjs"))
 _PLAIN_PLUGINS = {"search", "docstrata", "mike", "tags", "meta", "redirects", "minify", "glightbox"}
 _FRAMEWORK_FOLDERS = re.compile(r"(^|/)(versioned_docs|versioned_sidebars|node_modules)/|^i18n/.*/version-")
 
@@ -34,7 +34,7 @@ def checkout(settings: Settings, cache: Cache, version: Version) -> Version:
     if not folder.is_dir() or not disk.is_inside(folder, top):
         raise _failure(settings, version.name, f"{version.ref} has no folder {docs_dir}")
     if settings.dialect == "docusaurus":
-        names = filter(None, (settings.options.get("sidebars", str, ""), *_SIDEBARS))
+        names = filter(None, (settings.options.get("sidebars", str, ""), *SIDEBARS_FILES))
         nav_file = next((base / name for name in names if (base / name).is_file()), None)
     elif config:
         nav_file = top / config

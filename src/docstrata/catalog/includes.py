@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from docstrata import disk, limits
 from docstrata.cache import Cache
-from docstrata.catalog.model import Edition, Source
+from docstrata.catalog.model import SITE, Edition, Source
 from docstrata.catalog.snippets import included_files
 from docstrata.config_file import extensions_of
 from docstrata.settings import Settings
 
-_SITE = "@site/"
 _IMPORT = re.compile(
     r"""\b(?:from|require\()\s*+['"]"""
     r"""(?:!*+raw-loader!((?:\.|@site/)[^'"\n]++)|((?:\.|@site/)[^'"\n]+\.(?:mdx?|json)))['"]"""
@@ -49,8 +48,8 @@ class Includes:
         found = [page]
         for source in found:
             for module in self._facts(source).imports:
-                start = edition.version.base if module.startswith(_SITE) else Path(source.location).parent
-                partial = self._find(edition, os.path.join(start, module.removeprefix(_SITE)))
+                start = edition.version.base if module.startswith(SITE) else Path(source.location).parent
+                partial = self._find(edition, os.path.join(start, module.removeprefix(SITE)))
                 if partial and partial not in found:
                     found.append(partial)
         return found[1:]

@@ -9,8 +9,6 @@ from docstrata.config_file import read_config
 from docstrata.findings import Failure, Finding
 from docstrata.settings import Section, Settings
 
-MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
-
 
 def own_config(settings: Settings, version: Version) -> Section:
     """The settings from which a version takes its navigation and its exclusions."""

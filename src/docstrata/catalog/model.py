@@ -1,6 +1,6 @@
 """The catalog's nouns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,13 @@ from docstrata import disk, limits
 from docstrata.findings import Failure, Finding
 
 LATEST = "latest"
+MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+"""The endings of pages in the mkdocs dialect."""
+MDX = (".md", ".mdx")
+"""Those in the docusaurus dialect."""
+ANY_MARKDOWN = (*MARKDOWN, ".mdx")
+SITE = "@site/"
+"""In the docusaurus dialect, the start of a path from the folder of mkdocs.yml."""
 SAVED_MEANWHILE = "saved-meanwhile"
 
 
@@ -24,6 +31,11 @@ class Listed:
     unreleased: bool = False
     kept: bool = False
     """Its published files stand although it has sources, so it is not built."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Its name and its aliases, each of which is a folder of the site."""
+        return self.name, *self.aliases
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,10 @@ class Version:
     hidden: bool = False
     unreleased: bool = False
     ref: str = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
 
 
 class Source(NamedTuple):
@@ -127,6 +143,11 @@ class Catalog:
     identity: Mapping[tuple[str, str], int]
     """For each version's name and page's path, a number that the same page has in every version."""
 
+    @property
+    def all_editions(self) -> list[Edition]:
+        """The versions, and last the unversioned pages."""
+        return [*self.editions.values(), *filter(None, [self.unversioned])]
+
     @cached_property
     def _copies(self) -> dict[int, dict[str, list[Page]]]:
         found: dict[int, dict[str, list[Page]]] = {}
@@ -143,3 +164,14 @@ class Catalog:
         """This page in another version; of two copies, the one at the same path."""
         found = self.copies(version, path).get(other, [])
         return next((page for page in found if page.source.path == path), found[0] if found else None)
+
+
+def walk(items: Sequence[NavItem]) -> Iterator[tuple[NavItem, Sequence[NavItem]]]:
+    """Each entry of a sidebar, with the list that holds it."""
+    for item in items:
+        yield item, items
+        yield from walk(item.children or ())
+
+
+def first_page(items: Sequence[NavItem]) -> str | None:
+    return next((item.page for item, _ in walk(items) if item.page), None)

@@ -8,7 +8,7 @@ from docstrata import data, disk
 from docstrata.cache import Cache
 from docstrata.catalog import mkdocs_edition
 from docstrata.catalog.identity import same_pages
-from docstrata.catalog.model import Catalog, Edition, Listed, Source, Version
+from docstrata.catalog.model import MARKDOWN, Catalog, Edition, Listed, Source, Version
 from docstrata.catalog.scan import case_clashes, scan
 from docstrata.catalog.versions import list_versions, source_versions
 from docstrata.findings import Failure, Finding
@@ -112,7 +112,7 @@ def _read_edition(settings: Settings, cache: Cache, version: Version, metas: _Fr
     files = scan(version.folder, version.label, cache, bounds) if version.name or settings.pages_dir else {}
     if settings.dialect == "mkdocs":
         files = mkdocs_edition.included_files(mkdocs_edition.own_config(settings, version), files)
-        pages = [source for path, source in files.items() if path.endswith(mkdocs_edition.MARKDOWN)]
+        pages = [source for path, source in files.items() if path.endswith(MARKDOWN)]
         return mkdocs_edition.read_edition(settings, version, files, metas.of(pages))
 
     from docstrata.catalog.docusaurus.folders import read_folder

@@ -16,6 +16,9 @@ from docstrata.findings import Failure, Finding, line_of
 from docstrata.settings import Section, Settings, is_safe_name
 
 VERSIONED_DOCS = "versioned_docs"
+VERSIONED_SIDEBARS = "versioned_sidebars"
+SIDEBARS_FILES = tuple(f"sidebars.{suffix}" for suffix in ("json", "js", "ts", "cjs", "mjs"))
+"""Of the unreleased version. The first that exists is read."""
 NAME_RULE = "a name starts with a letter or digit, and holds only those, spaces and . _ - + @ ~"
 
 
@@ -89,7 +92,7 @@ def nearest_version(name: str, listed: Sequence[Listed]) -> str:
     newer = [other for other in shown if release_order(other) > release_order(name)]
     if _release(name) and newer:
         return min(newer, key=lambda other: (is_prerelease(other), release_order(other)))
-    return next(entry.name for entry in listed if LATEST in (entry.name, *entry.aliases))
+    return next(entry.name for entry in listed if LATEST in entry.names)
 
 
 def version_facts(settings: Settings) -> dict[str, Section]:
@@ -110,6 +113,10 @@ def release_folder(settings: Settings, name: str) -> Path:
     return settings.root / VERSIONED_DOCS / f"version-{name}"
 
 
+def release_sidebars(settings: Settings, name: str) -> Path:
+    return settings.root / VERSIONED_SIDEBARS / f"version-{name}-sidebars.json"
+
+
 def _release(name: str) -> Release | None:
     try:
         return Release(re.sub(r"^\D*?(?=\d)|\.x$", "", name, flags=re.ASCII).replace("-SNAPSHOT", ".dev0"))
@@ -119,7 +126,7 @@ def _release(name: str) -> Release | None:
 
 def _is_work_in_progress(entry: Listed) -> bool:
     """mike has no mark for it, but sorts names such as `dev` and `main` above the releases."""
-    return entry.unreleased or not (_release(entry.name) or LATEST in (entry.name, *entry.aliases))
+    return entry.unreleased or not (_release(entry.name) or LATEST in entry.names)
 
 
 def _has_sources(settings: Settings, facts: dict[str, Section], name: str) -> bool:
@@ -171,7 +178,7 @@ def _latest(
 def _check_names(settings: Settings, listed: dict[str, Listed]) -> None:
     folders: dict[str, str] = {}
     for entry in listed.values():
-        for name in (entry.name, *entry.aliases):
+        for name in entry.names:
             if folders.setdefault(name.casefold(), entry.name) != entry.name or entry.name in entry.aliases:
                 both = f"{folders[name.casefold()]} and {entry.name}"
                 raise settings.options.error("versions", f"would publish both {both} under the name {name!r}")
@@ -183,12 +190,12 @@ def _locate(settings: Settings, entry: Listed, own: Section | None) -> Version:
     if settings.dialect == "mkdocs":
         candidates = [frozen.nav_file] if frozen else []
     elif not entry.unreleased:
-        candidates = [settings.root / "versioned_sidebars" / f"version-{entry.name}-sidebars.json"]
+        candidates = [release_sidebars(settings, entry.name)]
     elif chosen := settings.options.get("sidebars", str, ""):
         if not (candidates := [settings.root / chosen])[0].is_file():
             raise settings.options.error("sidebars", f"names {chosen}, which does not exist")
     else:
-        candidates = [settings.root / f"sidebars.{suffix}" for suffix in ("json", "js", "ts", "cjs", "mjs")]
+        candidates = [settings.root / name for name in SIDEBARS_FILES]
     return Version(
         name=entry.name,
         title=entry.title,

@@ -8,7 +8,7 @@ from docstrata.backport.sources import Edit, History, find_edits, history_of
 from docstrata.built import Site
 from docstrata.cache import Cache
 from docstrata.catalog.includes import Includes
-from docstrata.catalog.model import Listed
+from docstrata.catalog.model import ANY_MARKDOWN, Listed
 from docstrata.catalog.refs import configured_refs
 from docstrata.check.base import checked_out
 from docstrata.check.examples import broken_examples
@@ -17,7 +17,6 @@ from docstrata.check.reminders import reminders
 from docstrata.diagrams.check import check as check_diagrams
 from docstrata.findings import Failure, Finding, merged
 from docstrata.links.internal import judge
-from docstrata.links.sources import MARKDOWN
 from docstrata.progress import Progress, silent
 from docstrata.releases.published import known_versions
 from docstrata.settings import Settings, load_settings
@@ -91,7 +90,7 @@ def _examples(site: Site, cache: Cache, history: History, edits: Sequence[Edit])
         (name, history.before(settings.root / name), history.read(settings.root / name)) for name in others
     ]
     for name, old, new in texts:
-        if new and name.lower().endswith((*MARKDOWN, ".json", ".yaml", ".yml")):
+        if new and name.lower().endswith((*ANY_MARKDOWN, ".json", ".yaml", ".yml")):
             yield from broken_examples(
                 name, *(disk.clean(t.decode(errors="replace")) for t in (old or b"", new))
             )
@@ -99,7 +98,7 @@ def _examples(site: Site, cache: Cache, history: History, edits: Sequence[Edit])
 
 def _source_names(site: Site, cache: Cache) -> set[str]:
     catalogs = [own.catalog for own in (site, *site.translations.values())]
-    editions = [e for catalog in catalogs for e in (*catalog.editions.values(), catalog.unversioned) if e]
+    editions = [e for catalog in catalogs for e in catalog.all_editions]
     includes = Includes(site.settings, cache)
     pages = [(edition, page.source) for edition in editions for page in edition.pages.values()]
     return {source.name for edition, page in pages for source in (page, *includes.of(edition, page))}

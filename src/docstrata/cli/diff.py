@@ -118,7 +118,7 @@ def _page_named(edition: Edition, name: str) -> Page | None:
         unquote(urlsplit(name).path) if re.match(r"https?://[\w.:-]+/", name) else name.replace(os.sep, "/")
     )
     path = posixpath.normpath(path).strip("/")
-    url = re.sub(f"^(.*/)?({'|'.join(map(re.escape, (version.name, *version.aliases)))})(/|$)", "", path)
+    url = re.sub(f"^(.*/)?({'|'.join(map(re.escape, version.names))})(/|$)", "", path)
     pages = edition.pages.values()
     by_file = (p for p in pages if path in (p.source.path, p.source.name) or file == p.source.location)
     others = (p for p in pages if url in (p.id, p.url.strip("/"), posixpath.splitext(p.source.path)[0]))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from docstrata import disk
 from docstrata.cache import Cache
-from docstrata.catalog.model import Catalog, Edition
+from docstrata.catalog.model import MDX, Catalog, Edition
 from docstrata.diagrams.embed import Diagrams, for_edition
 from docstrata.findings import Finding, line_of
 from docstrata.settings import Settings
@@ -22,7 +22,7 @@ def check(settings: Settings, cache: Cache, catalog: Catalog, *, against_code: b
     """Without `against_code`, no code is read but the project's own work tree: no git, no network."""
     if not settings.has_diagrams:
         return []
-    editions = [*catalog.editions.values(), *filter(None, [catalog.unversioned])]
+    editions = catalog.all_editions
     shown = [for_edition(settings, cache, edition) for edition in editions]
     definitions = [diagram.definition for diagram in shown[0].diagrams.values()]
     if not definitions:
@@ -116,7 +116,7 @@ def _pages(
 
     machines = {name: diagram.machine for name, diagram in diagrams.diagrams.items() if diagram.machine}
     for path, source in edition.files.items():
-        if path not in edition.pages and not path.lower().endswith((".md", ".mdx")):
+        if path not in edition.pages and not path.lower().endswith(MDX):
             continue
         if source.digest not in outlines:
             outlines[source.digest] = outline(text) if diagrams.may_show(text := source.text()) else None

@@ -7,13 +7,10 @@ import re
 from collections.abc import Iterator
 from html import unescape
 from itertools import zip_longest
-from typing import Literal
 
 from docstrata import data
-from docstrata.dialects.model import Kind, Link
+from docstrata.dialects.model import Kind, Link, Syntax
 from docstrata.edits import Span
-
-Syntax = Literal["inline", "definition", "autolink", "bare", "html"]
 
 _HIDDEN = "\x02"
 _QUOTE_MARKS = re.compile(r"(?: {0,3}> ?)+")

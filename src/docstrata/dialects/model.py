@@ -10,6 +10,9 @@ from docstrata.findings import Finding
 
 Kind = Literal["link", "image"]
 """`link` is followed by the reader (`href`); `image` is loaded by the page (`src`)."""
+Syntax = Literal["inline", "definition", "autolink", "bare", "html", "import"]
+DOC_CARDS = '<div class="grid cards" data-doc-cards></div>'
+"""Stands for `<DocCardList>`, whose cards come from each version's own sidebar."""
 
 
 class Reference(NamedTuple):
@@ -30,7 +33,7 @@ class Link(NamedTuple):
     kind: Kind
     span: Span
     """The destination alone, without brackets, quotes or title."""
-    syntax: Literal["inline", "definition", "autolink", "bare", "html", "import"]
+    syntax: Syntax
 
 
 class Heading(NamedTuple):

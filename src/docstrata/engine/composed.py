@@ -45,8 +45,8 @@ class Composed:
         self.shared |= article.shared
         self.findings += article.findings
 
-    def finished(self, key: str) -> BuiltEdition:
-        """Once the pack is closed."""
+    def finished(self) -> BuiltEdition:
+        """Once the pack is closed. The caller gives it its key."""
         pack, findings = self._pack, of_version(self.findings, self._job.version)
         if errors := [finding for finding in findings if finding.severity == "error"]:
             raise Failure(*errors)
@@ -54,7 +54,7 @@ class Composed:
         not_found = self.not_found and pack.placed(self.not_found)
         files = pack.all_placed(self.files)
         return BuiltEdition(
-            self._job.version, key, files, self.shared, pages, self.nav_links, findings, not_found
+            self._job.version, "", files, self.shared, pages, self.nav_links, findings, not_found
         )
 
 

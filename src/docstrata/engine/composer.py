@@ -91,7 +91,7 @@ class Composer:
                     self._engine().compose(job, output)
                 else:
                     self._draft(job, output)
-            edition = output.finished("")
+            edition = output.finished()
         except Failure as failure:
             if type(failure) is not Failure:
                 raise

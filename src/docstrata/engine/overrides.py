@@ -5,8 +5,7 @@ from pathlib import Path
 
 from docstrata import disk
 from docstrata.cache import Cache
-from docstrata.catalog.mkdocs_edition import MARKDOWN
-from docstrata.catalog.model import Source
+from docstrata.catalog.model import MARKDOWN, Source
 from docstrata.catalog.scan import scan
 from docstrata.findings import Failure, Finding
 from docstrata.settings import Settings

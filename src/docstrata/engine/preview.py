@@ -47,7 +47,7 @@ class Preview:
             self._tuned.compose(job, output, only=path)
         except Failure as failure:
             raise Failure(*of_version(failure.findings, job.version)) from None
-        return output.finished("")
+        return output.finished()
 
 
 def preview_key(job: Job) -> str:
@@ -58,7 +58,7 @@ def preview_key(job: Job) -> str:
 
 def prune_documents(cache: Cache, catalogs: list[Catalog]) -> None:
     """Each save leaves a rendered page in the cache. The oldest stay: they are the pages nobody edits."""
-    editions = [e for c in catalogs for e in (*c.editions.values(), c.unversioned) if e]
+    editions = [e for c in catalogs for e in c.all_editions]
     distinct = len({page.source.digest for edition in editions for page in edition.pages.values()})
     with suppress(OSError):
         slots = list((cache.folder / DOCUMENTS / "slots").iterdir())

@@ -205,4 +205,4 @@ class SiteMap:
         if not (url + "/").startswith(prefix):
             return False
         name = url[len(prefix) :].partition("/")[0]
-        return not self.latest_for(prefix) or any(name in (v.name, *v.aliases) for v in site.versions)
+        return not self.latest_for(prefix) or any(name in v.names for v in site.versions)

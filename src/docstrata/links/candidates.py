@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from docstrata import urls
 from docstrata.built import BuiltPage
+from docstrata.catalog.model import MDX
 from docstrata.links.addresses import Address, SiteMap, has_anchor
 from docstrata.links.anchors import Anchors, fold
 from docstrata.links.model import Spelling, Use
@@ -122,9 +123,7 @@ class Candidates:
             index = self._indexes[key] = {}
             built, sources = self.map.site.editions.get(key), self.map.sources_of(key)
             targets = [Target(key, page.path, page.url, page) for page in (built.pages if built else ())]
-            files = (
-                path for path in (sources.files if sources else ()) if not path.endswith((".md", ".mdx"))
-            )
+            files = (path for path in (sources.files if sources else ()) if not path.endswith(MDX))
             targets += [Target(key, path, path, None) for path in files if self._is_served(key, path)]
             for target in targets:
                 for name in {_stem(target.path)[-1], _stem(target.url)[-1]}:

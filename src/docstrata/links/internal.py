@@ -7,6 +7,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from docstrata.built import BuiltPage, Site
+from docstrata.catalog.model import MDX
 from docstrata.findings import Finding
 from docstrata.links.addresses import Address, SiteMap, has_anchor, is_malformed
 from docstrata.links.anchors import fold
@@ -87,7 +88,7 @@ def _on_own_host(candidates: Candidates, use: Use, address: Address) -> list[Rem
 
 def _names_a_file(use: Use, address: Address) -> bool:
     """Whether the link can only have meant a source beside its own."""
-    return not use.is_rooted and (use.link.kind == "image" or address.path.endswith((".md", ".mdx")))
+    return not use.is_rooted and (use.link.kind == "image" or address.path.endswith(MDX))
 
 
 def _outside(candidates: Candidates, use: Use, address: Address, path: str) -> Remark:

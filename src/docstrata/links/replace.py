@@ -7,12 +7,12 @@ from pathlib import Path
 
 from docstrata.cache import Cache
 from docstrata.catalog.docusaurus.translations import languages_of
-from docstrata.catalog.model import Edition
+from docstrata.catalog.model import ANY_MARKDOWN, Edition
 from docstrata.catalog.read import read_catalog
 from docstrata.findings import Finding, UsageError
 from docstrata.links.addresses import Address, is_malformed
 from docstrata.links.model import Fault, SourceFile, Spot
-from docstrata.links.sources import MARKDOWN, Sources
+from docstrata.links.sources import Sources
 from docstrata.settings import Settings
 
 _NAVIGATION = ("_category_.", ".nav.y", ".pages")
@@ -54,7 +54,7 @@ def _editions(settings: Settings, cache: Cache) -> Iterator[tuple[str, Edition]]
     """Those of every language, each with its name in findings."""
     for language in languages_of(settings) or (None,):
         catalog = read_catalog(replace(settings, language=language.locale) if language else settings, cache)
-        for edition in filter(None, (*catalog.editions.values(), catalog.unversioned)):
+        for edition in catalog.all_editions:
             yield ((language.url if language else "") + edition.version.name).removesuffix("/"), edition
 
 
@@ -84,7 +84,9 @@ def _files_of(settings: Settings, edition: Edition, sources: Sources) -> Iterato
     """Drafts and partials count too, since they may be published later."""
     version = edition.version
     for source in edition.files.values():
-        is_source = source.path.lower().endswith(MARKDOWN) or Path(source.path).name.startswith(_NAVIGATION)
+        is_source = source.path.lower().endswith(ANY_MARKDOWN) or Path(source.path).name.startswith(
+            _NAVIGATION
+        )
         if is_source and (file := sources.named(edition, source.name)):
             yield from sources.with_snippets(edition, file)
     for path in () if version.ref else filter(None, (version.nav_file, settings.file)):

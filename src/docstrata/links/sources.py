@@ -17,7 +17,6 @@ from docstrata.links import navigation
 from docstrata.links.model import SourceFile
 from docstrata.settings import Settings
 
-MARKDOWN = (".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd")
 _NAV_READERS = dict.fromkeys((".yml", ".yaml", ".pages"), navigation.find_in_yaml)
 _NAV_READERS |= dict.fromkeys((".json", ".js", ".cjs", ".mjs", ".ts"), navigation.find_in_script)
 

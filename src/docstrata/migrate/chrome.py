@@ -8,7 +8,8 @@ from html import unescape
 from typing import Any
 
 from docstrata import urls
-from docstrata.catalog.model import Edition, NavItem
+from docstrata.catalog.docusaurus.html_items import words_and_link
+from docstrata.catalog.model import Edition, first_page
 from docstrata.javascript.values import Function, Unknown
 from docstrata.migrate.option import Option
 
@@ -70,12 +71,12 @@ def footer_columns(footer: Option, targets: Targets) -> list[dict[str, Any]]:
 def _link(item: Option, targets: Targets, setting: str) -> dict[str, Any] | None:
     before = len(item.findings)
     html = item["html"].text(setting) or item["value"].text(setting)
-    label = item["label"].text(setting) or " ".join(unescape(re.sub(r"<[^<>]*>", " ", html)).split())
+    words, link = words_and_link(html)
+    label = item["label"].text(setting) or words
     if not label and (alt := re.search(r"""\balt=(["'])([^<>]*?)\1""", html)):
         label = unescape(alt[2])
     label = label or item["aria-label"].text(setting) or item["title"].text(setting)
-    anchor = re.search(r"""<a\s[^<>]*?href=(["'])([^<>]*?)\1""", html)
-    href = item["href"].text(setting) or item["to"].text(setting) or (unescape(anchor[2]) if anchor else "")
+    href = item["href"].text(setting) or item["to"].text(setting) or link
     if not href:
         href, title = _docs_link(item, targets)
         label = label or title
@@ -103,10 +104,6 @@ def _docs_link(item: Option, targets: Targets) -> tuple[str, str]:
             page = edition.pages[path]
             return f"/{folder}{page.url}", str(page.meta.get("title") or page.id)
     return "", ""
-
-
-def first_page(items: Iterable[NavItem]) -> str | None:
-    return next(filter(None, (item.page or first_page(item.children or ()) for item in items)), None)
 
 
 def site_link(href: str, base_path: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from docstrata.catalog.model import Catalog
+from docstrata.catalog.model import MDX, Catalog
 from docstrata.dialects.docusaurus.render import render
 from docstrata.findings import Failure, Finding
 
@@ -16,10 +16,8 @@ def custom_components(catalog: Catalog) -> list[Finding]:
     """One finding for each component, at its first use."""
     first: dict[str, Finding] = {}
     uses: Counter[str] = Counter()
-    editions = filter(None, (*catalog.editions.values(), catalog.unversioned))
-    sources = [
-        s for edition in editions for path, s in edition.files.items() if path.endswith((".md", ".mdx"))
-    ]
+    editions = catalog.all_editions
+    sources = [s for edition in editions for path, s in edition.files.items() if path.endswith(MDX)]
     seen = set()
     for source in sources:
         if source.digest in seen:

@@ -8,6 +8,7 @@ from typing import Any
 
 from docstrata import disk
 from docstrata.catalog.model import LATEST
+from docstrata.catalog.versions import SIDEBARS_FILES
 from docstrata.migrate.option import Option
 from docstrata.settings import is_safe_name
 
@@ -32,9 +33,7 @@ def docs_settings(root: Path, docs: Option) -> dict[str, Any]:
     route = docs["routeBasePath"].read(str, "prefix")
     settings = {"prefix": "docs" if route is None else route.strip("/")}
     sidebars = docs["sidebarPath"]
-    defaults = [
-        name for kind in ("json", "js", "ts", "cjs", "mjs") if (root / (name := f"sidebars.{kind}")).is_file()
-    ]
+    defaults = [name for name in SIDEBARS_FILES if (root / name).is_file()]
     if sidebars.value is False:
         sidebars.leave(
             "docs.sidebarPath is false, but the docs will have a sidebar", "write {} in sidebars.json"

@@ -219,7 +219,7 @@ def _holds_sources(folder: Path) -> bool:
 
 
 def _summary(draft: Draft, catalog: Catalog, config_file: Path) -> str:
-    editions = filter(None, (*catalog.editions.values(), catalog.unversioned))
+    editions = catalog.all_editions
     counts = {
         "version": len(catalog.editions),
         "page": sum(len(edition.pages) for edition in editions),

@@ -14,7 +14,7 @@ class Successors:
         """`pages` are the URLs of the branch's real pages."""
         self._layout, self._versions = layout, site.versions
         self._removed = removed_versions(site.settings)
-        self._names = {name for entry in site.versions for name in (entry.name, *entry.aliases)}
+        self._names = {name for entry in site.versions for name in entry.names}
         self._pages: dict[str, str] = {}
         self._first_below: dict[str, str] = {}
         self._by_last_part: dict[tuple[str, str], list[str]] = {}

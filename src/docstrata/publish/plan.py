@@ -49,7 +49,7 @@ def plan_branch(site: Site, old: Snapshot, store: Store) -> Tree:
     for path in (contested - old_site.leftovers(layout, old, contested)) | _blocked(ours, others, made_up):
         ours.pop(path)
 
-    names = {name for entry in site.versions for name in (entry.name, *entry.aliases)} | {SHARED[:-1]}
+    names = {name for entry in site.versions for name in entry.names} | {SHARED[:-1]}
     manifest = Manifest(
         shared | _shared_by_version(site),
         {path: "" if layout.name(path) in names else oid[:_ID_LENGTH] for path, (_, oid) in ours.items()},
@@ -64,7 +64,7 @@ def _replaced(site: Site, layout: Layout, old: Snapshot, owned: set[str]) -> tup
     """Files that go although we did not write them, and the pages whose URLs must still lead somewhere."""
     listed = {entry.name for entry in site.versions}
     aliases = {alias for entry in site.versions for alias in entry.aliases}
-    version_of = {name: entry.name for entry in old.versions for name in (entry.name, *entry.aliases)}
+    version_of = {name: entry.name for entry in old.versions for name in entry.names}
     own_folders = set(map(layout.name, owned))
     replaced = old_site.docusaurus_build(site, layout, old)
     retired = dict(old.manifest.retired) | {path: url_of(path) for path in replaced if is_page(path)}

@@ -12,7 +12,7 @@ from docstrata.built import Site
 from docstrata.cache import Cache
 from docstrata.catalog import refs
 from docstrata.catalog.commit_files import Tree
-from docstrata.catalog.model import Listed
+from docstrata.catalog.model import MDX, Listed
 from docstrata.catalog.release_code import code_readers, reader_used_in
 from docstrata.catalog.versions import release_folder, removed_versions, version_facts
 from docstrata.findings import Failure, UsageError
@@ -139,7 +139,7 @@ def _refuse_sources(settings: Settings, branch: Branch, files: Tree) -> None:
     """CI checks out a commit and no branch, so the name alone does not show a mistaken `--branch main`."""
     if settings.file.relative_to(settings.project).as_posix() in files:
         docs = disk.relative(settings.docs_dir, settings.project) + "/"
-        if any(path.startswith(docs) and path.endswith((".md", ".mdx")) for path in files):
+        if any(path.startswith(docs) and path.endswith(MDX) for path in files):
             raise UsageError(f"{branch.name} holds the site's sources; publish to another branch")
 
 

@@ -32,12 +32,12 @@ def to_successors(site: Site, layout: Layout, pages: set[str], retired: dict[str
 
 
 def pages_of_unbuilt_latest(site: Site, layout: Layout, pages: set[str]) -> list[str]:
-    is_unbuilt = any(entry.kept and LATEST in (entry.name, *entry.aliases) for entry in site.versions)
+    is_unbuilt = any(entry.kept and LATEST in entry.names for entry in site.versions)
     return [path for path in pages if layout.name(path) == LATEST] if is_unbuilt else []
 
 
 def to_latest(site: Site, layout: Layout, latest: list[str]) -> dict[str, str]:
-    names = {name for entry in site.versions for name in (entry.name, *entry.aliases)}
+    names = {name for entry in site.versions for name in entry.names}
     parts = ((path, *layout.split(path)) for path in latest)
     short = {
         home + rest: url_of(path) for path, home, _, rest in parts if rest.partition("/")[0] not in names

@@ -63,7 +63,7 @@ def _check_name(settings: Settings, name: str, facts: Mapping[str, Any], is_resu
     taken = {
         LATEST,
         settings.unreleased,
-        *(other.casefold() for entry in others for other in (entry.name, *entry.aliases)),
+        *(other.casefold() for entry in others for other in entry.names),
     }
     if name.casefold() in taken or name in aliases:
         raise UsageError(f"there is already a version or an alias named {name}")

@@ -11,14 +11,14 @@ import yaml
 from docstrata import data, disk, git, limits
 from docstrata.cache import Cache
 from docstrata.catalog import frozen
-from docstrata.catalog.mkdocs_edition import MARKDOWN
+from docstrata.catalog.model import MARKDOWN
 from docstrata.catalog.release_code import reader_used_in
 from docstrata.catalog.scan import scan
 from docstrata.catalog.snippets import included_files
-from docstrata.catalog.versions import VERSIONED_DOCS, release_folder, unreleased_version
+from docstrata.catalog.versions import VERSIONED_DOCS, release_folder, release_sidebars, unreleased_version
 from docstrata.edits import Change
 from docstrata.findings import Failure, Finding
-from docstrata.releases.sources import change_to, sidebars_of, translation_folders, uncommitted
+from docstrata.releases.sources import change_to, translation_folders, uncommitted
 from docstrata.settings import Settings
 
 Contents = dict[str, bytes | Path]
@@ -105,7 +105,7 @@ def _sidebars(settings: Settings, name: str) -> list[Change]:
 
     file = unreleased_version(settings).nav_file
     return (
-        [_json(settings, sidebars_of(settings, name), read_sidebars_file(settings, file).values)]
+        [_json(settings, release_sidebars(settings, name), read_sidebars_file(settings, file).values)]
         if file
         else []
     )

@@ -5,7 +5,13 @@ from pathlib import Path
 
 from docstrata import git
 from docstrata.cache import Cache
-from docstrata.catalog.versions import list_versions, release_folder, removed_versions, version_facts
+from docstrata.catalog.versions import (
+    list_versions,
+    release_folder,
+    release_sidebars,
+    removed_versions,
+    version_facts,
+)
 from docstrata.diagrams import store
 from docstrata.edits import write_changes
 from docstrata.findings import Failure, Finding, UsageError
@@ -15,7 +21,6 @@ from docstrata.releases.published import branch_of, known_versions
 from docstrata.releases.sources import (
     list_change,
     listed_names,
-    sidebars_of,
     sole_editor,
     translation_folders,
     uncommitted,
@@ -72,7 +77,7 @@ def _sources(settings: Settings, name: str) -> list[Path]:
     translations = [
         f / f"version-{name}{end}" for f in translation_folders(settings) for end in ("", ".json")
     ]
-    paths = [release_folder(settings, name), sidebars_of(settings, name), *translations]
+    paths = [release_folder(settings, name), release_sidebars(settings, name), *translations]
     return [path for path in paths if path.exists()] + store.tables_of(settings, name)
 
 

@@ -8,18 +8,15 @@ from pathlib import Path
 
 from docstrata import data, git
 from docstrata.cache import Cache
+from docstrata.catalog.docusaurus.translations import DOCS
 from docstrata.edits import Change
 from docstrata.locks import locked
 from docstrata.settings import Settings
 
 
-def sidebars_of(settings: Settings, name: str) -> Path:
-    return settings.root / "versioned_sidebars" / f"version-{name}-sidebars.json"
-
-
 def translation_folders(settings: Settings) -> list[Path]:
     """Each holds `current/` and `version-NAME/`, and a JSON file of sidebar labels beside either."""
-    return sorted(settings.root.glob("i18n/*/docusaurus-plugin-content-docs"))
+    return sorted(settings.root.glob(f"i18n/*/{DOCS}"))
 
 
 def listed_names(settings: Settings) -> list[str] | None:

@@ -11,7 +11,7 @@ from docstrata import git, urls
 from docstrata.built import SHARED, Blob
 from docstrata.cache import Cache
 from docstrata.catalog.docusaurus.translations import Language, languages_of
-from docstrata.catalog.model import LATEST, SAVED_MEANWHILE
+from docstrata.catalog.model import LATEST, MDX, SAVED_MEANWHILE
 from docstrata.engine.preview import prune_documents
 from docstrata.findings import Failure, Finding
 from docstrata.releases.published import branch_of, known_versions, last_seen
@@ -47,7 +47,7 @@ class LiveSite:
         with self._lock:
             self._changes += 1
             self._edited.update(self.settings.name_of(Path(path)) for path in paths)
-            self._are_settings_stale |= not all(path.endswith((".md", ".mdx")) for path in paths)
+            self._are_settings_stale |= not all(path.endswith(MDX) for path in paths)
             self._builds.clear()
             for site in self._sites.values():
                 site.changed(paths)
@@ -134,7 +134,7 @@ class LiveSite:
     def _order(self, site: QuickSite, path: str) -> Order:
         """The smallest build that has the file, if the site has."""
         prefix, names = site.settings.prefix, site.sources.catalog().editions
-        latest = [v for v in site.versions() if LATEST in (v.name, *v.aliases)]
+        latest = [v for v in site.versions() if LATEST in v.names]
         near = [
             v.name for v in (site.version_at(path)[0], *latest, *site.versions()) if v and v.name in names
         ]

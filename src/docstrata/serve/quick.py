@@ -52,7 +52,7 @@ class QuickSite:
     def version_at(self, path: str) -> tuple[Listed | None, str]:
         """The version whose folder or alias holds the path, and that folder."""
         for version in self.versions():
-            for name in (version.name, *version.aliases):
+            for name in version.names:
                 if path.startswith(folder := f"{self.settings.prefix}{name}/"):
                     return version, folder
         return None, ""

@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from docstrata import disk
+from docstrata.catalog.model import MDX
 from docstrata.findings import Failure, UsageError
 from docstrata.serve.handler import Handler
 from docstrata.serve.watched import watched_paths
@@ -82,7 +83,7 @@ class Server(socketserver.ThreadingTCPServer):
             if paths:
                 site.changed(paths)
             unwatched = {path: digest for path, digest in site.reads().items() if path not in reads}
-            if unwatched or not all(path.endswith((".md", ".mdx")) for path in paths):
+            if unwatched or not all(path.endswith(MDX) for path in paths):
                 with suppress(Failure):
                     site.current_settings()
                 watcher.cover(watched_paths(site.settings, reads := reads | unwatched.keys()))

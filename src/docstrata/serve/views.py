@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 
 from docstrata import disk, limits
+from docstrata.catalog.model import MDX
 from docstrata.findings import Failure, Finding, merged
 from docstrata.settings import Settings
 
@@ -59,7 +60,7 @@ def _excerpt(settings: Settings, error: Finding) -> str:
     """Only of pages: their text is the site's anyway, while settings may hold what readers must not see."""
     file = settings.root / error.file
     with suppress(Failure):
-        if error.file.endswith((".md", ".mdx")) and disk.is_source(file, settings.project):
+        if error.file.endswith(MDX) and disk.is_source(file, settings.project):
             lines = disk.read_text(file, error.file, limits.PAGE_BYTES).split("\n")
             first = max(error.line - 2, 1)
             near = {

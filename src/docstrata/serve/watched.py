@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from docstrata import disk, limits
-from docstrata.catalog.versions import VERSIONED_DOCS
+from docstrata.catalog.versions import SIDEBARS_FILES, VERSIONED_DOCS, VERSIONED_SIDEBARS
 from docstrata.config_file import plugins_of
 from docstrata.engine.overrides import custom_dir
 from docstrata.findings import Failure
 from docstrata.settings import Settings
 
-_BY_CONVENTION = (VERSIONED_DOCS, "versioned_sidebars", "versions.json", "diagrams", "i18n", "blog")
+_BY_CONVENTION = (VERSIONED_DOCS, VERSIONED_SIDEBARS, "versions.json", "diagrams", "i18n", "blog")
 _SCRIPTS = (".json", ".js", ".ts", ".cjs", ".mjs")
 _NAMED_FILE = re.compile(r"""^INHERIT:\s*["']?([^"'\n#]*[^"'\s#])|["'](\.\.?/[^"'\n]+)["']""", re.MULTILINE)
 
@@ -22,7 +22,7 @@ _NAMED_FILE = re.compile(r"""^INHERIT:\s*["']?([^"'\n#]*[^"'\s#])|["'](\.\.?/[^"
 def watched_paths(settings: Settings, reads: Iterable[str]) -> set[str]:
     """Some may not exist yet. `reads` are the files that pages were seen to include."""
     root, values, options = settings.root, settings.config.values, settings.options.values
-    sidebars = [root / f"sidebars{suffix}" for suffix in _SCRIPTS]
+    sidebars = [root / name for name in SIDEBARS_FILES]
     sidebars += [root / name for name in _texts(options.get("sidebars"))]
     # Not every option of other plugins: one that names their output would make each build start the next.
     named: list[Any] = [

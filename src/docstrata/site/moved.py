@@ -22,7 +22,7 @@ def moved_pages(
             if page.url not in present and (url := today.get(catalog.identity[older, path])) is not None:
                 moves.setdefault(page.url, url)
     prefix, home = settings.prefix, f"{settings.prefix}{LATEST}/"
-    folders = {folder for version in versions for folder in (version.name, *version.aliases)}
+    folders = {folder for version in versions for folder in version.names}
     redirects = {
         prefix + old: home + new for old, new in moves.items() if old.partition("/")[0] not in folders
     }

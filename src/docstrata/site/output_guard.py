@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from docstrata import disk
-from docstrata.catalog.versions import VERSIONED_DOCS
+from docstrata.catalog.versions import VERSIONED_DOCS, VERSIONED_SIDEBARS
 from docstrata.engine.overrides import custom_dir
 from docstrata.findings import UsageError
 from docstrata.settings import Settings
@@ -20,7 +20,7 @@ _BY_MKDOCS = ("assets/", "search/", "sitemap.xml", "css/", "js/", "img/", "webfo
 def check_place(settings: Settings, folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"the output folder {folder} is a file")
-    inner = (VERSIONED_DOCS, "versioned_sidebars", "diagrams", "i18n", ".cache/docstrata")
+    inner = (VERSIONED_DOCS, VERSIONED_SIDEBARS, "diagrams", "i18n", ".cache/docstrata")
     named = (settings.options.get(key, str, "") for key in ("components",))
     sources = [settings.docs_dir, settings.pages_dir, settings.static_dir, custom_dir(settings)]
     sources += [settings.project / ".git", *(settings.root / name for name in (*inner, *named) if name)]

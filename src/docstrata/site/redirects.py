@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from docstrata import urls
 from docstrata.built import BuiltEdition
-from docstrata.catalog.model import LATEST, Catalog, Listed, NavItem
+from docstrata.catalog.model import LATEST, Catalog, Listed, first_page
 from docstrata.catalog.versions import nearest_version, removed_versions
 from docstrata.settings import Settings
 
@@ -17,8 +17,8 @@ def redirects_of(
 ) -> dict[str, str]:
     """From and to, as URLs within the site; a target may also be a full URL. A real page wins over these."""
     prefix = settings.prefix
-    folders = {name for version in versions for name in (version.name, *version.aliases)}
-    latest = next(version for version in versions if LATEST in (version.name, *version.aliases))
+    folders = {name for version in versions for name in version.names}
+    latest = next(version for version in versions if LATEST in version.names)
     is_there = latest.name in editions or latest.name not in catalog.editions
     home = f"{prefix}{LATEST}/" if is_there else next(e.version.url for e in editions.values())
     redirects = {"": home, prefix: home}
@@ -56,12 +56,8 @@ def redirect_page(source: str, target: str) -> str:
 
 def _first_url(catalog: Catalog, built: BuiltEdition) -> str:
     edition = catalog.editions[built.version.name]
-    items: list[NavItem] = [item for sidebar in edition.sidebars.values() for item in sidebar]
-    while items:
-        if (item := items.pop(0)).page is not None:
-            return edition.pages[item.page].url
-        items[:0] = item.children or ()
-    return built.pages[0].url
+    first = first_page([item for sidebar in edition.sidebars.values() for item in sidebar])
+    return edition.pages[first].url if first else built.pages[0].url
 
 
 def _chosen(settings: Settings) -> dict[str, str]:

@@ -9,7 +9,7 @@ from docstrata.cache import Cache
 from docstrata.catalog.docusaurus import mounts, translations
 from docstrata.catalog.docusaurus.blog import MOUNT, blog_of, read_blog
 from docstrata.catalog.docusaurus.edition import read_edition
-from docstrata.catalog.model import Edition, Source, Version
+from docstrata.catalog.model import MDX, Edition, Source, Version
 from docstrata.catalog.scan import scan
 from docstrata.settings import Settings
 
@@ -28,7 +28,7 @@ def read_folder(
         over = {} if version.ref else translations.translated_files(settings, cache, part)
         shown = {path: source for path, source in {**own, **over}.items() if "/." not in "/" + path}
         # Only the default language decides which pages there are.
-        paths = [path for path in own if path.lower().endswith((".md", ".mdx")) and path in shown]
+        paths = [path for path in own if path.lower().endswith(MDX) and path in shown]
         return shown, front_matter([shown[path] for path in _included(settings, version, paths, mount)])
 
     def docs(of: Version, own: Mapping[str, Source], part: str, mount: str = "") -> Edition:

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Mapping
 
 from docstrata import limits
+from docstrata.catalog.model import MDX
 from docstrata.dialects.docusaurus import admonitions, fences, headings, html, tabs, templates
 from docstrata.dialects.docusaurus.context import CUT, File, Html, Located
 from docstrata.dialects.docusaurus.element import Element, Written, join
 from docstrata.dialects.docusaurus.imports import origin_of, read_import
 from docstrata.dialects.docusaurus.script import call
 from docstrata.dialects.docusaurus.values import NeedsJavaScript, as_html, as_text
+from docstrata.dialects.model import DOC_CARDS
 from docstrata.javascript.values import Function
 
-DOC_CARDS = '<div class="grid cards" data-doc-cards></div>'
 _INLINE = ("Link", "ThemedImage", "IdealImage", "Translate", "Fragment", "")
 
 
@@ -67,7 +68,7 @@ def _built_in_name(file: File, name: str) -> str:
 
 def _is_partial(file: File, name: str) -> bool:
     module = file.imports[name].text if name in file.imports else ""
-    return module.lower().endswith((".md", ".mdx")) and "raw-loader!" not in module
+    return module.lower().endswith(MDX) and "raw-loader!" not in module
 
 
 def _partial(element: Element) -> str:

@@ -7,16 +7,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Any
 
 from docstrata import disk, limits
 from docstrata.catalog.docusaurus.slugs import Slugger
 from docstrata.dialects.docusaurus.tree import Line, PastLimit, Tag, Tree
-from docstrata.dialects.model import Heading, Kind, Link, Reference
+from docstrata.dialects.model import Heading, Kind, Link, Reference, Syntax
 from docstrata.edits import Span
 from docstrata.findings import Finding, Severity
 
-Syntax = Literal["inline", "definition", "autolink", "bare", "html", "import"]
 CUT = "\0"
 """Stands on both sides of a reference's number in unfinished HTML. Sources are cleared of it."""
 REFERENCE = re.compile(f'{CUT}([0-9]{{1,9}}){CUT}(?=["#])')

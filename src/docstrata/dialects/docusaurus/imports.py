@@ -2,15 +2,16 @@
 
 import posixpath
 
+from docstrata.catalog.model import SITE
 from docstrata.dialects.docusaurus.context import CUT, File
 from docstrata.dialects.docusaurus.tree import Line
 
 
 def origin_of(file: File, module: str) -> str:
     """The origin of a file that `file` imports."""
-    if module.startswith("@site/"):
-        return "@site/" + posixpath.normpath(module.removeprefix("@site/"))
-    root = "@site/" if file.origin.startswith("@site/") else ""
+    if module.startswith(SITE):
+        return SITE + posixpath.normpath(module.removeprefix(SITE))
+    root = SITE if file.origin.startswith(SITE) else ""
     folder = posixpath.dirname(file.origin.removeprefix(root))
     return root + posixpath.normpath(posixpath.join(folder, module))
 

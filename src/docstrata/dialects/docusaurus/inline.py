@@ -8,11 +8,12 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from docstrata.dialects.docusaurus import destinations, footnotes
-from docstrata.dialects.docusaurus.context import File, Located, Syntax
+from docstrata.dialects.docusaurus.context import File, Located
 from docstrata.dialects.docusaurus.expressions import write_expression
 from docstrata.dialects.docusaurus.phrases import SWAPPED, Phrase, Swap, write_phrase
 from docstrata.dialects.docusaurus.scanner import Scanner
 from docstrata.dialects.docusaurus.tree import Attribute, Line, PastLimit, Tag
+from docstrata.dialects.model import Syntax
 
 if TYPE_CHECKING:
     from pyromark.event import BrokenLink

@@ -3,6 +3,7 @@
 import re
 
 from docstrata import data
+from docstrata.catalog.model import SITE
 from docstrata.dialects.docusaurus.context import File
 from docstrata.dialects.docusaurus.imports import origin_of, read_import, read_raw
 from docstrata.dialects.docusaurus.script import guarded
@@ -58,7 +59,7 @@ def _bind(file: File, name: str, module: Line, exported_as: str) -> None:
     elif (is_image := _IMAGE.search(module.text)) or _DOWNLOAD.search(module.text):
         url = file.names[name] = file.locate(module.text, source, "import")
         file.page.note_link(url, "image" if is_image else "link")
-    elif module.text.endswith(".json") and module.text.startswith((".", "@site/")):
+    elif module.text.endswith(".json") and module.text.startswith((".", SITE)):
         try:
             file.names[name] = data.parse_json(
                 read_import(file, module) or "null", origin_of(file, module.text)

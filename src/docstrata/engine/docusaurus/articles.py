@@ -1,7 +1,6 @@
 """Articles in the docusaurus dialect. Nothing here needs MkDocs, so links can be checked without it."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
 from importlib.util import find_spec
@@ -10,8 +9,8 @@ from urllib.parse import quote
 from docstrata import disk, urls
 from docstrata.built import Blob, PageLink
 from docstrata.catalog.docusaurus.routes import is_set
-from docstrata.catalog.model import NavItem, Page
-from docstrata.dialects.model import Reference
+from docstrata.catalog.model import NavItem, Page, walk
+from docstrata.dialects.model import DOC_CARDS, Reference
 from docstrata.engine.articles import Article, with_diagrams
 from docstrata.engine.documents import Documents, Rendered, SearchSection
 from docstrata.engine.docusaurus.search import by_character, sections_of
@@ -19,8 +18,6 @@ from docstrata.engine.docusaurus.targets import Targets
 from docstrata.engine.job import Job
 from docstrata.findings import Failure, Finding, line_of
 from docstrata.theme.defaults import chosen_theme
-
-_CARDS = '<div class="grid cards" data-doc-cards></div>'
 
 
 class DocusaurusArticles:
@@ -75,8 +72,8 @@ class DocusaurusArticles:
             html = f"<h1{' hidden' * is_set(page.meta, 'hide_title')}>{title}</h1>\n{html}"
         if not self.job.version.name and (byline := page.meta.get("byline")):
             html = html.replace("</h1>", f"</h1>\n<p data-chrome><small>{escape(str(byline))}</small></p>", 1)
-        if _CARDS in html:
-            html = html.replace(_CARDS, self._cards(page))
+        if DOC_CARDS in html:
+            html = html.replace(DOC_CARDS, self._cards(page))
         findings = tuple(replace(f, file=self._name(page, f.file)) for f in document.findings)
         article = Article(
             html, title, page.meta, document.headings, document.anchors, links, sections, shared, findings
@@ -144,13 +141,6 @@ class DocusaurusArticles:
                 f'<li><p><a href="{escape(href)}"><strong>{self.label(item)}</strong></a></p>{text}</li>'
             )
         return f'<div class="grid cards"><ul>{"".join(cards)}</ul></div>'
-
-
-def walk(items: Sequence[NavItem]) -> Iterator[tuple[NavItem, Sequence[NavItem]]]:
-    """Each entry of a sidebar, with the list that holds it."""
-    for item in items:
-        yield item, items
-        yield from walk(item.children or ())
 
 
 def _placed(failure: Failure, page: Page, needle: str) -> Failure:

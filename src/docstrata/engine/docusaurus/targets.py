@@ -8,13 +8,12 @@ from urllib.parse import quote, unquote
 from docstrata import disk, urls
 from docstrata.built import SHARED, Blob
 from docstrata.catalog.docusaurus.routes import is_index, normal
-from docstrata.catalog.model import Page, Source
+from docstrata.catalog.model import MDX, SITE, Page, Source
 from docstrata.dialects.model import Reference
 from docstrata.engine.job import Job
 
 _FILE = re.compile(r"\.[A-Za-z][A-Za-z0-9]*$|\.7z$")
 _IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".bmp"}
-SITE = "@site/"
 
 
 class Targets:
@@ -76,12 +75,12 @@ class Targets:
 
     def _target(self, page: Page, path: str, reference: Reference, shared: dict[str, Blob]) -> str | None:
         origin = path if path.startswith(SITE) else _beside(reference.origin, path)
-        if path.lower().endswith((".md", ".mdx")) and (found := self._page(page, path, origin)):
+        if path.lower().endswith(MDX) and (found := self._page(page, path, origin)):
             return self._root + found.url
         if path.startswith("/"):
             return self.from_site(path)
         if reference.kind == "image" or _FILE.search(path) or path.startswith(SITE):
-            is_markdown = path.lower().endswith((".md", ".mdx"))
+            is_markdown = path.lower().endswith(MDX)
             if not is_markdown and (source := self.find_file(page, origin)):
                 return self._share(source, shared)
         # In Docusaurus a page's URL ends in a slash only if it stands for a folder, or the site says so.
@@ -92,7 +91,7 @@ class Targets:
             for url in (candidate, candidate + "/"):
                 if url.startswith(self._root) and url[len(self._root) :] in self._urls:
                     return url
-        if reference.kind == "image" or path.lower().endswith((".md", ".mdx")) or path.startswith(SITE):
+        if reference.kind == "image" or path.lower().endswith(MDX) or path.startswith(SITE):
             return None
         return None if candidates[0].startswith("../") else self.from_site(candidates[0])
 

@@ -11,7 +11,8 @@ from mkdocs.utils import nest_paths
 from docstrata import urls
 from docstrata.built import PageLink
 from docstrata.catalog import frozen
-from docstrata.catalog.mkdocs_edition import MARKDOWN, own_config
+from docstrata.catalog.mkdocs_edition import own_config
+from docstrata.catalog.model import MARKDOWN
 from docstrata.engine.job import Job
 
 
