@@ -23,7 +23,7 @@ nav:
       - from-docusaurus.md
   - Tasks:
       - building.md
-      - contributing-docs.md
+      - editing.md
       - versions.md
       - publishing.md
       - links.md
