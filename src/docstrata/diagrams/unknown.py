@@ -6,6 +6,8 @@ from docstrata.diagrams import limits
 from docstrata.findings import Failure, Finding
 
 MEND = "give the machine constant values, or describe it in a plain table"
+WOULD_FAIL = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError)
+"""How Python objects to an operation at which the program that is being read would fail too."""
 
 
 class Unknown(Exception):

@@ -9,12 +9,12 @@ from mkdocs.exceptions import MkDocsException
 
 from docstrata.engine.job import Job
 from docstrata.engine.layout.assets import MATERIAL
-from docstrata.engine.layout.urls import FROM_ROOT
 from docstrata.engine.logs import logged
 from docstrata.engine.visibility import is_materialx
 from docstrata.findings import Finding, UsageError, line_of
 from docstrata.settings import Settings
 from docstrata.theme.defaults import chosen_theme, extra_defaults, theme_defaults
+from docstrata.theme.paths import FROM_ROOT
 
 _TRANSLATED = ("site_name", "site_description", "copyright")
 

@@ -111,7 +111,7 @@ def _joined(
 ) -> dict[str, Blob]:
     """The versions, their aliases and shared files, the unversioned pages and the static files."""
     root = editions[""].files if "" in editions else {}
-    folders = tuple(f"{settings.prefix}{name}/" for v in versions for name in (v.name, *v.aliases))
+    folders = tuple(f"{settings.prefix}{name}/" for v in versions for name in v.names)
     pages = {urls.file_of(page.url): page.file for page in editions[""].pages} if root else {}
     names = pages | {path: source.name for path, source in catalog.static.items()}
     files = {**root, **static}

@@ -83,7 +83,7 @@ def spanning_files(
 
 
 def _folders(job: Job) -> list[str]:
-    return [f"{job.settings.prefix}{name}/" for name in (job.version.name, *job.version.aliases) if name]
+    return [f"{job.settings.prefix}{name}/" for name in job.version.names if name]
 
 
 def _listed(job: Job, built: BuiltEdition) -> list[BuiltPage]:

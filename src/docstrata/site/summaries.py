@@ -31,7 +31,7 @@ class _Facts(NamedTuple):
 
 
 def summaries_of(settings: Settings, cache: Cache, catalog: Catalog) -> Summaries:
-    has_diagrams = (settings.root / "diagrams").is_dir()
+    has_diagrams = settings.has_diagrams
     slot = f"page summaries/{settings.language}/{has_diagrams}"
     known: dict[str, _Facts] = cache.load(slot) or {}
     used: dict[str, _Facts] = {}
@@ -55,7 +55,7 @@ def summaries_of(settings: Settings, cache: Cache, catalog: Catalog) -> Summarie
 
 def _diagrams(settings: Settings, cache: Cache, catalog: Catalog) -> dict[str, Diagrams]:
     found: dict[str, dict[str, Diagram]] = {name: {} for name in catalog.editions}
-    if (settings.root / "diagrams").is_dir():
+    if settings.has_diagrams:
         from docstrata.diagrams.definitions import read_definitions
         from docstrata.diagrams.store import stored
 

@@ -11,7 +11,7 @@ from docstrata.settings import Settings
 from docstrata.theme.chrome import chrome_of, cut_at_root_links, script_url
 from docstrata.theme.landing import landing
 from docstrata.theme.markdown import markdown_name
-from docstrata.theme.paths import CHANGES, HISTORY
+from docstrata.theme.paths import CHANGES, FROM_ROOT, HISTORY, IN_LANGUAGE
 from docstrata.theme.words import words_of
 
 
@@ -28,12 +28,12 @@ def template_values(settings: Settings, edition: Edition) -> dict[str, Any]:
         "docstrata": {
             "version": edition.version.name,
             "prefix": settings.prefix,
-            "versions_url": f"site:{quote(settings.prefix)}{HISTORY}",
+            "versions_url": f"{FROM_ROOT}{quote(settings.prefix)}{HISTORY}",
             "changes_url": CHANGES,
             "chrome": chrome,
             "announcement_key": disk.digest("".join(chrome.announcement))[:12],
             "copyright": cut_at_root_links(str(settings.config.values.get("copyright") or "")),
-            "languages": [(entry, f"page-in:{settings.to_top}{entry.url}") for entry in languages],
+            "languages": [(entry, f"{IN_LANGUAGE}{settings.to_top}{entry.url}") for entry in languages],
             "mermaid_url": script_url(settings, "mermaid_url"),
             "math_url": script_url(settings, "math_url"),
             "words": words,
@@ -55,4 +55,4 @@ def is_landing(page: Any) -> bool:
 
 
 def _for_url_filter(href: str) -> str:
-    return "site:" + href[1:] if href.startswith("/") and not href.startswith("//") else href
+    return FROM_ROOT + href[1:] if href.startswith("/") and not href.startswith("//") else href

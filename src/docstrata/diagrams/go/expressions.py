@@ -24,13 +24,11 @@ from docstrata.diagrams.go.values import (
     plain,
     zero,
 )
-from docstrata.diagrams.unknown import Unknown, excerpt
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, excerpt
 
 if TYPE_CHECKING:
     from docstrata.diagrams.go.program import Program
 
-WOULD_FAIL = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError)
-"""How Python objects to what Go would not compile, or would panic at."""
 
 _CONSTANTS = {"true": True, "false": False, "nil": None}
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

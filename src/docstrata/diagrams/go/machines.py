@@ -15,7 +15,7 @@ from docstrata.diagrams.go.syntax import line, names, optional, part, parts, tex
 from docstrata.diagrams.go.values import Cell, plain
 from docstrata.diagrams.model import Reading, Transition
 from docstrata.diagrams.sources import Tree
-from docstrata.diagrams.unknown import Budget, Unknown
+from docstrata.diagrams.unknown import WOULD_FAIL, Budget, Unknown
 from docstrata.findings import Failure, Finding
 
 
@@ -91,7 +91,7 @@ def _read(module: Module, budget: Budget, call: Node, caller: Node | None = None
         start = initial.about_initial() if isinstance(initial, Unknown) else _name(Cell(initial))
     except Unknown as unknown:
         return replace(reading, fault=unknown.at(file.name, reading.line).finding())
-    except expressions.WOULD_FAIL:
+    except WOULD_FAIL:
         cause = "NewFSM needs an initial state and a list of events, with names in UTF-8"
         return replace(reading, fault=Unknown(cause, file.name, reading.line).finding())
     except RecursionError:

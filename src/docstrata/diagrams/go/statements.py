@@ -10,7 +10,7 @@ from docstrata.diagrams.go import expressions, forgetting, syntax
 from docstrata.diagrams.go.packages import Declaration, declarations_in
 from docstrata.diagrams.go.syntax import line, names, optional, part, parts, text
 from docstrata.diagrams.go.values import Cell, Entries, Items, Results, Scope, Typed, given, plain, zero
-from docstrata.diagrams.unknown import Unknown, excerpt
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, excerpt
 
 if TYPE_CHECKING:
     from docstrata.diagrams.go.program import Program
@@ -45,7 +45,7 @@ def run(program: "Program", node: Node, scope: Scope) -> Exit | None:
     try:
         try:
             return _run(program, node, scope)
-        except expressions.WOULD_FAIL:
+        except WOULD_FAIL:
             raise Unknown(f"{excerpt(text(node))} cannot be carried out") from None
     except Unknown as unknown:
         unknown.at(scope.file.name, line(node))

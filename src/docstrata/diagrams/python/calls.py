@@ -8,7 +8,6 @@ from docstrata.diagrams.python import built_ins, classes, expressions, forgettin
 from docstrata.diagrams.python.statemachine_library import Builder, Library
 from docstrata.diagrams.python.transitions_library import Machine, is_machine_class, new_state
 from docstrata.diagrams.python.values import (
-    WOULD_FAIL,
     Class,
     Function,
     Imported,
@@ -18,7 +17,7 @@ from docstrata.diagrams.python.values import (
     Scope,
     Super,
 )
-from docstrata.diagrams.unknown import Unknown
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
 
 if TYPE_CHECKING:
     from docstrata.diagrams.python.program import Program

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from docstrata.diagrams.python import built_ins, calls, statements
 from docstrata.diagrams.python.statemachine_library import Arrows
-from docstrata.diagrams.python.values import WOULD_FAIL, Class, Function, Imported, Member, Scope, Unordered
-from docstrata.diagrams.unknown import Unknown, excerpt
+from docstrata.diagrams.python.values import Class, Function, Imported, Member, Scope, Unordered
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, excerpt
 
 if TYPE_CHECKING:
     from docstrata.diagrams.python.program import Program

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from docstrata.diagrams.python import built_ins, expressions, statements
 from docstrata.diagrams.python.statemachine_library import Arrows, State, States
 from docstrata.diagrams.python.transitions_library import CHANGERS, Machine
-from docstrata.diagrams.python.values import WOULD_FAIL, Class, Function, Imported, Instance, Scope
-from docstrata.diagrams.unknown import Unknown
+from docstrata.diagrams.python.values import Class, Function, Imported, Instance, Scope
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
 
 if TYPE_CHECKING:
     from docstrata.diagrams.python.program import Program

@@ -10,9 +10,9 @@ from docstrata.diagrams.python import calls, forgetting
 from docstrata.diagrams.python.program import Program
 from docstrata.diagrams.python.statemachine_library import is_chart, read_chart
 from docstrata.diagrams.python.transitions_library import CHANGERS, Machine
-from docstrata.diagrams.python.values import WOULD_FAIL, Class, Instance, Knowledge
+from docstrata.diagrams.python.values import Class, Instance, Knowledge
 from docstrata.diagrams.sources import Tree
-from docstrata.diagrams.unknown import Budget, Unknown
+from docstrata.diagrams.unknown import WOULD_FAIL, Budget, Unknown
 
 
 def read_python(tree: Tree, path: str) -> list[Reading]:

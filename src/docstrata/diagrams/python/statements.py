@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from docstrata.diagrams.python import classes, expressions, forgetting
 from docstrata.diagrams.python.transitions_library import Machine
-from docstrata.diagrams.python.values import WOULD_FAIL, Class, Imported, Instance, Scope
-from docstrata.diagrams.unknown import Unknown
+from docstrata.diagrams.python.values import Class, Imported, Instance, Scope
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
 
 if TYPE_CHECKING:
     from docstrata.diagrams.python.program import Program

@@ -8,8 +8,6 @@ from typing import Any
 
 from docstrata.diagrams.unknown import Budget, Unknown
 
-WOULD_FAIL = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError)
-
 
 @dataclass(eq=False)
 class Scope:

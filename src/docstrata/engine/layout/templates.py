@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 from mkdocs.theme import Theme
 
+from docstrata import disk
 from docstrata.cache import Cache
 from docstrata.engine.layout.assets import MATERIAL, OWN
 
@@ -58,9 +59,7 @@ class Loader(jinja2.FileSystemLoader):
         for top in self.searchpath:
             for folder, folders, files in os.walk(top):
                 folders[:] = [name for name in folders if name != ".icons"]
-                found |= {
-                    os.path.relpath(os.path.join(folder, name), top).replace(os.sep, "/") for name in files
-                }
+                found |= {disk.relative(os.path.join(folder, name), top) for name in files}
         return sorted(found)
 
 

@@ -1,17 +1,12 @@
 """The templates' `url` filter, which knows the files that lie outside the version's folder."""
 
-import re
 from collections.abc import Container
 from functools import lru_cache
 from urllib.parse import quote, unquote, urljoin
 
 from docstrata import urls
 from docstrata.engine.job import Job
-
-FROM_ROOT = "site:"
-"""`{{ "site:community/" | url }}` links to a path from the site's root, wherever the site is served."""
-IN_LANGUAGE = "page-in:"
-"""`{{ "page-in:zh/" | url }}` links to this very page in the site at that path from this site's root."""
+from docstrata.theme.paths import FROM_ROOT, IN_LANGUAGE
 
 
 class Linker:
@@ -67,5 +62,5 @@ def _within(value: str, page_url: str) -> str:
 
 @lru_cache(maxsize=1 << 10)
 def _outside(target: str, start: str) -> str:
-    path = re.split("[?#]", target)[0]
-    return urls.relative(path, start) + target[len(path) :]
+    path, rest = urls.cut(target)
+    return urls.relative(path, start) + rest
