@@ -6,6 +6,12 @@ import shutil
 
 import pytest
 
+from docstrata.cache import Cache
+from docstrata.catalog.changes import fingerprints
+from docstrata.catalog.read import read_catalog
+from docstrata.findings import Failure
+from docstrata.settings import load_settings
+
 from support.project import Project, snapshot
 
 FOLDERS = ["docs", "versioned_docs/version-1.0", "versioned_docs/version-1.1"]
@@ -120,3 +126,17 @@ def test_the_cache_sees_that_a_release_alone_has_a_page_now(project):
     assert "loose" not in project.page("1.0").css_first(".md-nav--primary").text()
     project.write({"docs/loose.md": None}).run("build")
     assert "loose" in project.page("1.0").css_first(".md-nav--primary").text()
+
+
+def test_a_page_that_is_saved_during_a_build_does_not_pass_for_its_earlier_self(project, tmp_path):
+    project.configure().write({"docs/a.md": "# Before"})
+    settings, cache = load_settings(project.root / "mkdocs.yml"), Cache(tmp_path / "cache")
+    catalog = read_catalog(settings, cache)
+    project.write({"docs/a.md": "# After"})
+    edition = catalog.editions["next"]
+    for read in (
+        lambda: fingerprints(settings, cache, catalog),
+        lambda: edition.text_of(edition.pages["a.md"]),
+    ):
+        with pytest.raises(Failure, match="changed meanwhile"):
+            read()

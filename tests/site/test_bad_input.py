@@ -101,7 +101,12 @@ def test_a_bom_and_crlf_change_nothing(project, tmp_path, dialect):
         "versions.json": ["1"],
         "sidebars.json": {"s": ["a"]},
     }
-    project.configure({"markdown_extensions": ["pymdownx.snippets"]}, dialect=dialect).write(files)
+    files["overrides/main.html"] = '{% extends "base.html" %}\n'
+    config = {
+        "markdown_extensions": ["pymdownx.snippets"],
+        "theme": {"name": "material", "custom_dir": "overrides"},
+    }
+    project.configure(config, dialect=dialect).write(files)
     project.run("build", "-d", tmp_path / "clean")
     saved = {name: (project.root / name).read_bytes() for name in [*files, "mkdocs.yml"]}
     project.write({name: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n") for name, data in saved.items()}).run(

@@ -1,6 +1,7 @@
 """The readers that we wrote, each with a way to make input for it."""
 
 import importlib
+import inspect
 import pkgutil
 import re
 import textwrap
@@ -20,7 +21,6 @@ from docstrata.diagrams.sources import Folder
 from docstrata.dialects import mkdocs_links
 from docstrata.dialects.docusaurus import locate
 from docstrata.engine.docusaurus.search import sections_of
-from docstrata.engine.python_markdown import bounds
 from docstrata.javascript.modules import read_data
 from docstrata.theme.markdown import markdown_of
 
@@ -124,16 +124,21 @@ def _machines(name, others=None):
 
 
 @cache
-def _engine_patterns():
+def _engine_searches():
+    """Each pattern, tried at every place of a text unless its module tries it only at one."""
     names = [module.name for module in pkgutil.walk_packages(engine.__path__, f"{engine.__name__}.")]
-    names = [name for name in names if not name.endswith(_READ_NO_PAGE)]
-    values = [value for name in names for value in vars(importlib.import_module(name)).values()]
-    return [value for value in values if isinstance(value, re.Pattern) and isinstance(value.pattern, str)]
+    modules = [importlib.import_module(name) for name in names if not name.endswith(_READ_NO_PAGE)]
+    return [
+        value.match if re.search(rf"\b{name}\.(full)?match\(", inspect.getsource(module)) else value.findall
+        for module in modules
+        for name, value in vars(module).items()
+        if isinstance(value, re.Pattern) and isinstance(value.pattern, str)
+    ]
 
 
 def _engine_regexes(text, _folder):
-    for pattern in _engine_patterns():
-        (pattern.match if pattern is bounds._FAR_TOO_DEEP else pattern.findall)(text)
+    for search in _engine_searches():
+        search(text)
 
 
 READERS = {

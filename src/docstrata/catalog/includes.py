@@ -67,11 +67,11 @@ class Includes:
         def read(path: str) -> bytes | None:
             if snippet := self._find(edition, os.path.join(version.base, path)):
                 found.append(snippet)
-                return _bytes(snippet) if self._facts(snippet).has_snippets else b""
+                return snippet.digested_bytes() if self._facts(snippet).has_snippets else b""
             return None
 
         docs = disk.relative(version.folder, version.base)
-        included_files(self._settings, docs, {posixpath.join(docs, page.path): _bytes(page)}, read)
+        included_files(self._settings, docs, {posixpath.join(docs, page.path): page.digested_bytes()}, read)
         return list(dict.fromkeys(found))
 
     def _find(self, edition: Edition, location: str) -> Source | None:
@@ -102,11 +102,7 @@ def imports_of(text: str) -> tuple[str, ...]:
     return tuple(raw or module for raw, module in _IMPORT.findall(text)) if may_import else ()
 
 
-def _bytes(source: Source) -> bytes:
-    return disk.read_bytes(source.location, source.name, limits.PAGE_BYTES)
-
-
 def _read(source: Source) -> _Facts:
     # A snippet may be in another encoding, which its extension's settings name.
-    text = disk.clean(_bytes(source).decode(errors="surrogateescape"))
+    text = disk.clean(source.digested_bytes().decode(errors="surrogateescape"))
     return _Facts(disk.digest(text.rstrip()), imports_of(text), "8<-" in text)

@@ -79,12 +79,15 @@ class Source(NamedTuple):
         return disk.read_text(self.location, self.name, limits.PAGE_BYTES)
 
     def digested_text(self) -> str:
+        return disk.clean(disk.decode(self.digested_bytes(), self.name))
+
+    def digested_bytes(self) -> bytes:
         """For what is cached by digest: a file saved since the scan would pass for its earlier self."""
         content = disk.read_bytes(self.location, self.name, limits.PAGE_BYTES)
         if disk.digest(content) != self.digest:
             cause = "the file changed meanwhile; run the command again"
             raise Failure(Finding(self.name, 1, cause, rule=SAVED_MEANWHILE))
-        return disk.clean(disk.decode(content, self.name))
+        return content
 
 
 class Page(NamedTuple):
@@ -131,7 +134,7 @@ class Edition:
 
     def text_of(self, page: Page) -> str:
         path = page.source.path
-        return self.generated[path] if path in self.generated else page.source.text()
+        return self.generated[path] if path in self.generated else page.source.digested_text()
 
 
 @dataclass(frozen=True)

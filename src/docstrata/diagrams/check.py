@@ -119,7 +119,9 @@ def _pages(
         if path not in edition.pages and not path.lower().endswith(MDX):
             continue
         if source.digest not in outlines:
-            outlines[source.digest] = outline(text) if diagrams.may_show(text := source.text()) else None
+            outlines[source.digest] = (
+                outline(text) if diagrams.may_show(text := source.digested_text()) else None
+            )
         if not (page := outlines[source.digest]):
             continue
         images = [(diagrams.named_by(image, path), line, section) for image, line, section in page.images]

@@ -53,10 +53,7 @@ class Documents:
         while True:
             rendered: Rendered | None = self._cache.load(slot)
             if rendered is None:
-                if text is None:
-                    source = page.source
-                    text = source.digested_text() if source.location else renderer.job.edition.text_of(page)
-                rendered = renderer.render(page, text)
+                rendered = renderer.render(page, renderer.job.edition.text_of(page) if text is None else text)
                 self._cache.save(slot, "", rendered)
                 return rendered
             now = {origin: renderer.digest_of(page, origin) for origin in rendered.document.reads}

@@ -9,7 +9,7 @@ from docstrata.engine.documents import SearchSection
 _HIGHLIGHTED = re.compile(
     r"(?<=<pre><span></span><code>)(?:[^<]++|<span class=\"\w+\">|</span>)*+(?=</code></pre>)"
 )
-_SPAN = re.compile(r"<[^>]+>")
+_SPAN = re.compile(r"<[^<>]+>")
 
 
 class _Parser(Parser):  # type: ignore[misc]
