@@ -4,6 +4,7 @@ import json
 import os
 import posixpath
 import re
+import shlex
 import sys
 from urllib.parse import unquote
 
@@ -86,7 +87,9 @@ class FakeGitHub:
         self.log.touch()
         program = folder / "bin" / "gh"
         program.parent.mkdir(exist_ok=True)
-        program.write_text(f"#!{sys.executable}\nLOG = {str(self.log)!r}\n{_GH}")
+        # Through the shell, as the path after `#!` cannot hold a space.
+        command = shlex.join([sys.executable, "-c", f"LOG = {str(self.log)!r}\n{_GH}"])
+        program.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
         program.chmod(0o755)
         self.env = {
             "PATH": os.pathsep.join(
