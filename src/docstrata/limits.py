@@ -11,9 +11,9 @@ TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"
 INCLUDE_DEPTH = 16
 INCLUDES = 10_000
 """Snippets in one page, with those that they include in turn."""
-MARKDOWN_SECONDS = 10
-"""Of processor time, for each megabyte of a page in the mkdocs dialect, rounded up."""
+MARKDOWN_SECONDS, MARKDOWN_BYTES = 10, 200_000
+"""Processor time for each stretch of that size in a page of the mkdocs dialect, the last one included."""
 PARSE_SECONDS = 3
-"""Likewise, for Go, JavaScript and TypeScript."""
+"""Of processor time, for each megabyte of Go, JavaScript and TypeScript."""
 HTML_NESTING = 512
 """Elements in the HTML of a large page in the mkdocs dialect. Browsers nest none deeper."""

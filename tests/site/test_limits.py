@@ -84,9 +84,7 @@ def on_config(config):
 
 
 def test_python_markdown_has_a_limit_of_time_and_other_extensions_have_none(project):
-    project.configure({"hooks": ["hook.py"]}).write(
-        {"hook.py": IMPATIENT, "docs/a.md": "a" + "<b>" * 200_000}
-    )
+    project.configure({"hooks": ["hook.py"]}).write({"hook.py": IMPATIENT, "docs/a.md": "a" + "<b>" * 60_000})
     (finding,) = project.findings("build", code=1)
     assert finding["file"] == "docs/a.md"
     assert "takes longer than the limit" in finding["message"]

@@ -16,12 +16,14 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from docstrata import limits
 from docstrata.engine.job import Job
+from docstrata.engine.python_markdown.snippets import Snippets
 from docstrata.findings import Failure, Finding, line_of
 
 _LEVELS = {"li", "dd", "blockquote", "details"}
 _LEVEL_CLASSES = ("admonition", "tabbed-block")
 _MARKERS = re.compile(r"[ \t>*+\-0-9.]*")
 _FAR_TOO_DEEP = re.compile(rf"(?![-* ]*$)(?> {{4}}|> ?|[-*+] +|\d+\. +){{{2 * limits.NESTING}}}")
+_TICK = 0.1
 _MANY_TAGS = 5000
 _TAG = re.compile(r"<(/?)([A-Za-z][^\s/<>]*+)[^<>]*+(?<!/)>")
 _VOID = {
@@ -61,9 +63,9 @@ def _is_level(element: Element) -> bool:
 
 
 class Bounds(Extension):
-    def __init__(self, job: Job, config: MkDocsConfig) -> None:
+    def __init__(self, job: Job, config: MkDocsConfig, snippets: Snippets | None) -> None:
         super().__init__()
-        self._job, self._mkdocs = job, config
+        self._job, self._mkdocs, self._snippets = job, config, snippets
 
     def extendMarkdown(self, md: Markdown) -> None:
         md.preprocessors.register(_Markers(md), "docstrata-markers", 0)
@@ -72,7 +74,10 @@ class Bounds(Extension):
         md.convert = lambda source: self._bounded(convert, source)  # type: ignore[method-assign]
 
     def _bounded(self, convert: Callable[[str], str], source: str) -> str:
-        seconds = limits.MARKDOWN_SECONDS * (1 + len(source) // 1_000_000)
+        def seconds() -> float:
+            size = len(source) + (self._snippets.size if self._snippets else 0)
+            return limits.MARKDOWN_SECONDS * (1 + size // limits.MARKDOWN_BYTES)
+
         try:
             with _timer(seconds):
                 html = convert(source)
@@ -82,7 +87,7 @@ class Bounds(Extension):
             cause = limits.TOO_DEEP
             raise Failure(Finding(name, widths.index(max(widths)) + 1, cause, rule="limit")) from None
         except _OutOfTime:
-            cause = f"Python-Markdown takes longer than the limit of {seconds} seconds for this page"
+            cause = f"Python-Markdown takes longer than the limit of {seconds()} seconds for this page"
             mend = "split the page, or put long runs of brackets, backticks or tags in a code block"
             raise TooSlow(Finding(self._page()[0], 1, cause, rule="limit", mend=mend)) from None
         if html.count("<") > _MANY_TAGS and (tag := _too_deep(html)):
@@ -119,24 +124,32 @@ def _too_deep(html: str) -> str | None:
 
 
 @contextmanager
-def _timer(seconds: float) -> Iterator[None]:
+def _timer(seconds: Callable[[], float]) -> Iterator[None]:
     """It counts processor time, so a busy machine fails no page. Only a signal can stop a regex."""
+    spent = 0.0
+
+    def tick(_signal: int, frame: FrameType | None) -> None:
+        nonlocal spent
+        if _is_rendering(frame) and (spent := spent + _TICK) >= seconds():
+            raise _OutOfTime
+
     is_possible = sys.platform != "win32" and threading.current_thread() is threading.main_thread()
-    if not is_possible or signal.getsignal(signal.SIGVTALRM) is _expire:
+    # A plugin may render Markdown of its own in the middle of a page.
+    if not is_possible or signal.getitimer(signal.ITIMER_VIRTUAL)[0]:
         yield
         return
-    before = signal.signal(signal.SIGVTALRM, _expire)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    signal.signal(signal.SIGVTALRM, tick)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _TICK, _TICK)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
 
 
-def _expire(_signal: int, frame: FrameType | None) -> None:
+def _is_rendering(frame: FrameType | None) -> bool:
     """Somebody else's extension, such as one that runs the page's examples, may take the time it needs."""
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] in _RENDERING:
         frame = frame.f_back
         if frame and frame.f_code is Bounds._bounded.__code__:
-            raise _OutOfTime
+            return True
+    return False

@@ -40,7 +40,7 @@ class Extensions:
         self.snippets = (
             Snippets(job, config, self.options.get(SNIPPETS, {})) if SNIPPETS in self.names else None
         )
-        self.names += [*filter(None, [self.snippets]), Bounds(job, config)]
+        self.names += [*filter(None, [self.snippets]), Bounds(job, config, self.snippets)]
 
 
 def _loads(name: str) -> bool:

@@ -40,6 +40,8 @@ class Snippets(Extension):
         self._chosen = options.get("base_path", ["."])
         self._by_folder: dict[str, list[str]] = {}
         self.reads: dict[str, str | None] = {}
+        self.size = 0
+        """Of what the page has included so far."""
 
     def extendMarkdown(self, md: Markdown) -> None:
         reader: Any = md.preprocessors["snippet"]
@@ -51,7 +53,6 @@ class Snippets(Extension):
         reads = self.reads = {}
         asked: list[str] = []
         chain: list[str] = []
-        size = 0
 
         def noting(path: str) -> Any:
             asked.append(path)
@@ -63,8 +64,8 @@ class Snippets(Extension):
             return found
 
         def counting(lines: list[str], *arguments: Any, **options: Any) -> Any:
-            nonlocal size
-            if chain and (size := size + len(lines) + sum(map(len, lines))) > limits.PAGE_BYTES:
+            self.size += len(lines) + sum(map(len, lines)) if chain else 0
+            if self.size > limits.PAGE_BYTES:
                 raise Failure(
                     f"snippets add more than the limit of {limits.PAGE_BYTES / 1e6:g} MB to the page"
                 )
@@ -76,8 +77,7 @@ class Snippets(Extension):
             return included
 
         def placing(lines: list[str]) -> Any:
-            nonlocal size
-            size = 0
+            self.size = 0
             del asked[:], chain[:]
             try:
                 return run(lines)
