@@ -26,8 +26,6 @@ from docstrata.engine.layout.assets import MATERIAL
         (nav._get_by_type, ["nav", "t"]),
         (nav._add_parent_links, ["nav"]),
         (nav._add_previous_and_next_links, ["pages"]),
-        (search.SearchIndex.create_entry_for_section, ["self", "section", "toc", "url", "page"]),
-        (search.SearchIndex.generate_search_index, ["self", "prev"]),
         (pages.Page._set_edit_url, ["self", "repo_url", "edit_uri", "edit_uri_template"]),
         (git_utils.Commit._start_commit, ["self", "branch", "message"]),
         (git_utils.Commit._write, ["self", "data"]),
@@ -38,6 +36,12 @@ from docstrata.engine.layout.assets import MATERIAL
 )
 def test_private_functions_take_what_we_pass(function, parameters):
     assert list(inspect.signature(function).parameters) == parameters
+
+
+def test_the_search_index_takes_what_we_pass():
+    takes = search.SearchIndex.create_entry_for_section, search.SearchIndex.generate_search_index
+    parameters = [list(inspect.signature(function).parameters) for function in takes]
+    assert parameters == [["self", "section", "toc", "url", "page"], ["self", "prev"]]
 
 
 def test_private_attributes_exist():

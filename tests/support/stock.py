@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 
 def mkdocs_build(root, output, code=0):
-    command = [sys.executable, "-m", "mkdocs", "build", "-d", str(output)]
+    command = [sys.executable, "-c", "from mkdocs.__main__ import cli; cli()", "build", "-d", str(output)]
     done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8")
     assert done.returncode == code, done.stderr
     return done.stderr

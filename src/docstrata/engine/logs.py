@@ -20,7 +20,7 @@ class _Collector(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         message = _TRACEBACK.sub(" ", record.getMessage()).strip()
-        if not (record.name.startswith("mkdocs.structure.") and message.startswith(_ABOUT_LINKS)):
+        if not (".structure." in record.name and message.startswith(_ABOUT_LINKS)):
             rule = "mkdocs-error" if record.levelno >= logging.ERROR else "mkdocs"
             self.findings.append(Finding(*self._place(message), message, rule=rule))
 
@@ -28,11 +28,15 @@ class _Collector(logging.Handler):
 @contextmanager
 def logged(place: Callable[[str], tuple[str, int]]) -> Iterator[list[Finding]]:
     """`place` gives the file and line for a message."""
-    logger, collector = logging.getLogger("mkdocs"), _Collector(place)
-    before = logger.handlers, logger.propagate
-    logger.handlers, logger.propagate = [collector], False
-    logger.setLevel(logging.WARNING)
+    collector = _Collector(place)
+    # MkDocs' fork logs under its own name, and plugins under either.
+    loggers = logging.getLogger("mkdocs"), logging.getLogger("properdocs")
+    before = [(logger, logger.handlers, logger.propagate) for logger in loggers]
+    for logger in loggers:
+        logger.handlers, logger.propagate = [collector], False
+        logger.setLevel(logging.WARNING)
     try:
         yield collector.findings
     finally:
-        logger.handlers, logger.propagate = before
+        for logger, handlers, propagate in before:
+            logger.handlers, logger.propagate = handlers, propagate

@@ -30,7 +30,16 @@ _VOID = {
     *("area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"),
 }
 _ENDS_ITSELF = {"p", "li", "dt", "dd", "tr", "td", "th", "option", "a"}
-_RENDERING = {"markdown", "pymdownx", "pygments", "mkdocs", "material", "docstrata", *sys.stdlib_module_names}
+_RENDERING = {
+    "markdown",
+    "pymdownx",
+    "pygments",
+    "mkdocs",
+    "properdocs",
+    "material",
+    "docstrata",
+    *sys.stdlib_module_names,
+}
 
 
 class TooSlow(Failure):
