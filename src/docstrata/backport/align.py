@@ -10,7 +10,7 @@ from typing import NamedTuple
 _IDEOGRAPHS = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _PART = rf"""[^\s()\[\]{{}}<>"'`*,;|.:!?{_IDEOGRAPHS}]++"""
 # A URL, a path or a number such as 1.4.0 is one word: half of one and half of another make nothing true.
-_WORD = re.compile(rf"{_PART}(?:[.:!?]++{_PART})*+|[^\S\n]++|.", re.DOTALL)
+_WORD = re.compile(rf"{_PART}(?>[.:!?]++{_PART})*+|[^\S\n]++|.", re.DOTALL)
 _MOST_COMPARISONS = 4_000_000
 _MOST_DEPTH = 50
 

@@ -19,7 +19,7 @@ _CONTAINER = re.compile(r"(?:[-*+]|\d+\.|:|!!!|\?\?\?\+?|===[+!]*)[ \t]|\[\^[^\]
 _HTML_BLOCK = re.compile(r"<(div|table|p|details|figure|section|ul|ol|dl|center|picture|video|blockquote)\b")
 _OPAQUE = re.compile(r"\\[\\`]|`+|<!--|<(?:pre|code|script|style|textarea)\b[^<>]*>|\{[{%#]", re.I)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n|\Z")
-_TAG = re.compile(r"""<[A-Za-z][^\s<>/:]*+(?:\s(?:"[^"]{0,9999}+"|'[^']{0,9999}+'|[^<>"'])*+)?>""")
+_TAG = re.compile(r"""<[A-Za-z][^\s<>/:]*+(?:\s(?>"[^"]{0,9999}+"|'[^']{0,9999}+'|[^<>"'])*+)?>""")
 _ATTRIBUTE = re.compile(r"""([^\s=<>"']++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _DEFINITION = re.compile(
     r"""^[ \t>]*+(?:(?:[-*+]|\d+\.) +)?\[(?!\^)[^\[\]]*+\]:"""
@@ -27,9 +27,9 @@ _DEFINITION = re.compile(
     re.M,
 )
 _BRACKET = re.compile(r"\\.|!?\[|\]\(?|\n[ \t]*\n")
-_PLAIN = r"(?:\\.|[^()\\\n])"
+_PLAIN = r"(?>\\.|[^()\\\n])"
 _INLINE = re.compile(
-    rf"""\s*+(?:<([^<>\n]*+)>|((?:{_PLAIN}|\((?:{_PLAIN}|\({_PLAIN}*+\))*+\)){{0,9999}}?))"""
+    rf"""\s*+(?:<([^<>\n]*+)>|((?:{_PLAIN}|\((?>{_PLAIN}|\({_PLAIN}*+\))*+\)){{0,9999}}?))"""
     r"""(?:(?<!\s)\s*+(?:"[^\n]{0,999}?"|'[^\n]{0,999}?')|(?<!\s))\s*+\)"""
 )
 _AUTOLINK = re.compile(r"<([A-Za-z][A-Za-z0-9+.-]*+://[^<>\n]*+)>")

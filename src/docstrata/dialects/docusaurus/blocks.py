@@ -25,7 +25,7 @@ from docstrata.dialects.docusaurus.tree import (
 )
 
 _ITEM = re.compile(r"(?:[-+*]|[0-9]{1,9}[.)])(?=[ \t]|$)")
-_RULE = re.compile(r"([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$")
+_RULE = re.compile(r"([-*_])(?>[ \t]*+\1){2,}+[ \t]*+$")
 _UNDERLINE = re.compile(r"(?:=++|-++)[ \t]*+$")
 _HASHES = re.compile(r"(#{1,6})(?:[ \t]++|$)")
 _FENCE = re.compile(r"(`{3,}+(?!.*`)|~{3,}+|\${2,}+(?!.*\$))(.*)")

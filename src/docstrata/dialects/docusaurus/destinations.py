@@ -6,9 +6,9 @@ from html import unescape
 from docstrata.dialects.docusaurus.tree import Line
 
 _CHARACTER = r"[^\x00- ()\\]++|\\[!-~]?"
-_PARENTHESES = rf"\((?:{_CHARACTER}|\((?:{_CHARACTER}|\((?:{_CHARACTER})*+\))*+\))*+\)"
-_DESTINATION = rf"(?:<(?P<angled>(?:[^<>\n\\]|\\.)*+)>|(?!<)(?P<plain>(?:{_CHARACTER}|{_PARENTHESES})*+))"
-_TITLE = r"""(?P<title>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\))"""
+_PARENTHESES = rf"\((?>{_CHARACTER}|\((?>{_CHARACTER}|\((?>{_CHARACTER})*+\))*+\))*+\)"
+_DESTINATION = rf"(?:<(?P<angled>(?>[^<>\n\\]|\\.)*+)>|(?!<)(?P<plain>(?>{_CHARACTER}|{_PARENTHESES})*+))"
+_TITLE = r"""(?P<title>"(?>[^"\\]|\\.)*+"|'(?>[^'\\]|\\.)*+'|\((?>[^()\\]|\\.)*+\))"""
 # MDX lets a title open further parentheses, and comments written as `[//]: # (…)` rely on that.
 _DEFINITION_TITLE = _TITLE.replace("[^()", "[^)")
 RESOURCE = re.compile(rf"\]\([ \t\n]*+{_DESTINATION}(?:[ \t\n]++{_TITLE})?[ \t\n]*+\)")
@@ -16,16 +16,16 @@ DEFINITION = re.compile(
     rf"\[(?P<label>(?:[^][\\]|\\.){{1,999}}+)\]:[ \t\n]*+(?=\S){_DESTINATION}"
     rf"(?:[ \t\n]++{_DEFINITION_TITLE})?[ \t]*+(?:\n|\Z)"
 )
-AUTOLINK = re.compile(r"<([A-Za-z][A-Za-z0-9+.-]{1,31}:[^\x00- <>]*+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++)>")
+AUTOLINK = re.compile(r"<([A-Za-z][A-Za-z0-9+.-]{1,31}:[^\x00- <>]*+|[\w.+-]++@[\w-]++(?>\.[\w-]++)++)>")
 
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
 _ENTITIES = re.compile(_ENTITY)
 _ESCAPES = re.compile(rf"\\([!-/:-@\[-`{{-~])|{_ENTITY}")
 _SCHEME = re.compile(r"(?<![A-Za-z])https?\Z", re.IGNORECASE)
 # Beyond GFM, an address ends at a template tag, an MDX comment or full-width punctuation.
-_ADDRESS = re.compile(r"\w(?:[^\s<\]{，。；：！？、（）「」“”]++|\](?![(\[\s]|\Z)|\{(?![{%]|/\*))*+")
+_ADDRESS = re.compile(r"\w(?>[^\s<\]{，。；：！？、（）「」“”]++|\](?![(\[\s]|\Z)|\{(?![{%]|/\*))*+")
 _MAILBOX = re.compile(r"(?<![\w.+/-])[A-Za-z0-9][\w.+-]*+\Z", re.ASCII)
-_MAIL_HOST = re.compile(r"[\w-]++(?:\.[A-Za-z0-9][\w-]*+)++(?<=[A-Za-z])", re.ASCII)
+_MAIL_HOST = re.compile(r"[\w-]++(?>\.[A-Za-z0-9][\w-]*+)++(?<=[A-Za-z])", re.ASCII)
 _LAST_ENTITY = re.compile(r"&[A-Za-z]+;\Z")
 
 

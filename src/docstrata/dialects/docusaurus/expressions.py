@@ -9,7 +9,7 @@ from docstrata.dialects.docusaurus.tree import Line
 from docstrata.dialects.docusaurus.values import NeedsJavaScript, as_html
 
 _OPENING = re.compile(r"""\s*+(?:!*+(?![0-9])([\w$]++)|/[*/]|['"`<(\[])""")
-_PROGRAM = re.compile(r"=>|\A\s*+`[^`]*\$\{|\bnew [A-Z]|\A\s*+(?:[\w$]++\.)*+[\w$]++\(")
+_PROGRAM = re.compile(r"=>|\A\s*+`[^`]*\$\{|\bnew [A-Z]|\A\s*+(?>[\w$]++\.)*+[\w$]++\(")
 
 
 def write_expression(file: File, code: Line) -> str | None:

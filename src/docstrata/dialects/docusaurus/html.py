@@ -89,7 +89,7 @@ def _css_value(name: str, value: object) -> str:
     return as_text(value) + ("px" if has_unit else "")
 
 
-_START_TAG = re.compile(r"""<([A-Za-z][\w-]*+)(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>""")
+_START_TAG = re.compile(r"""<([A-Za-z][\w-]*+)(?>[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>""")
 _ASSIGNMENT = re.compile(r"""(?<=\s)([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")
 
 

@@ -5,7 +5,7 @@ from html import escape
 
 # Stricter than remark-math, which a site must opt into: `$5 to $6` and `$HOME/$USER` stay text.
 INLINE = re.compile(
-    r"(?<!\$)(?:\$\$((?:[^$\\`]|\\.)++)\$\$|\$(?!\s)((?:[^$\\`]|\\.)++)(?<!\s)\$(?![A-Za-z0-9_{($]))",
+    r"(?<!\$)(?:\$\$((?>[^$\\`]|\\.)++)\$\$|\$(?!\s)((?>[^$\\`]|\\.)++)(?<!\s)\$(?![A-Za-z0-9_{($]))",
     re.DOTALL,
 )
 

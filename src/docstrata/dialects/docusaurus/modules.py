@@ -12,7 +12,7 @@ from docstrata.dialects.docusaurus.values import NeedsJavaScript
 from docstrata.findings import Failure
 
 _IMPORT = re.compile(
-    r"""(?:^|;)[ \t]*+import\b((?:(?!\b(?:from|import)\b)[^'";])*+)from\s*+['"]([^'"\n]++)['"]""",
+    r"""(?:^|;)[ \t]*+import\b((?>(?!\b(?:from|import)\b)[^'";])*+)from\s*+['"]([^'"\n]++)['"]""",
     re.MULTILINE,
 )
 _IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|mp4|webm|mov|mp3|ogg|wav)\Z", re.IGNORECASE)

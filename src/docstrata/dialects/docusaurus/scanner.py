@@ -4,12 +4,12 @@ import re
 
 from docstrata.dialects.docusaurus.tree import Attribute, Line, PastLimit, Tag
 
-STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|`(?:[^`\\]|\\[\s\S])*+`"""
+STRING = r"""'(?>[^'\\\n]|\\.)*+'|"(?>[^"\\\n]|\\.)*+"|`(?>[^`\\]|\\[\s\S])*+`"""
 _SCRIPT_MARK = re.compile(r"""[][(){}'"`]|/\*|(?<![^\s{,;])//|\n[ \t]*(?=\n)""")
 _STRING = re.compile(STRING)
 _NAME = re.compile(r"<(/?)([A-Za-z][\w.-]*+(?=[\s/>])|(?=>))")
 _ATTRIBUTE = re.compile(r"\s*+(?:(/?\s*+>)|([A-Za-z_:@][\w:.-]*+)(\s*+=\s*+)?|(?=\{))")
-_UNQUOTED = re.compile(r"(?:[^\s\"'<>`/]|/(?!>))++")
+_UNQUOTED = re.compile(r"(?>[^\s\"'<>`/]|/(?!>))++")
 
 
 class Scanner:

@@ -11,7 +11,7 @@ from docstrata.findings import Failure
 from docstrata.javascript import library
 from docstrata.javascript.values import Function
 
-_COMMENTS = re.compile(r"(?:\s++|//.*+|/\*[\s\S]*?\*/)*+")
+_COMMENTS = re.compile(r"(?>\s++|//.*+|/\*[\s\S]*?\*/)*+")
 _REQUIRE = re.compile(r"""\s*+require\((['"])([^'"\\!\n]++)\1\)(?:\.default)?\s*+""")
 
 

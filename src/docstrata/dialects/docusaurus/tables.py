@@ -7,7 +7,7 @@ from docstrata import limits
 from docstrata.dialects.docusaurus.tree import Line, PastLimit, Table
 
 _DELIMITER = re.compile(r":?-++:?")
-_CELL = re.compile(r"([ \t]*+)((?:[^|\\]++|\\.?)*+)(\||$)")
+_CELL = re.compile(r"([ \t]*+)((?>[^|\\]++|\\.?)*+)(\||$)")
 _ALIGNMENT = {(True, True): "center", (True, False): "left", (False, True): "right", (False, False): ""}
 
 

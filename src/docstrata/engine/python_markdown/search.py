@@ -7,7 +7,7 @@ from material.plugins.search.plugin import Parser
 from docstrata.engine.documents import SearchSection
 
 _HIGHLIGHTED = re.compile(
-    r"(?<=<pre><span></span><code>)(?:[^<]++|<span class=\"\w+\">|</span>)*+(?=</code></pre>)"
+    r"(?<=<pre><span></span><code>)(?>[^<]++|<span class=\"\w+\">|</span>)*+(?=</code></pre>)"
 )
 _SPAN = re.compile(r"<[^<>]+>")
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from docstrata import data
 from docstrata.catalog.model import Source
 
-_PLAIN_HEADING = re.compile(r"\n*# ([^\W_]++(?:(?:[ -]|[,:] )[^\W_]++)*+) *\n(?:\n|\Z)")
+_PLAIN_HEADING = re.compile(r"\n*# ([^\W_]++(?>(?:[ -]|[,:] )[^\W_]++)*+) *\n(?:\n|\Z)")
 
 
 @lru_cache(maxsize=4096)
