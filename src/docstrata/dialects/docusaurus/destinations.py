@@ -13,7 +13,7 @@ _TITLE = r"""(?P<title>"(?>[^"\\]|\\.)*+"|'(?>[^'\\]|\\.)*+'|\((?>[^()\\]|\\.)*+
 _DEFINITION_TITLE = _TITLE.replace("[^()", "[^)")
 RESOURCE = re.compile(rf"\]\([ \t\n]*+{_DESTINATION}(?:[ \t\n]++{_TITLE})?[ \t\n]*+\)")
 DEFINITION = re.compile(
-    rf"\[(?P<label>(?:[^][\\]|\\.){{1,999}}+)\]:[ \t\n]*+(?=\S){_DESTINATION}"
+    rf"\[(?P<label>(?>[^][\\]|\\.){{1,999}}+)\]:[ \t\n]*+(?=\S){_DESTINATION}"
     rf"(?:[ \t\n]++{_DEFINITION_TITLE})?[ \t]*+(?:\n|\Z)"
 )
 AUTOLINK = re.compile(r"<([A-Za-z][A-Za-z0-9+.-]{1,31}:[^\x00- <>]*+|[\w.+-]++@[\w-]++(?>\.[\w-]++)++)>")
