@@ -32,10 +32,7 @@ def compose_all(composer: Composer, jobs: Sequence[Job], progress: Progress) -> 
     )
     digests = Digests(cache, PACKS)
     done = {job.version.name: _load(job, theme_key, digests) if is_cached else None for job in jobs}
-    # The largest first, so that the workers finish together.
-    stale = sorted(
-        (job for job in jobs if not done[job.version.name]), key=lambda job: -len(job.edition.pages)
-    )
+    stale = _from_both_ends([job for job in jobs if not done[job.version.name]])
     faults: list[Finding] = []
     if stale:
         for job, result in composer.compose(stale, progress):
@@ -54,6 +51,13 @@ def compose_all(composer: Composer, jobs: Sequence[Job], progress: Progress) -> 
     return {
         name: replace(entry.edition, version=version) for name, (version, entry) in stored.items() if entry
     }
+
+
+def _from_both_ends(jobs: list[Job]) -> list[Job]:
+    """Workers that compose neighbouring versions at the same time would both do what those share."""
+    versions = [job for job in jobs if job.version.name]
+    in_turn = [job for pair in zip(versions, reversed(versions), strict=True) for job in pair]
+    return in_turn[: len(versions)] + [job for job in jobs if not job.version.name]
 
 
 def _slot(job: Job) -> str:

@@ -2,7 +2,7 @@
 
 import importlib
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -48,15 +48,15 @@ class Composer:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_tuned": None, "_renderers": {}}
 
-    def load(self) -> None:
-        """Import and compile all that does not depend on the pages."""
+    def load(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Import and compile all that does not depend on the pages. A later call goes on from `until`."""
+        importlib.import_module("docstrata.engine.composed")
+        if self._is_docusaurus:
+            importlib.import_module("docstrata.dialects.docusaurus.render")
         if not self.is_tuned:
             importlib.import_module("docstrata.engine.stock")
-        elif self._needs_mkdocs:
-            self._engine()
-        else:
-            importlib.import_module("docstrata.dialects.docusaurus.render")
-        importlib.import_module("docstrata.engine.composed")
+        elif self._needs_mkdocs and not until():
+            self._engine().compile(until)
 
     def compose(self, jobs: Sequence[Job], progress: Progress) -> Iterator[tuple[Job, Stored | Failure]]:
         self._jobs = jobs

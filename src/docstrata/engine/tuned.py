@@ -1,7 +1,8 @@
 """The page loop for sites whose inputs the cache can see: no plugin is there to be told of each step."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import quote, unquote
@@ -47,11 +48,15 @@ class Tuned:
         search: Any = self.config.plugins.get("material/search")
         self._search = search if search and search.config.enabled else None
         try:
-            self._layout.compile()
             if self._search:
                 self._search.on_config(self.config)
         except jinja2.TemplateError as error:
             raise template_failure(settings, error, settings.file.name) from None
+
+    def compile(self, until: Callable[[], bool]) -> None:
+        """Before workers are forked, so that they need not. Composing reports a faulty template."""
+        with suppress(jinja2.TemplateError, UnicodeError):
+            self._layout.compile(until)
 
     def compose(self, job: Job, output: Composed, only: str | None = None) -> None:
         """`only` is the path of one page, which a preview wants without the rest of its version."""

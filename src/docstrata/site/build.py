@@ -1,5 +1,6 @@
 """The build: settings, catalog, versions, and the files that span them."""
 
+import mmap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -84,14 +85,20 @@ def _catalog(
     if not cache.is_empty():
         return read_catalog(settings, cache, published)
 
+    is_read = mmap.mmap(-1, 1)  # Shared with the forked reader.
+
     def read(published: Sequence[Listed]) -> Catalog:
         catalog = read_catalog(settings, cache, published)
         if not draft:
             summaries_of(settings, cache, catalog)  # It leaves what it has read in the cache.
         draw_ahead(settings, cache, catalog.editions)
+        is_read[0] = True
         return catalog
 
-    ((_, catalog),) = run_jobs(read, [published], isolated=True, needs_fork=True, meanwhile=composer.load)
+    def load() -> None:
+        composer.load(until=lambda: bool(is_read[0]))
+
+    ((_, catalog),) = run_jobs(read, [published], isolated=True, needs_fork=True, meanwhile=load)
     return catalog
 
 

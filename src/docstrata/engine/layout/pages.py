@@ -71,14 +71,14 @@ class Layout:
         self._common_frames: dict[object, Stencil] = {}
         self._features: list[str] = config.theme["features"] or []
 
-    def compile(self) -> None:
-        """Before workers are forked, so that they need not."""
-        names = [f"partials/{name}.html" for name in _ON_EVERY_PAGE]
-        for name in ["main.html", "base.html", "material/base.html", "404.html", *names]:
+    def compile(self, until: Callable[[], bool]) -> None:
+        names = ["main.html", "base.html", "material/base.html", "404.html"]
+        names += [f"partials/{name}.html" for name in _ON_EVERY_PAGE]
+        names += [f"stencil/partials/{name}.html" for name in ("nav", "nav-item", "toc")]
+        for name in names:
+            if until():
+                return
             self._holed.get_template(name)
-        self._holed.get_template("material/partials/source.html")
-        for name in ("nav", "nav-item", "toc"):
-            self._holed.get_template(f"stencil/partials/{name}.html")
 
     def start(self, job: Job, linker: Linker, files: Sequence[File]) -> None:
         self._linker, self._files = linker, files
