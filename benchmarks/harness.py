@@ -1,6 +1,7 @@
 """Time whole commands, side by side, on one site."""
 
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -93,10 +94,12 @@ class Bench:
             with ThreadPoolExecutor(at_once) as pool:
                 usages = list(pool.map(lambda pair: run(*pair, codes=codes), commands))
             cpu = sum(usage.ru_utime + usage.ru_stime for usage in usages)
-            memory = max(usage.ru_maxrss for usage in usages) / (1e6 if sys.platform == "darwin" else 1e3)
+            memory = max(map(_megabytes, usages))
             samples.append((time.perf_counter() - start, cpu, memory))
         wall, cpu, memory = map(statistics.median, zip(*samples, strict=True))
-        return self.record(Result(work, tool, wall, cpu, memory, size_of(output) if output else None))
+        # A child's peak starts at this process's own, so a figure that low says nothing.
+        known = memory if memory > _megabytes(resource.getrusage(resource.RUSAGE_SELF)) else None
+        return self.record(Result(work, tool, wall, cpu, known, size_of(output) if output else None))
 
     def measure_cold(self, work: str, tool: str, folders: Sequence[Path], command: Command) -> Result:
         """A build in each folder, one for each core at a time, with no cache and no output to reuse."""
@@ -124,13 +127,20 @@ def run(folder: Path, command: Command, codes: Sequence[int] = (0,)):
     return usage
 
 
+def _megabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
 def remove(*paths: Path) -> None:
     for path in paths:
         shutil.rmtree(path, ignore_errors=True)
 
 
 def size_of(folders: Sequence[Path]) -> float:
-    return sum(p.stat().st_size for folder in folders for p in folder.rglob("*") if p.is_file()) / 1e6
+    files = (
+        os.path.join(top, name) for folder in folders for top, _, names in os.walk(folder) for name in names
+    )
+    return sum(map(os.path.getsize, files)) / 1e6
 
 
 def largest_page(docs: Path) -> Path:

@@ -18,7 +18,7 @@ from docstrata import disk
 
 T = TypeVar("T")
 _CHECKSUM = 32
-_HELD_WITHIN = 24_000_000
+_HELD_WITHIN = 16_000_000
 
 
 class Cache:

@@ -1,5 +1,6 @@
 """The work of composing versions. Forked workers inherit what is loaded here; spawned ones load it again."""
 
+import gc
 import importlib
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
 
 _WORTH_WORKERS = 12
 """Fewer new pages than this are rendered sooner than workers start."""
+_DIAGRAMS: list[tuple[int, str]] = []
+"""The batch with no pages, which stands for laying out the diagrams."""
+_WORTH_COLLECTING = 300
+"""A version's pages and navigation refer to each other, so only the collector frees them."""
 
 
 class Stored(NamedTuple):
@@ -63,9 +68,11 @@ class Composer:
         if self.is_tuned:
             batches = self._new_pages()
             total, count = sum(map(len, batches)), 0
-            shared = batches if total >= _WORTH_WORKERS else []
+            drawing = [_DIAGRAMS] if self._settings.has_diagrams else []
+            shared = [*drawing, *batches] if total >= _WORTH_WORKERS else []
             for batch, _ in run_jobs(self._render, shared, meanwhile=self.load):
-                progress("Rendering pages", count := count + len(batch), total)
+                if batch:
+                    progress("Rendering pages", count := count + len(batch), total)
         else:
             from docstrata.catalog.release_code import code_folder
 
@@ -80,6 +87,8 @@ class Composer:
         from docstrata.engine.composed import Composed
 
         job = self._jobs[index]
+        if len(job.edition.pages) >= _WORTH_COLLECTING:
+            gc.collect()
         try:
             with Pack(job.cache) as pack:
                 output = Composed(job, pack)
@@ -135,6 +144,10 @@ class Composer:
         return [batches[name] for name in sorted(batches, key=lambda name: -sizes[name])]
 
     def _render(self, batch: list[tuple[int, str]]) -> None:
+        if batch == _DIAGRAMS:
+            from docstrata.diagrams.ahead import draw_ahead
+
+            draw_ahead(job.diagrams for job in self._jobs)
         for index, path in batch:
             try:
                 self._documents.get(self._renderer(index), self._jobs[index].edition.pages[path])

@@ -10,7 +10,6 @@ from docstrata.cache import Cache
 from docstrata.catalog.model import Catalog, Listed
 from docstrata.catalog.read import read_catalog
 from docstrata.catalog.versions import list_versions
-from docstrata.diagrams.ahead import draw_ahead
 from docstrata.engine.compose import compose_all
 from docstrata.engine.composer import Composer
 from docstrata.engine.jobs import jobs_for
@@ -91,7 +90,6 @@ def _catalog(
         catalog = read_catalog(settings, cache, published)
         if not draft:
             summaries_of(settings, cache, catalog)  # It leaves what it has read in the cache.
-        draw_ahead(settings, cache, catalog.editions)
         is_read[0] = True
         return catalog
 

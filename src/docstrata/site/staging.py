@@ -1,9 +1,11 @@
 """Fill a new folder with a site's files, on all cores."""
 
+import marshal
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from docstrata import urls
@@ -27,10 +29,11 @@ def stage(
     """The stamps of the files written. Those that have not changed are taken over from the old folder."""
     _check_paths(files)
     new.mkdir(parents=True)
-    entries = [(path, blob, path in changed) for path, blob in files.items()]
-    size = _FILES_IN_BATCH if len(entries) >= _WORTH_WORKERS else _WORTH_WORKERS
-    work = partial(_write, entries, size, str(old), str(new))
-    results = run_jobs(work, range(0, len(entries), size), meanwhile=meanwhile, needs_fork=True)
+    entries = ((path, path in changed, *blob) for path, blob in files.items())
+    size = _FILES_IN_BATCH if len(files) >= _WORTH_WORKERS else _WORTH_WORKERS
+    # A forked worker copies every page of memory in which it touches an object, so a batch is one object.
+    batches = [marshal.dumps(batch) for batch in iter(lambda: list(islice(entries, size)), [])]
+    results = run_jobs(partial(_write, str(old), str(new)), batches, meanwhile=meanwhile, needs_fork=True)
     return {path: stamp for _, stamps in results for path, stamp in stamps.items()}
 
 
@@ -44,16 +47,14 @@ def _check_paths(files: Mapping[str, Blob]) -> None:
         raise Failure(f"{both[0]} would be both a file and a folder of the site; rename one of them")
 
 
-def _write(
-    entries: list[tuple[str, Blob, bool]], size: int, old: str, new: str, start: int
-) -> dict[str, Stamp]:
+def _write(old: str, new: str, batch: bytes) -> dict[str, Stamp]:
     stamps, made = {}, {""}
-    for path, blob, is_changed in entries[start : start + size]:
+    for path, is_changed, *blob in marshal.loads(batch):
         _make_folder(new, path.rpartition("/")[0], made)
         if is_changed or not _link(f"{old}/{path}", f"{new}/{path}"):
             try:
                 with open(f"{new}/{path}", "xb") as file:
-                    file.write(blob.read())
+                    file.write(Blob(*blob).read())
                     file.flush()
                     stamps[path] = stamp_of(os.fstat(file.fileno()))
             except FileExistsError:

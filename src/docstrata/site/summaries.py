@@ -45,7 +45,7 @@ def summaries_of(settings: Settings, cache: Cache, catalog: Catalog) -> Summarie
                 used[digest] = known.get(digest) or _read(edition, page, has_diagrams)
             if not page.meta.get("unlisted"):
                 titles[name][path] = str(page.meta.get("title") or used[digest].heading or _named(page))
-            for image in used[digest].images if diagrams.diagrams else ():
+            for image in filter(diagrams.may_show, used[digest].images) if diagrams.diagrams else ():
                 if shown := diagrams.diagrams.get(diagrams.named_by(image, path) or ""):
                     prints[name][path] = disk.digest(prints[name][path] + repr(shown.machine))
     if used.keys() != known.keys():
