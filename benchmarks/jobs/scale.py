@@ -15,7 +15,7 @@ SIZES = [(7, 100), (7, 1000), (70, 100), (70, 1000)]
 def run(bench: Bench) -> None:
     for versions, pages in SIZES:
         site = generate(bench.folder / "scale", versions, pages, "docusaurus").parent
-        size, runs = f"{versions} versions of {pages:,} pages", 1 if versions * pages > 10_000 else None
+        size, runs = f"{versions} versions of {pages:,} pages", min(bench.runs, 3)
         made, page = (site / "site", site / ".cache"), largest_page(site / "docs")
         build = [(site, BUILD)]
         with _memory_of_children() as peak:

@@ -1,6 +1,7 @@
 """Read every version's files into one catalog."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -48,6 +49,19 @@ def read_catalog(
         scan(static, settings.name_of(static), cache, [settings.project]) if static else {},
         {(name, path): numbers[path] for name, edition in editions.items() for path in edition.pages},
     )
+
+
+def hash_ahead(
+    settings: Settings, cache: Cache, published: Sequence[Listed], until: Callable[[], bool]
+) -> None:
+    """Help another process that reads the catalog, from the far end. It finds the digests in the cache."""
+    if until():
+        return
+    # That process meets each fault too, and reports it.
+    with suppress(Failure, OSError):
+        for version in reversed(source_versions(settings, list_versions(settings, published))):
+            if not until() and not version.ref:
+                scan(version.folder, version.label, Cache(cache.folder), [settings.project])
 
 
 def read_editions(settings: Settings, cache: Cache, versions: Sequence[Version]) -> dict[str, Edition]:

@@ -33,7 +33,9 @@ def with_diagrams(
     job: Job, path: str, url: str, article: Article, sections: Callable[[str], tuple[SearchSection, ...]]
 ) -> Article:
     images = [link for link in article.links if link.kind == "image"]
-    if not job.diagrams.may_show(article.html + "".join(link.destination for link in images)):
+    if 'class="dot"' not in article.html and not job.diagrams.may_show(
+        "".join(i.destination for i in images)
+    ):
         return article
     as_written = _swap_images(article.html, ((link.href, link.destination) for link in images))
     embedded = job.diagrams.embed(as_written, path, url)

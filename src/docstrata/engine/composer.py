@@ -28,8 +28,8 @@ _WORTH_WORKERS = 12
 """Fewer new pages than this are rendered sooner than workers start."""
 _DIAGRAMS: list[tuple[int, str]] = []
 """The batch with no pages, which stands for laying out the diagrams."""
-_WORTH_COLLECTING = 300
-"""A version's pages and navigation refer to each other, so only the collector frees them."""
+_WORTH_COLLECTING = 2500
+"""Pages. A version's pages and navigation refer to each other, so only the collector frees them."""
 
 
 class Stored(NamedTuple):
@@ -48,6 +48,7 @@ class Composer:
         self._tuned: Tuned | None = None
         self._jobs: Sequence[Job] = ()
         self._renderers: dict[int, Renderer] = {}
+        self._uncollected = 0
         self._code: list[Path | None] = []
 
     def __getstate__(self) -> dict[str, Any]:
@@ -87,8 +88,10 @@ class Composer:
         from docstrata.engine.composed import Composed
 
         job = self._jobs[index]
-        if len(job.edition.pages) >= _WORTH_COLLECTING:
+        self._uncollected += len(job.edition.pages)
+        if self._uncollected > _WORTH_COLLECTING:
             gc.collect()
+            self._uncollected = 0
         try:
             with Pack(job.cache) as pack:
                 output = Composed(job, pack)

@@ -8,7 +8,7 @@ from docstrata import disk, urls
 from docstrata.built import Blob, BuiltEdition, PageLink, Site
 from docstrata.cache import Cache
 from docstrata.catalog.model import Catalog, Listed
-from docstrata.catalog.read import read_catalog
+from docstrata.catalog.read import hash_ahead, read_catalog
 from docstrata.catalog.versions import list_versions
 from docstrata.engine.compose import compose_all
 from docstrata.engine.composer import Composer
@@ -95,6 +95,7 @@ def _catalog(
 
     def load() -> None:
         composer.load(until=lambda: bool(is_read[0]))
+        hash_ahead(settings, cache, published, until=lambda: bool(is_read[0]))
 
     ((_, catalog),) = run_jobs(read, [published], isolated=True, needs_fork=True, meanwhile=load)
     return catalog

@@ -14,7 +14,8 @@ from docstrata.settings import Settings
 
 _HEADING = re.compile(r"^(?:(```|~~~)|# +(\S.*)|(\S.*)\n=+ *$)", re.MULTILINE)
 _MARKUP = re.compile(r"\{[#:][^{}]*\} *$| #+ *$|!\[[^\[\]]*\]\([^()]*\)|\]\([^()]*\)|[\[*]|</?\w[^<>]*>")
-_IMAGE = re.compile(r"""\](?:\(|: *)<?([^\s()<>]+)|src=(?:\{require\()?["']([^"'\n]+)""")
+# Two patterns, as `re` scans quickly only for one that starts with a literal.
+_IMAGES = re.compile(r"\](?:\(|: *)<?([^\s()<>]+)"), re.compile(r"""src=(?:\{require\()?["']([^"'\n]+)""")
 
 
 class Summaries(NamedTuple):
@@ -68,12 +69,12 @@ def _diagrams(settings: Settings, cache: Cache, catalog: Catalog) -> dict[str, D
 
 def _read(edition: Edition, page: Page, with_images: bool) -> _Facts:
     text = edition.text_of(page) if with_images or not page.meta.get("title") else ""
-    heading = _HEADING.search(text, data.body_start(text))
+    heading = None if page.meta.get("title") else _HEADING.search(text, data.body_start(text))
     title = heading[2] or heading[3] or "" if heading else ""
     parts = title[:1000].split("`")
     parts[::2] = [_MARKUP.sub("", part) for part in parts[::2]]
-    images = _IMAGE.findall(text) if with_images else ()
-    return _Facts("".join(parts).strip(), tuple(map("".join, images)))
+    images = [found for pattern in _IMAGES if with_images for found in pattern.findall(text)]
+    return _Facts("".join(parts).strip(), tuple(images))
 
 
 def _named(page: Page) -> str:
