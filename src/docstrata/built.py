@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from docstrata import disk
 from docstrata.catalog.model import Catalog, Listed, Version
@@ -31,10 +31,13 @@ class Blob(NamedTuple):
         if isinstance(self.source, bytes):
             return self.source
         with open(self.source, "rb", buffering=0 if self.size < 1 << 30 else -1) as file:
-            file.seek(self.offset)
-            data = file.read(self.size)
-        if disk.digest(data) != self.digest:
-            raise Failure(f"{self.source} changed during the build; run the command again")
+            return self.read_from(file)
+
+    def read_from(self, file: BinaryIO) -> bytes:
+        """From its source, which the caller keeps open for many blobs."""
+        file.seek(self.offset)
+        if disk.digest(data := file.read(self.size)) != self.digest:
+            raise Failure(f"{self.source!s} changed during the build; run the command again")
         return data
 
 

@@ -2,11 +2,12 @@
 
 import marshal
 import os
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from docstrata import urls
 from docstrata.built import Blob
@@ -49,12 +50,12 @@ def _check_paths(files: Mapping[str, Blob]) -> None:
 
 def _write(old: str, new: str, batch: bytes) -> dict[str, Stamp]:
     stamps, made = {}, {""}
-    for path, is_changed, *blob in marshal.loads(batch):
+    for path, is_changed, read in _with_readers(marshal.loads(batch)):
         _make_folder(new, path.rpartition("/")[0], made)
         if is_changed or not _link(f"{old}/{path}", f"{new}/{path}"):
             try:
                 with open(f"{new}/{path}", "xb") as file:
-                    file.write(Blob(*blob).read())
+                    file.write(read())
                     file.flush()
                     stamps[path] = stamp_of(os.fstat(file.fileno()))
             except FileExistsError:
@@ -64,6 +65,20 @@ def _write(old: str, new: str, batch: bytes) -> dict[str, Stamp]:
                 error.filename = error.filename or f"{old}/{path}"
                 raise
     return stamps
+
+
+def _with_readers(entries: list[Any]) -> Iterator[tuple[str, bool, Callable[[], bytes]]]:
+    """A pack stays open for all that lies in it, so that the system reads ahead in it."""
+    with ExitStack() as stack:
+        packs: dict[str, BinaryIO] = {}
+        for path, is_changed, *fields in entries:
+            blob = Blob(*fields)
+            if not (is_changed and blob.offset and isinstance(blob.source, str)):
+                yield path, is_changed, blob.read
+                continue
+            if blob.source not in packs:
+                packs[blob.source] = stack.enter_context(open(blob.source, "rb"))
+            yield path, is_changed, partial(blob.read_from, packs[blob.source])
 
 
 def _make_folder(top: str, folder: str, made: set[str]) -> None:
