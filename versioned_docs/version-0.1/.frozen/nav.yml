@@ -1,0 +1,25 @@
+format: 1
+nav:
+- Start:
+  - index.md
+  - from-mike.md
+  - from-docusaurus.md
+- Tasks:
+  - building.md
+  - editing.md
+  - versions.md
+  - publishing.md
+  - links.md
+  - diagrams.md
+  - docusaurus-markdown.md
+  - translations.md
+  - theme.md
+- Reference:
+  - reading.md
+  - settings.md
+  - commands.md
+  - limits.md
+  - figures.md
+- Development:
+  - architecture.md
+  - contributing.md
