@@ -21,6 +21,15 @@ def worker_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def can_fork() -> bool:
+    """Whether a forked process can work beside this one."""
+    return _start_method() == "fork" and worker_count() > 1
+
+
+def _start_method() -> str:
+    return os.environ.get("DOCSTRATA_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
+
+
 def run_jobs(
     work: Callable[[J], R],
     jobs: Sequence[J],
@@ -35,14 +44,14 @@ def run_jobs(
     Work that `needs_fork` is too short to repay a spawned process, and runs here where there is no fork.
     """
     count = min(worker_count(), len(jobs))
-    method = os.environ.get("DOCSTRATA_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
-    if (count <= 1 and not isolated) or (needs_fork and (method != "fork" or worker_count() == 1)):
+    if (count <= 1 and not isolated) or (needs_fork and not can_fork()):
         meanwhile()
         yield from ((job, work(job)) for job in jobs)
         return
 
     import multiprocessing.connection
 
+    method = _start_method()
     context: Any = multiprocessing.get_context(method)
     taken = context.Value("i", 0)
     running: dict[Any, Any] = {}

@@ -23,7 +23,7 @@ from docstrata.site.redirects import redirects_of
 from docstrata.site.spanning import spanning_files
 from docstrata.site.summaries import summaries_of
 from docstrata.theme.chrome import Chrome, chrome_of
-from docstrata.workers import run_jobs
+from docstrata.workers import can_fork, run_jobs
 
 
 def build_site(
@@ -81,7 +81,7 @@ def _catalog(
     settings: Settings, cache: Cache, published: Sequence[Listed], composer: Composer, draft: bool
 ) -> Catalog:
     """With an empty cache the composer is sure to be needed, so it loads while another core reads."""
-    if not cache.is_empty():
+    if not (cache.is_empty() and can_fork()):
         return read_catalog(settings, cache, published)
 
     is_read = mmap.mmap(-1, 1)  # Shared with the forked reader.
@@ -97,7 +97,7 @@ def _catalog(
         composer.load(until=lambda: bool(is_read[0]))
         hash_ahead(settings, cache, published, until=lambda: bool(is_read[0]))
 
-    ((_, catalog),) = run_jobs(read, [published], isolated=True, needs_fork=True, meanwhile=load)
+    ((_, catalog),) = run_jobs(read, [published], isolated=True, meanwhile=load)
     return catalog
 
 
