@@ -72,7 +72,7 @@ class Layout:
         self._features: list[str] = config.theme["features"] or []
 
     def compile(self, until: Callable[[], bool]) -> None:
-        names = ["main.html", "base.html", "material/base.html", "404.html"]
+        names = ["main.html", "base.html", "material/base.html", "material/partials/source.html", "404.html"]
         names += [f"partials/{name}.html" for name in _ON_EVERY_PAGE]
         names += [f"stencil/partials/{name}.html" for name in ("nav", "nav-item", "toc")]
         for name in names:
