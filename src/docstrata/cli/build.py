@@ -1,7 +1,6 @@
 """`docstrata build`."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import click
 
 from docstrata.built import Site
 from docstrata.cache import Cache, open_cache
-from docstrata.catalog.model import Listed
 from docstrata.cli import report
 from docstrata.cli.options import cache_option, config_option, format_option
 from docstrata.cli.progress import show_progress
@@ -56,14 +54,6 @@ def command(
         f"Built {pages} in {versions} to {folder} in {time.monotonic() - start:.1f} s:"
         f" {report.count(written, 'file')} written, {report.count(len(report.grouped(warnings)), 'warning')}."
     )
-
-
-def build_and_judge(
-    settings: Settings, cache: Cache, output_format: str, *, strict: bool, published: Sequence[Listed]
-) -> tuple[Site, list[Finding]]:
-    with show_progress() as progress:
-        site = build_site(settings, cache, published=published, progress=progress)
-    return site, judged(site, cache, output_format, strict)
 
 
 def judged(site: Site, cache: Cache, output_format: str, strict: bool) -> list[Finding]:

@@ -10,13 +10,15 @@ from docstrata.built import Site
 from docstrata.cache import open_cache
 from docstrata.catalog.model import Listed
 from docstrata.cli import report
-from docstrata.cli.build import build_and_judge
+from docstrata.cli.build import judged
 from docstrata.cli.options import cache_option, config_option, format_option
+from docstrata.cli.progress import show_progress
 from docstrata.findings import Finding
 from docstrata.publish.run import Outcome, publish
 from docstrata.releases.branch import Branch, open_branch
 from docstrata.releases.published import branch_of
 from docstrata.settings import Settings
+from docstrata.site.build import build_site
 
 
 @click.command("publish")
@@ -46,8 +48,9 @@ def command(
     findings: list[Finding] = []
 
     def build(published: Sequence[Listed]) -> Site:
-        site, warnings = build_and_judge(settings, cache, output_format, strict=strict, published=published)
-        findings.extend(warnings)
+        with show_progress() as progress:
+            site = build_site(settings, cache, published=published, progress=progress)
+        findings.extend(judged(site, cache, output_format, strict))
         return site
 
     with open_cache(settings.root, keep=not no_cache) as cache:
