@@ -20,7 +20,7 @@ BLOCKS = [
     "[button](f.md){ .md-button } ![i](g.png){: width=10 }",
     'See [the reference][one].\n\n[one]: https://h.test/one "Title"',
     "See [two].\n\n[two]:\n    <two.md>",
-    "<https://h.test/auto> and https://h.test/bare. (Or https://h.test/x_(y).)",
+    "<https://h.test/auto> and https://h.test/bare. (Or https://h.test/x_(y)z.)",
     "[https://h.test/text](https://h.test/target?a=1&b=2)",
     '<a class="x" href="raw.html?a=1&amp;b=2">raw</a> <img alt="https://h.test/alt" src=\'raw.png\'>',
     '<div>\n\n    <img src="deep.png">\n\n</div>',
@@ -55,6 +55,12 @@ def test_blocks_in_any_order_and_as_windows_saves_them(seed):
     assert sorted(link.destination for link in find_links(saved)) == rendered_links(text)
     written = [[t[link.span.start : link.span.end] for link in find_links(t)] for t in (text, saved)]
     assert written[0] == written[1]
+
+
+def test_a_bare_url_keeps_the_bracket_that_it_opened():
+    """Here the renderer is no judge: magiclink 12.3, which Python 3.11.2 gets, cuts the bracket off."""
+    [link] = find_links("(Or https://h.test/x_(y).)")
+    assert link.destination == "https://h.test/x_(y)"
 
 
 def test_template_tags_are_no_part_of_a_url_that_they_touch():
