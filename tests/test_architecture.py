@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "src" / "docstrata"
 ORDER = [
     *("__init__", "limits", "findings", "progress", "urls", "disk", "data", "edits", "git", "locks"),
-    *("workers", "cache", "config_file", "settings", "syntax_trees"),
+    *("workers", "cache", "config_file", "settings", "syntax_trees", "version_ranges"),
     *(
         "javascript",
         "catalog",

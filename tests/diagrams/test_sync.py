@@ -138,6 +138,20 @@ def test_a_range_of_versions_may_have_no_machine(site):
     assert site.findings("diagrams", "check", code=0) == []
 
 
+@pytest.mark.parametrize(
+    ("bounds", "left"), [("<=1.6", ["1.6.2", "next"]), ("==1.6.*", ["next"]), (">1.6", ["1.6.0"])]
+)
+def test_in_a_range_a_short_number_is_one_release_and_not_its_series(project, bounds, left):
+    definition = f'file: m.csv\nref: v{{version}}\nversions: {{"{bounds}": false}}\n'
+    project.configure().write({"m.csv": "source,event,target\na,go,b\n", "diagrams/m.yml": definition})
+    folders = "docs", "versioned_docs/version-1.6.0", "versioned_docs/version-1.6.2"
+    project.write({f"{folder}/index.md": "# Home" for folder in folders}).commit()
+    for tag in ("v1.6.0", "v1.6.2"):
+        project.git("tag", tag)
+    project.run("diagrams", "sync")
+    assert list(snapshot(project.root / "diagrams/m")) == [f"{name}.yml" for name in left]
+
+
 def test_version_add_freezes_the_projects_own_machine(project):
     table = "initial: a\ntransitions: [[a, go, b], [island, go, b]]\n"
     definition = "file: m.yml\nreplaces: typo.png\nhide: {events: [og]}\n"

@@ -1,19 +1,14 @@
 """Versions as the command line names them: by name or alias, as `all`, or as a range."""
 
-import operator
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from docstrata.catalog.model import Version
 from docstrata.catalog.versions import release_order
 from docstrata.findings import UsageError
+from docstrata.version_ranges import COMPARISONS, UNRELEASED, meets_series
 
 _BOUND = re.compile(r"(>=|<=|==|!=|>|<)\s*(.+)")
-_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    **{">=": operator.ge, "<=": operator.le, ">": operator.gt},
-    **{"<": operator.lt, "==": operator.eq, "!=": operator.ne},
-}
 
 
 def version_named(versions: Sequence[Version], name: str) -> Version:
@@ -41,18 +36,13 @@ def chosen_versions(versions: Sequence[Version], choice: str) -> list[Version]:
 
 
 def _test(versions: Sequence[Version], sign: str, bound: str) -> Callable[[Version], bool]:
-    compare = _COMPARISONS[sign]
     if any(bound in v.names for v in versions) or not release_order(bound)[0]:
         place = versions.index(version_named(versions, bound))
-        return lambda version: compare(place, versions.index(version))
+        return lambda version: COMPARISONS[sign](place, versions.index(version))
     limit = release_order(bound)[1]
 
     def test(version: Version) -> bool:
-        if version.unreleased:
-            return compare(1, 0)
-        is_numbered, release, *_ = release_order(version.name)
-        if is_numbered and not limit.is_prerelease and release.release[: len(limit.release)] == limit.release:
-            return compare(0, 0)  # 1.4 stands for all of 1.4.x.
-        return is_numbered and compare(release, limit)
+        is_numbered, number, *_ = (True, UNRELEASED) if version.unreleased else release_order(version.name)
+        return is_numbered and meets_series(number, sign, limit)
 
     return test

@@ -178,12 +178,12 @@ def _is_range(key: str) -> bool:
 
 
 def _holds(versions: str, version: str, unreleased: bool) -> bool:
-    """The unreleased version counts as newer than any release."""
-    from packaging.specifiers import SpecifierSet
     from packaging.version import InvalidVersion, Version
 
+    from docstrata.version_ranges import UNRELEASED, meets_pep_440
+
     try:
-        number = Version("999999999" if unreleased else version)
+        number = UNRELEASED if unreleased else Version(version)
     except InvalidVersion:
         return False
-    return SpecifierSet(versions).contains(number, prereleases=True)
+    return meets_pep_440(number, versions)
