@@ -27,6 +27,7 @@ BLOCKS = [
     "`[no](no.md)` and ``a ` [no](no.md)`` and a [`code` link](h.md)",
     "<!-- [no](no.md)\n\nhttps://h.test/no -->",
     "```md\n[no](no.md)\n\n~~~\nhttps://h.test/no\n```",
+    "```md\n- item\n\n    ```\n    [no](no.md)\n    ```\n\n[no](no.md)\n```\n\n[after a fence in a fence](r.md)",
     "Text\n\n    [no](no.md)\n\n    https://h.test/no",
     "!!! note\n\n    [in a note](i.md)\n\n        [no](no.md)\n\n    ```\n    [no](no.md)\n    ```",
     '=== "Tab"\n\n    ??? tip\n\n        [deep](j.md)',

@@ -2,26 +2,17 @@
 
 import re
 
-_OPENING = re.compile(r"(?P<lead>[ \t>]*)(?P<fence>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
+from docstrata.dialects.mkdocs_fences import find_fences
+
 _DOT = re.compile(r"\s*(\{\s*\.)?dot(\s|\}|$)")
 
 
 def mark_fences(text: str) -> str:
     lines = text.split("\n")
-    unclosed: set[tuple[str, str]] = set()
-    number = 0
-    while number < len(lines):
-        opening = _OPENING.match(lines[number])
-        if opening and (mark := (opening["lead"], opening["fence"])) not in unclosed:
-            later = range(number + 1, len(lines))
-            end = next((n for n in later if lines[n].rstrip() == "".join(mark)), None)
-            if end is None:
-                unclosed.add(mark)
-            else:
-                if _DOT.match(opening["info"]):
-                    lines[number : end + 1] = _as_html(opening["lead"], lines[number + 1 : end])
-                number = end
-        number += 1
+    for first, last, lead, info in list(find_fences(lines)):
+        # On the line of a list's marker, Python-Markdown starts no block.
+        if _DOT.match(info) and not lead.strip(" \t>"):
+            lines[first : last + 1] = _as_html(lead, lines[first + 1 : last])
     return "\n".join(lines)
 
 

@@ -9,12 +9,12 @@ from html import unescape
 from itertools import zip_longest
 
 from docstrata import data
+from docstrata.dialects.mkdocs_fences import find_fences
 from docstrata.dialects.model import Kind, Link, Syntax
 from docstrata.edits import Span
 
 _HIDDEN = "\x02"
 _QUOTE_MARKS = re.compile(r"(?: {0,3}> ?)+")
-_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+\.) +)?(`{3,}(?=[^`]*$)|~{3,})")
 _CONTAINER = re.compile(r"(?:[-*+]|\d+\.|:|!!!|\?\?\?\+?|===[+!]*)[ \t]|\[\^[^\]]*\]:")
 _HTML_BLOCK = re.compile(r"<(div|table|p|details|figure|section|ul|ol|dl|center|picture|video|blockquote)\b")
 _OPAQUE = re.compile(r"\\[\\`]|`+|<!--|<(?:pre|code|script|style|textarea)\b[^<>]*>|\{[{%#]", re.I)
@@ -88,20 +88,15 @@ class _Page:
 def _code_blocks(text: str) -> Iterator[tuple[int, int]]:
     """Fences, and text indented further than the lists, admonitions and tabs around it account for."""
     lines = text.split("\n")
-    closers = {
-        line.strip(" \t>"): number for number, line in enumerate(lines) if "```" in line or "~~~" in line
-    }
-    start, depth, fence, html, may_start = 0, 0, "", "", True
+    fenced = {number for fence in find_fences(lines) for number in range(fence.first, fence.last + 1)}
+    start, depth, html, may_start = 0, 0, "", True
     for number, line in enumerate(lines):
         quote = _QUOTE_MARKS.match(line)
         content = line[quote.end() if quote else 0 :].expandtabs(4)
         words = content.lstrip(" ")
         level = (len(content) - len(words)) // 4
-        if fence:
-            fence = "" if line.strip(" \t>") == fence else fence
-            yield start, start + len(line)
-        elif (opening := _FENCE.match(line)) and closers.get(opening[1], 0) > number:
-            fence, may_start = opening[1], True
+        if number in fenced:
+            may_start = True
             yield start, start + len(line)
         elif not words:
             may_start = True
