@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape, unescape
@@ -164,7 +164,7 @@ def _attributes_of(tag: str) -> dict[str, str]:
 
 def for_edition(settings: Settings, cache: Cache, edition: Edition) -> Diagrams:
     """The unversioned pages show the latest release's machines."""
-    diagrams = diagrams_of(settings, edition.version.name) if settings.has_diagrams else {}
+    diagrams = _with_previous(settings, edition.version.name) if settings.has_diagrams else {}
     facts = [(d.definition.name, d.definition.text, *d[1:]) for d in diagrams.values()]
     key = disk.digest(repr(facts)) if facts else ""
     return Diagrams(
@@ -187,23 +187,39 @@ def _has_own_graphviz(settings: Settings) -> bool:
     return any("graphviz" in name for name in map(str, (*extensions, *plugins_of(settings.config.values))))
 
 
-def diagrams_of(settings: Settings, version: str) -> dict[str, Diagram]:
-    from docstrata.catalog.versions import list_versions
-    from docstrata.diagrams.compare import compare
+def diagrams_of(settings: Settings, versions: Iterable[str]) -> dict[str, dict[str, Diagram]]:
+    """By version and name, each without the machine of the release before."""
+    if not settings.has_diagrams:
+        return {version: {} for version in versions}
     from docstrata.diagrams.definitions import read_definitions
     from docstrata.diagrams.store import stored
 
-    if not (definitions := read_definitions(settings)):
-        return {}
+    definitions = read_definitions(settings)
+    return {
+        version: {
+            name: Diagram(
+                definition,
+                stored(settings, definition, version),
+                definition.origin_for(version, version == settings.unreleased) is not None,
+            )
+            for name, definition in definitions.items()
+        }
+        for version in versions
+    }
+
+
+def _with_previous(settings: Settings, version: str) -> dict[str, Diagram]:
+    from docstrata.catalog.versions import list_versions
+    from docstrata.diagrams.compare import compare
+    from docstrata.diagrams.store import stored
+
     listed = list_versions(settings)
     version = version or next((v.name for v in listed if LATEST in v.aliases), settings.unreleased)
     names = [v.name for v in listed]
     older = [v for v in listed[names.index(version) + 1 :] if not v.hidden] if version in names else []
-    diagrams = {}
-    for name, definition in definitions.items():
-        is_expected = definition.origin_for(version, version == settings.unreleased) is not None
-        machine = stored(settings, definition, version)
-        previous = stored(settings, definition, older[0].name) if machine and older else None
-        changed = (older[0].title, previous) if previous and compare(previous, machine) else ("", None)
-        diagrams[name] = Diagram(definition, machine, is_expected, *changed)
+    diagrams = diagrams_of(settings, [version])[version]
+    for name, diagram in diagrams.items():
+        previous = stored(settings, diagram.definition, older[0].name) if diagram.machine and older else None
+        if previous and compare(previous, diagram.machine):
+            diagrams[name] = diagram._replace(previous_title=older[0].title, previous=previous)
     return diagrams

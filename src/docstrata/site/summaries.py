@@ -9,7 +9,7 @@ from docstrata import data, disk
 from docstrata.cache import Cache
 from docstrata.catalog.changes import Fingerprints, fingerprints
 from docstrata.catalog.model import Catalog, Edition, Page
-from docstrata.diagrams.embed import Diagram, Diagrams
+from docstrata.diagrams.embed import Diagrams, diagrams_of
 from docstrata.settings import Settings
 
 _HEADING = re.compile(r"^(?:(```|~~~)|# +(\S.*)|(\S.*)\n=+ *$)", re.MULTILINE)
@@ -55,15 +55,11 @@ def summaries_of(settings: Settings, cache: Cache, catalog: Catalog) -> Summarie
 
 
 def _diagrams(settings: Settings, cache: Cache, catalog: Catalog) -> dict[str, Diagrams]:
-    found: dict[str, dict[str, Diagram]] = {name: {} for name in catalog.editions}
-    if settings.has_diagrams:
-        from docstrata.diagrams.definitions import read_definitions
-        from docstrata.diagrams.store import stored
-
-        for key, definition in read_definitions(settings).items():
-            for name, own in found.items():
-                machine = stored(settings, definition, name)
-                own[key] = Diagram(definition, machine, machine is not None)
+    # An image stays as it is where the table is missing, so the diagram must not change that page's mark.
+    found = {
+        version: {name: each._replace(is_expected=each.machine is not None) for name, each in own.items()}
+        for version, own in diagrams_of(settings, catalog.editions).items()
+    }
     return {name: Diagrams(cache, catalog.editions[name].version, "", own) for name, own in found.items()}
 
 
