@@ -62,6 +62,14 @@ def test_after_edits_every_file_is_the_one_that_a_build_gives(project, serve, di
     assert_same_as_built(project, served)
 
 
+@pytest.mark.parametrize("url", ["docs/next/a/", "docs/next/guide/über/", "docs/0.9/a/"])
+def test_the_first_page_has_the_canonical_url_of_the_built_one(project, serve, url):
+    write_site(project).write({"versioned_docs/version-0.9/a.md": "# Old\n"}).run("build")
+    first = serve(project).get(f"/my base/{url}").body.rpartition(b"<script data-state")[0]
+    assert "/docs/latest/" in project.page(url).css_first("link[rel=canonical]").attributes["href"]
+    assert first == (project.site / url / "index.html").read_bytes()
+
+
 def test_a_site_with_a_hook(project, serve):
     hook = "def on_page_markdown(markdown, **_):\n    return markdown + '\\n\\nHooked once'\n"
     served = serve(write_site(project, "mkdocs", {"hooks": ["hook.py"]}).write({"hook.py": hook}))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from docstrata import urls
 from docstrata.built import Blob, BuiltEdition, BuiltPage
 from docstrata.cache import Cache
-from docstrata.catalog.model import Catalog, Edition, Listed
+from docstrata.catalog.model import LATEST, Catalog, Edition, Listed
 from docstrata.catalog.versions import list_versions
 from docstrata.engine.jobs import jobs_for
 from docstrata.engine.preview import Preview, preview_key
@@ -80,9 +80,10 @@ class QuickSite:
         return self._files.get(path)
 
     def _first_page(self, version: Listed | None, folder: str, path: str) -> Blob | None:
-        """It does not wait for the other versions to be read, and so names itself as its canonical URL."""
+        """Of the other versions it waits only for the latest, which holds most pages' canonical URL."""
         name = version.name if version else ""
-        if not path.endswith(".html") or not (catalog := self.sources.glance(name)):
+        latest = [other.name for other in self.versions() if version and LATEST in other.names]
+        if not path.endswith(".html") or not (catalog := self.sources.glance([name, *latest])):
             return None
         edition = catalog.editions.get(name) if name else catalog.unversioned
         if not edition or not (page := _page_at(edition, path.removeprefix(folder))):

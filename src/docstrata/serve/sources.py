@@ -49,12 +49,12 @@ class Sources:
         self._edited.clear()
         return self._catalog
 
-    def glance(self, version: str) -> Catalog | None:
-        """Until all versions have been read: a catalog with just enough to show one version's pages."""
+    def glance(self, versions: Sequence[str]) -> Catalog | None:
+        """Until all versions have been read: a catalog with just enough to show the pages of these."""
         if self._catalog:
             return None
         return read_catalog(
-            self._settings, self._unsaved, self._published, [self._settings.unreleased, version]
+            self._settings, self._unsaved, self._published, [self._settings.unreleased, *versions]
         )
 
     def _with_current(self, catalog: Catalog, name: str) -> Catalog | None:
