@@ -5,6 +5,8 @@ from importlib.resources import files
 
 from playwright.sync_api import expect
 
+from support import reading
+from support.browser import static_host
 from support.reading import MARKUP, PHONE, TITLE, arrive, row, visit
 
 
@@ -39,6 +41,25 @@ def test_a_newer_version_is_compared_forwards_and_markup_stays_text(site, reader
     visit(reader, site.docs + "1.1/guide/cron/?compare=2.0")
     expect(reader.locator("article")).to_contain_text("This page is not in 2.0")
     expect(reader.locator("article")).to_contain_text("Old schedules")
+
+
+def test_a_click_with_a_key_held_opens_the_comparison_in_a_new_tab(site, reader):
+    visit(reader, site.docs + "next/guide/queues/")
+    with reader.context.expect_page() as opened:
+        reader.click("text=Last changed in 2.0", modifiers=["ControlOrMeta"])
+    expect(opened.value.locator(".ds-comparison-bar")).to_contain_text("From 1.1 to next")
+    assert "?" not in reader.url
+
+
+def test_the_comparisons_bar_stays_below_sticky_tabs(project, reader):
+    theme = {"name": "material", "features": ["navigation.tabs", "navigation.tabs.sticky"]}
+    reading.configure(project.write(reading.sources()), config={"theme": theme}).run("build")
+    with static_host(project.site, reading.BASE) as url:
+        visit(reader, url + "docs/2.0/ref/states/?compare=1.1")
+        reader.get_by_label("Next change").click()
+        expect(reader.locator(".ds-current")).to_be_in_viewport()
+        header, bar = (reader.locator(name).bounding_box() for name in (".md-header", ".ds-comparison-bar"))
+        assert 0 <= bar["y"] - header["y"] - header["height"] < 10
 
 
 def test_a_page_differs_where_only_its_state_machine_does(site, reader):

@@ -34,6 +34,17 @@ def test_landing_page_menus_and_footer(every_site, reader):
     arrive(reader, every_site.url + "about/")
 
 
+def test_from_right_to_left_the_menus_open_below_their_button(project, reader):
+    config = {"theme": {"name": "material", "direction": "rtl"}}
+    reading.configure(project.write(reading.sources()), config=config).run("build")
+    reader.set_viewport_size({"width": 800, "height": 500})
+    with static_host(project.site, reading.BASE) as url:
+        visit(reader, url + "about/")
+        reader.get_by_label("Menu").click()
+        button, menus = (reader.locator(name).bounding_box() for name in (".ds-menus-button", ".ds-menus"))
+    assert menus["x"] < button["x"] < menus["x"] + menus["width"]
+
+
 def test_a_dismissed_announcement_and_dark_mode_last_across_versions(site, reader):
     visit(reader, site.docs + "1.1/guide/queues/")
     assert reader.eval_on_selector(".ds-announcement a", "link => link.href") == site.url + "about/"

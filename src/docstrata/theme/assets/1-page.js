@@ -37,6 +37,14 @@ function element(tag, attributes, ...children) {
   return node;
 }
 
+/** Keeps a plain click from the browser and from Material. With a key held it is theirs, for a new tab. */
+function takeClick(event) {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return false;
+  event.preventDefault();
+  event.stopPropagation();
+  return true;
+}
+
 /** The translation, with the values (text or elements) in the places of {0} and {1}. */
 function phrase(english, ...values) {
   const pieces = (translations[english] ?? english).split(/\{(\d)\}/);

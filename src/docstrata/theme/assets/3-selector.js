@@ -25,10 +25,8 @@ function switchLink(here, version, attributes, ...children) {
   };
   link.onfocus = link.onpointerenter = link.resolve;
   link.onclick = (event) => {
-    if (target) return void aim();
-    event.preventDefault();
-    event.stopPropagation();
-    link.resolve().then(() => location.assign(link.href));
+    if (target) aim();
+    else if (takeClick(event)) link.resolve().then(() => location.assign(link.href));
   };
   return link;
 }

@@ -81,9 +81,7 @@ function milestones({ version, versions, page, url, isBuilt }, compare) {
   const changed = older[marks.slice(0, before).lastIndexOf(marks[0])];
   const href = `?${new URLSearchParams({ compare: older[before].name })}`;
   const onclick = (event) => {
-    event.preventDefault();
-    event.stopPropagation();
-    compare(older[before].name);
+    if (takeClick(event)) compare(older[before].name);
   };
   return [...facts, element("a", { href, onclick }, say("Last changed in {0}", changed.title))];
 }

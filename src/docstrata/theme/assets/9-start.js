@@ -27,6 +27,7 @@ function mountAnnouncement() {
   find(".md-banner__button", bar)?.addEventListener("click", () => __md_set("__announcement", key));
 }
 
+document.addEventListener("click", onSidebarClick, true);
 addEventListener("keydown", onMenuKey);
 addEventListener("click", (event) => closeMenus(event.target));
 addEventListener("keyup", (event) => event.key === "Tab" && closeMenus(event.target));
