@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from harness import Bench, remove
-from harness import run as run_command
+from repository import commit_all, git
 
 from docstrata.catalog.versions import list_versions, source_versions
 from docstrata.diagrams.definitions import read_definitions
@@ -32,8 +32,7 @@ def run(bench: Bench) -> None:
     sync = [(site, ["docstrata", "diagrams", "sync", "--no-cache"])]
     bench.measure(f"Sync {len(tables)} machines", "docstrata", sync, before=lambda: remove(*tables))
     for work, folder in (("Cold build without diagrams", plain), ("Cold build with diagrams", site)):
-        made = folder / "site", folder / ".cache"
-        bench.measure(work, "docstrata", [(folder, BUILD)], before=lambda made=made: remove(*made))
+        bench.measure_cold(work, "docstrata", [folder], BUILD)
 
 
 def _make_up(site: Path, code: Path) -> None:
@@ -44,15 +43,13 @@ def _make_up(site: Path, code: Path) -> None:
     (code / "states").mkdir(parents=True)
     (code / "go.mod").write_text("module example.org/scheduler\n")
     (site / "diagrams").mkdir()
-    run_command(code, ["git", "init", "-q"])
     for name in SIZES:
         (site / f"diagrams/{name}.yml").write_text(f"source: {code}\nfile: {name}.go\nref: v{{version}}\n")
     for age, version in enumerate(reversed(versions)):
         for turn, (name, size) in enumerate(SIZES.items()):
             _write_machine(code, name, size + (age + turn) // 3 % 4, age)
-        run_command(code, ["git", "add", "-A"])
-        run_command(code, ["git", "commit", "-q", "-m", version.name])
-        run_command(code, ["git", "tag", f"v{version.name}"])
+        commit_all(code, version.name)
+        git(code, "tag", f"v{version.name}")
         if page := min(version.folder.rglob("[!_]*.md"), default=None):
             embeds = "".join(f"\n\n![The life of a {name}](diagram:{name})\n" for name in SIZES)
             page.write_bytes(page.read_bytes() + embeds.encode())

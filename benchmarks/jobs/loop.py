@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from harness import ENV, Bench, Result, edit, largest_page, remove, size_of
-from harness import run as run_command
+from repository import commit_all
 
 from docstrata.cache import open_cache
 from docstrata.catalog.read import read_catalog
@@ -45,8 +45,7 @@ def run(bench: Bench) -> None:
     _long_session(bench, site, file, folder + quote(page.url), folder)
 
     file.write_bytes(original)
-    for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Start"]):
-        run_command(site, ["git", *command])
+    commit_all(site, "Start")
     edit(file)
     check = [(site, ["docstrata", "check", "--since", "HEAD"])]
     bench.measure("Check one edit, cold", "docstrata", check, before=lambda: remove(site / ".cache"))

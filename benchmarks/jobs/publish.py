@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from harness import Bench, edit, largest_page, remove
-from harness import run as run_command
+from repository import start_repository
 
 from docstrata.settings import load_settings
 
@@ -32,6 +32,5 @@ def run(bench: Bench) -> None:
 
 def _new_repository(folder: Path) -> None:
     """The sources' objects are left out, so that neither tool finds its images already stored."""
-    remove(folder / ".git", folder / ".cache")
-    run_command(folder, ["git", "init", "-q"])
-    run_command(folder, ["git", "commit", "-q", "--allow-empty", "-m", "Start"])
+    remove(folder / ".cache")
+    start_repository(folder)

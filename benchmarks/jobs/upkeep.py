@@ -1,7 +1,17 @@
 """Commands that no peer has."""
 
-from harness import Bench, remove
-from harness import run as run_command
+import os
+
+from harness import ENV, Bench, edit, largest_page, remove
+from repository import commit_all, git
+
+from docstrata.settings import load_settings
+
+_GH = """#!/bin/sh
+cat > /dev/null
+if [ "$2" = list ]; then echo '[]'; else echo pull/1; fi
+"""
+"""Stands in for GitHub's command line. It knows of no open pull request."""
 
 
 def run(bench: Bench) -> None:
@@ -11,12 +21,11 @@ def run(bench: Bench) -> None:
     )
 
     site = bench.copy("upkeep")
-    for command in (["init", "-q"], ["add", "-A"], ["commit", "-q", "-m", "Start"]):
-        run_command(site, ["git", *command])
+    commit_all(site, "Start")
 
     def restore() -> None:
-        run_command(site, ["git", "checkout", "-q", "."])
-        run_command(site, ["git", "clean", "-fdq"])
+        git(site, "checkout", "-q", ".")
+        git(site, "clean", "-fdq")
 
     for work, arguments in {
         "Fix links": ["links", "fix", "--write"],
@@ -25,8 +34,28 @@ def run(bench: Bench) -> None:
         "Cut a release": ["version", "add", "999.0"],
     }.items():
         bench.measure(work, "docstrata", [(site, ["docstrata", *arguments])], before=restore, codes=(0, 1))
-    run_command(site, ["git", "add", "-A"])
-    run_command(site, ["git", "commit", "-q", "-m", "Release"])
+    commit_all(site, "Release")
     bench.measure(
         "Remove a release", "docstrata", [(site, ["docstrata", "version", "remove", "999.0"])], before=restore
     )
+    _propose(bench)
+
+
+def _propose(bench: Bench) -> None:
+    """Each run pushes a new edit to a remote on this disk, so the time holds no network."""
+    site, remote, gh = (
+        bench.copy("propose"),
+        bench.folder / "propose.git",
+        bench.folder / "propose-bin" / "gh",
+    )
+    commit_all(site, "Start")
+    remove(remote)
+    git(site, "clone", "-q", "--bare", ".", remote)
+    git(site, "remote", "add", "origin", remote)
+    gh.parent.mkdir(exist_ok=True)
+    gh.write_text(_GH)
+    gh.chmod(0o755)
+    page = largest_page(load_settings(site / "mkdocs.yml").docs_dir)
+    path = f"PATH={gh.parent}{os.pathsep}{ENV['PATH']}"
+    propose = ["env", path, "docstrata", "propose", "--branch", "docstrata/links", "--title", "Mend links"]
+    bench.measure("Propose one edit", "docstrata", [(site, propose)], before=lambda: edit(page))
