@@ -1,6 +1,8 @@
 """Real HTTP and TLS servers on loopback, which a docstrata process reaches under made-up names."""
 
 import json
+import os
+import select
 import socket
 import ssl
 import subprocess
@@ -25,6 +27,14 @@ def redirect(location, status=301):
     return status, {"Location": location}, ""
 
 
+def _relay(one, other):
+    while True:
+        source = select.select([one, other], [], [])[0][0]
+        if not (data := source.recv(1 << 16)):
+            return
+        (other if source is one else one).sendall(data)
+
+
 class Web:
     """`routes` maps a full URL to an answer, to a list of them for successive requests, or to a function
     that takes the request's handler. Every other URL is a 404."""
@@ -32,6 +42,8 @@ class Web:
     def __init__(self, folder, routes):
         self.routes = routes
         self.requests = []
+        self.tunnels = []
+        """Its plain port is also a proxy, to this web alone. These are the CONNECT requests that it got."""
         self.closing = threading.Event()
         self._certificate = Path(folder, "certificate.pem")
         self._servers = {"http": self._serve("http")}
@@ -49,6 +61,7 @@ class Web:
             "name_error": name_error,
         }
         return {
+            **{name: "" for name in os.environ if name.lower().endswith("_proxy")},
             "PYTHONPATH": str(Path(__file__).parent / "network"),
             "TEST_NETWORK": json.dumps(network),
             "SSL_CERT_FILE": str(self._certificate),
@@ -96,7 +109,8 @@ class Web:
                     super().handle()
 
             def do_GET(self):
-                url = f"{scheme}://{self.headers['Host']}{self.path}"
+                is_direct = self.path.startswith("/")
+                url = f"{scheme}://{self.headers['Host']}{self.path}" if is_direct else self.path
                 web.requests.append(Request(self.command, url, self.headers, time.monotonic()))
                 answer = web.routes.get(url, page("", 404))
                 if isinstance(answer, list):
@@ -113,6 +127,15 @@ class Web:
                     self.close_connection = True
 
             do_HEAD = do_GET
+
+            def do_CONNECT(self):
+                web.tunnels.append(Request(self.command, self.path, self.headers, time.monotonic()))
+                self.close_connection = True
+                self.send_response(200 if self.path.endswith(":443") else 403)
+                self.end_headers()
+                if self.path.endswith(":443"):
+                    with socket.create_connection(web._servers["https"].server_address) as far:
+                        _relay(self.connection, far)
 
             def log_message(self, *_arguments):
                 pass

@@ -4,8 +4,9 @@ import asyncio
 import os
 import re
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 from urllib.parse import urljoin
 
 import aiohttp
@@ -17,7 +18,8 @@ from docstrata.links import reach
 from docstrata.links.addresses import host_of
 from docstrata.links.hosts import Host, retry_after
 from docstrata.links.options import LinkOptions
-from docstrata.links.verdicts import REDIRECTS, Reply, event_of_status
+from docstrata.links.proxies import Proxies
+from docstrata.links.verdicts import REDIRECTS, Event, Reply, event_of_status
 
 BODY_BYTES = 5_000_000
 NO_SUCH_HOST = "no such host"
@@ -31,8 +33,15 @@ _TEXT_OF_A_SHELL = 200
 
 
 class Client:
-    def __init__(self, session: aiohttp.ClientSession, options: LinkOptions, allow_private: bool) -> None:
-        self._session, self._options, self._allow_private = session, options, allow_private
+    def __init__(
+        self,
+        direct: aiohttp.ClientSession,
+        proxied: aiohttp.ClientSession,
+        options: LinkOptions,
+        allow_private: bool,
+    ) -> None:
+        self._direct, self._proxied = direct, proxied
+        self._options, self._allow_private, self._proxies = options, allow_private, Proxies(allow_private)
         self._hosts: dict[str, Host] = {}
         self._connections = asyncio.Semaphore(CONNECTIONS)
 
@@ -50,11 +59,12 @@ class Client:
         host = self._hosts.setdefault(name, Host(self._options.of_host(name), self._options.max_wait))
         # Anybody can write `http://` before a host for which the settings hold a token.
         headers = host.options.headers if target.scheme == "https" or is_private else {}
+        proxy = self._proxies.proxy_for(target)
         async with host.turn(), self._connections:
             if host.given_up:
                 return Reply(url, "refused", host.given_up)
             try:
-                async with self._session.get(target, headers=headers, allow_redirects=False) as response:
+                async with await self._send(target, headers, proxy) as response:
                     host.note(timed_out=False)
                     wait = retry_after(response.headers.get("Retry-After", ""))
                     if response.status == 429 or (response.status == 503 and wait is not None):
@@ -64,12 +74,21 @@ class Client:
                 host.note(timed_out=True)
                 return Reply(url, "busy", f"no answer within {self._options.timeout:g} s")
             except (aiohttp.ClientError, OSError, ValueError) as error:
-                return _failed(url, error)
+                return _failed_by_proxy(url, error) if proxy else _failed(url, error)
+
+    async def _send(
+        self, target: URL, headers: Mapping[str, str], proxy: URL | None
+    ) -> aiohttp.ClientResponse:
+        if not proxy:
+            return await self._direct.get(target, headers=headers, allow_redirects=False)
+        async with asyncio.timeout(self._options.timeout):
+            request = await self._proxies.request_for(target, dict(headers))
+        return await self._proxied.get(**request, proxy=proxy, allow_redirects=False)
 
 
 @asynccontextmanager
 async def open_client(options: LinkOptions, allow_private: bool) -> AsyncIterator[Client]:
-    """No cookies, no .netrc and no proxy: each would carry credentials or a request past the guard."""
+    """No cookies and no .netrc: each would carry credentials to where a page points."""
 
     def guarded_socket(info: aiohttp.AddrInfoType) -> socket.socket:
         # This sees the very address that is connected to, so a name cannot resolve differently afterwards.
@@ -77,17 +96,37 @@ async def open_client(options: LinkOptions, allow_private: bool) -> AsyncIterato
             raise reach.PrivateAddress
         return socket.socket(*info[:3])
 
-    connector = aiohttp.TCPConnector(
-        limit=0, ttl_dns_cache=None, resolver=aiohttp.ThreadedResolver(), socket_factory=guarded_socket
-    )
-    async with aiohttp.ClientSession(
-        connector=connector,
-        cookie_jar=aiohttp.DummyCookieJar(),
-        headers=_HEADERS,
-        timeout=aiohttp.ClientTimeout(total=options.timeout),
-        max_field_size=_HEADER_BYTES,
-    ) as session:
-        yield Client(session, options, allow_private)
+    def session(**connecting: Any) -> aiohttp.ClientSession:
+        resolver = aiohttp.ThreadedResolver()
+        return aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, ttl_dns_cache=None, resolver=resolver, **connecting),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers=_HEADERS,
+            timeout=aiohttp.ClientTimeout(total=options.timeout),
+            max_field_size=_HEADER_BYTES,
+        )
+
+    # The second connects only to the proxy, which may well have a private address. Names share addresses,
+    # so a tunnel to an address is not used twice: its certificate was checked for one name.
+    async with (
+        session(socket_factory=guarded_socket) as direct,
+        session(force_close=not allow_private) as proxied,
+    ):
+        yield Client(direct, proxied, options, allow_private)
+
+
+def _failed_by_proxy(url: str, error: Exception) -> Reply:
+    """Neither the proxy's trouble nor a name that only the proxy can look up says that a link is dead."""
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        event: Event = "busy" if event_of_status(error.status) == "busy" else "refused"
+        return Reply(url, event, f"the proxy answers HTTP {error.status}")
+    if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientConnectorDNSError):
+        return Reply(url, "busy", "the proxy cannot be reached")
+    if isinstance(error, socket.gaierror):
+        return Reply(
+            url, "refused", "its name has no address here; with --allow-private the proxy looks it up"
+        )
+    return _failed(url, error)
 
 
 def _failed(url: str, error: Exception) -> Reply:
