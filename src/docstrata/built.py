@@ -1,8 +1,10 @@
 """What a build gives: the site's files, and the facts of each page that later stages read."""
 
-from collections.abc import Mapping
+import marshal
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import BinaryIO, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, BinaryIO, NamedTuple
 
 from docstrata import disk
 from docstrata.catalog.model import Catalog, Listed, Version
@@ -47,8 +49,46 @@ class PageLink(NamedTuple):
     href: str
     """As in the built page. A destination that led to no file is left as it was written."""
     kind: Kind
-    file: str
-    """The name of the source that it stands in: the page, one of its partials, or the navigation's file."""
+    file: str = ""
+    """The name of the partial or the navigation's file that it stands in; empty for the page's own."""
+
+
+class Facts:
+    """A page's headings, anchors and links. All pages that have the same ones share one object."""
+
+    def __init__(self, stored: bytes) -> None:
+        self._stored = stored
+
+    @staticmethod
+    def of(headings: Iterable[Heading], anchors: Iterable[str], links: Iterable[PageLink]) -> "Facts":
+        # Only marshal's second format gives equal bytes for equal values.
+        values = list(map(tuple, headings)), sorted(anchors), list(map(tuple, links))
+        return _shared_facts(marshal.dumps(values, 2))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared_facts, (self._stored,)
+
+    @cached_property
+    def headings(self) -> tuple[Heading, ...]:
+        return tuple(map(Heading._make, marshal.loads(self._stored)[0]))
+
+    @cached_property
+    def outline(self) -> str:
+        """A digest of the headings."""
+        return disk.digest(repr(marshal.loads(self._stored)[0]))
+
+    @cached_property
+    def anchors(self) -> frozenset[str]:
+        return frozenset(marshal.loads(self._stored)[1])
+
+    @cached_property
+    def links(self) -> tuple[PageLink, ...]:
+        return tuple(map(PageLink._make, marshal.loads(self._stored)[2]))
+
+
+@lru_cache(maxsize=1 << 15)
+def _shared_facts(stored: bytes) -> Facts:
+    return Facts(stored)
 
 
 class BuiltPage(NamedTuple):
@@ -60,11 +100,15 @@ class BuiltPage(NamedTuple):
     """Within the version, not percent-encoded."""
     title: str
     """Plain text."""
-    headings: tuple[Heading, ...]
-    anchors: frozenset[str]
-    links: tuple[PageLink, ...]
-    article: Blob
-    """The HTML of its content, without the theme around it."""
+    facts: Facts
+    holder: Blob
+    """Has its article from `start` to `end`. It is the page itself, unless a plugin has changed that."""
+    start: int = 0
+    end: int = 0
+
+    def article(self) -> bytes:
+        """The HTML of its content, without the theme around it."""
+        return self.holder.read()[self.start : self.end]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import pickle
 import sys
 import tempfile
 import time
-from collections import deque
+from collections import OrderedDict
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -28,8 +28,7 @@ class Cache:
         """`memory` bounds the stored bytes of the values that are also held in memory."""
         self.folder = folder
         self._memory, self._held = memory, 0
-        self._sizes: deque[tuple[str, int]] = deque()
-        self._loaded: dict[str, tuple[str, Any]] = {}
+        self._loaded: OrderedDict[str, tuple[str, Any, int]] = OrderedDict()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Cache, (self.folder, self._memory)
@@ -46,6 +45,7 @@ class Cache:
             if stored[:_CHECKSUM] != _checksum(key, body):
                 return None
             self._hold(slot, key, pickle.loads(body), len(body))
+        self._loaded.move_to_end(slot)
         return self._loaded[slot][1]
 
     def save(self, slot: str, key: str, value: Any) -> None:
@@ -83,14 +83,11 @@ class Cache:
                     os.unlink(entry.path)
 
     def _hold(self, slot: str, key: str, value: Any, size: int) -> None:
-        if self._memory is not None:
-            while self._sizes and self._held + size > self._memory:
-                oldest, freed = self._sizes.popleft()
-                self._loaded.pop(oldest, None)
-                self._held -= freed
-            self._sizes.append((slot, size))
-            self._held += size
-        self._loaded[slot] = key, value
+        self._held -= self._loaded.pop(slot, ("", None, 0))[2]
+        while self._memory is not None and self._loaded and self._held + size > self._memory:
+            self._held -= self._loaded.popitem(last=False)[1][2]
+        self._held += size
+        self._loaded[slot] = key, value, size
 
     def _path(self, slot: str) -> str:
         return f"{self.folder}/slots/{disk.digest(slot)}"

@@ -50,10 +50,15 @@ def as_failure(error: Failure | OSError) -> Failure:
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
     """One finding for each file, place and cause, with all its versions, in the order of the files."""
-    versions: dict[Finding, dict[str, None]] = {}
-    for finding in findings:
-        versions.setdefault(replace(finding, versions=()), {}).update(dict.fromkeys(finding.versions))
-    unique = (replace(finding, versions=tuple(names)) for finding, names in versions.items())
+    alike: dict[object, list[Finding]] = {}
+    for f in findings:
+        alike.setdefault((f.file, f.line, f.message, f.column, f.severity, f.rule, f.mend), []).append(f)
+    unique = (
+        replace(first, versions=tuple(dict.fromkeys(name for f in (first, *rest) for name in f.versions)))
+        if rest
+        else first
+        for first, *rest in alike.values()
+    )
     return sorted(unique, key=lambda f: (f.file, f.line, f.column, f.message))
 
 

@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterable
 from html import unescape
 
-from docstrata.built import Blob, BuiltEdition, BuiltPage, PageLink
+from docstrata.built import Blob, BuiltEdition, BuiltPage, Facts, PageLink
 from docstrata.catalog.model import Source
 from docstrata.catalog.read import of_version
 from docstrata.engine.articles import Article
+from docstrata.engine.documents import Documents
 from docstrata.engine.job import Job
-from docstrata.engine.layout.companions import markdown_file
 from docstrata.engine.pack import Pack
 from docstrata.findings import Failure, Finding
+from docstrata.theme.markdown import markdown_name
+
+_TAG = re.compile(r"<[^<>]*>")
 
 
 class Composed:
-    def __init__(self, job: Job, pack: Pack) -> None:
-        self._job, self._pack = job, pack
+    def __init__(self, job: Job, pack: Pack, documents: Documents) -> None:
+        self._job, self._pack, self._documents = job, pack, documents
         self._pages: list[BuiltPage] = []
         self.files: dict[str, Blob] = {}
         self.shared: dict[str, Blob] = {}
@@ -34,14 +37,16 @@ class Composed:
         self, path: str, file: str, url: str, title: str, article: Article, output: str | bytes
     ) -> None:
         """`path` is the source's, `file` the output's, and `title` is HTML."""
-        self.files[file], body = self._pack.add_with_part(encoded(output), encoded(article.html))
+        whole, body = encoded(output), encoded(article.html)
+        self.files[file] = holder = self._pack.add(whole)
+        if (start := whole.find(body)) < 0:
+            holder, start = self._pack.add(body), 0
         page = self._job.edition.pages.get(path)
         name = page.source.name if page else f"{self._job.version.label}/{path}"
-        title = unescape(re.sub(r"<[^<>]*>", "", title))
-        self.add(*markdown_file(self._job, file, title, article.html))
-        self._pages.append(
-            BuiltPage(path, name, url, title, article.headings, article.anchors, article.links, body)
-        )
+        title = unescape(_TAG.sub("", title))
+        self.add(markdown_name(file), b"" if self._job.draft else self._documents.markdown(title, body))
+        facts = Facts.of(article.headings, article.anchors, article.links)
+        self._pages.append(BuiltPage(path, name, url, title, facts, holder, start, start + len(body)))
         self.shared |= article.shared
         self.findings += article.findings
 
@@ -50,7 +55,7 @@ class Composed:
         pack, findings = self._pack, of_version(self.findings, self._job.version)
         if errors := [finding for finding in findings if finding.severity == "error"]:
             raise Failure(*errors)
-        pages = tuple(page._replace(article=pack.placed(page.article)) for page in self._pages)
+        pages = tuple(page._replace(holder=pack.placed(page.holder)) for page in self._pages)
         not_found = self.not_found and pack.placed(self.not_found)
         files = pack.all_placed(self.files)
         return BuiltEdition(

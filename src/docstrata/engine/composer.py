@@ -90,11 +90,11 @@ class Composer:
         job = self._jobs[index]
         self._uncollected += len(job.edition.pages)
         if self._uncollected > _WORTH_COLLECTING:
-            gc.collect()
+            gc.collect(1)  # Not the oldest generation, which grows with every version.
             self._uncollected = 0
         try:
             with Pack(job.cache) as pack:
-                output = Composed(job, pack)
+                output = Composed(job, pack, self._documents)
                 if not self.is_tuned:
                     from docstrata.engine import stock
 

@@ -8,6 +8,7 @@ from docstrata.cache import Cache
 from docstrata.catalog.model import Page
 from docstrata.dialects.model import Document, Reference
 from docstrata.engine.job import Job
+from docstrata.theme.markdown import markdown_of
 
 DOCUMENTS = "documents"
 
@@ -61,6 +62,13 @@ class Documents:
                 return rendered
             # The same text with other includes is another document, in a slot named after them.
             slot += repr(now)
+
+    def markdown(self, title: str, html: bytes) -> bytes:
+        """An article as Markdown. Versions that show the same article share the work."""
+        slot = f"markdown/{disk.digest(html)}/{title}"
+        return self._cache.remember(
+            slot, "", lambda: markdown_of(title, html.decode()).encode(errors="xmlcharrefreplace")
+        )
 
     def lacks(self) -> Callable[[Renderer, Page], bool]:
         """A quick guess at which pages are new, to share out the work."""

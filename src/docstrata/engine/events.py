@@ -121,10 +121,6 @@ class Events:
 
     def _read(self, html: str, page: Page) -> Article:
         path = page.file.src_uri
-        source = self.job.edition.files.get(path)
-        name = source.name if source else f"{self.job.version.label}/{path}"
         found, anchors = links_and_anchors(html)
-        links = tuple(
-            PageLink(self._written.get((path, href), href), href, kind, name) for href, kind, _ in found
-        )
+        links = tuple(PageLink(self._written.get((path, href), href), href, kind) for href, kind, _ in found)
         return Article(html, page._title_from_render, page.meta, tuple(headings_of(page.toc)), anchors, links)

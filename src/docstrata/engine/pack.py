@@ -46,13 +46,6 @@ class Pack:
         self._size += len(data)
         return Blob(disk.digest(data), len(data), self._draft, self._size - len(data))
 
-    def add_with_part(self, data: bytes, part: bytes) -> tuple[Blob, Blob]:
-        """A page and its article, which is stored only once where the page holds it unchanged."""
-        whole, start = self.add(data), data.find(part)
-        if start < 0:
-            return whole, self.add(part)
-        return whole, Blob(disk.digest(part), len(part), self._draft, whole.offset + start)
-
     def placed(self, blob: Blob) -> Blob:
         return (
             Blob(blob.digest, blob.size, self._location, blob.offset) if blob.source is self._draft else blob

@@ -25,9 +25,6 @@ class _InMemory(Pack):
     def add(self, data: bytes) -> Blob:
         return Blob.of(data)
 
-    def add_with_part(self, data: bytes, part: bytes) -> tuple[Blob, Blob]:
-        return Blob.of(data), Blob.of(part)
-
     def placed(self, blob: Blob) -> Blob:
         return blob
 
@@ -38,11 +35,12 @@ class Preview:
     def __init__(self, settings: Settings, cache: Cache) -> None:
         from docstrata.engine.tuned import Tuned
 
-        self._tuned = Tuned(settings, cache, Documents(cache))
+        self._documents = Documents(cache)
+        self._tuned = Tuned(settings, cache, self._documents)
 
     def page(self, job: Job, path: str) -> BuiltEdition:
         """The version with only this page, and with all its files that are not made from pages."""
-        output = Composed(job, _InMemory())
+        output = Composed(job, _InMemory(), self._documents)
         try:
             self._tuned.compose(job, output, only=path)
         except Failure as failure:

@@ -22,7 +22,7 @@ from docstrata.engine.front_matter import front_matter_failure
 from docstrata.engine.job import Job
 from docstrata.engine.layout import templates
 from docstrata.engine.layout.assets import MATERIAL, theme_assets
-from docstrata.engine.layout.companions import changes_page
+from docstrata.engine.layout.changes import changes_page
 from docstrata.engine.layout.large_sidebar import PRUNE, is_large
 from docstrata.engine.layout.urls import Linker
 from docstrata.engine.logs import logged

@@ -22,7 +22,7 @@ from docstrata.engine.edit_links import edit_url
 from docstrata.engine.front_matter import front_matter_failure
 from docstrata.engine.job import Job
 from docstrata.engine.layout.assets import theme_assets
-from docstrata.engine.layout.companions import changes_page
+from docstrata.engine.layout.changes import changes_page
 from docstrata.engine.layout.contents import table_of_contents
 from docstrata.engine.layout.pages import Layout
 from docstrata.engine.layout.urls import Linker

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -27,6 +27,7 @@ class Address(NamedTuple):
     """With its `#`."""
 
     @staticmethod
+    @lru_cache(1 << 14)
     def of(link: str) -> "Address":
         match = _PARTS.match(link)
         assert match
@@ -69,6 +70,11 @@ class Landing(NamedTuple):
 
 def has_anchor(anchors: frozenset[str], anchor: str) -> bool:
     return anchor in anchors or unquote(anchor) in anchors or anchor.lower() in ("", "top")
+
+
+def path_from(start: str, address: Address) -> str:
+    """A browser reads a backslash as a slash."""
+    return urls.join(start, unquote(address.path.replace("\\", "/")))
 
 
 def host_of(url: str) -> str:
@@ -161,9 +167,7 @@ class SiteMap:
 
     def on_host(self, start: str, address: Address) -> str:
         """The path on the host to which a link on the page at `start` leads."""
-        path = unquote(address.path.replace("\\", "/"))
-        joined = urls.join("/", path) if address.is_rooted else urls.join(self.base + start, path)
-        return "/" + joined.lstrip("/")
+        return "/" + path_from("/" if address.is_rooted else self.base + start, address).lstrip("/")
 
     def within(self, path: str) -> str | None:
         """A path on the host as a path within the site, or None if it lies outside."""

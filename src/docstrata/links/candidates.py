@@ -89,7 +89,7 @@ class Candidates:
 
     def anchor_in(self, target: Target, anchor: str) -> str | None:
         """The anchor as the target has it, or None if it has no single one like it."""
-        if target.page is None or has_anchor(target.page.anchors, anchor):
+        if target.page is None or has_anchor(target.page.facts.anchors, anchor):
             return anchor
         sure, _ = self.anchors.like(target.key, target.page, unquote(anchor))
         return sure[0] if len(sure) == 1 else None
@@ -140,11 +140,11 @@ class Candidates:
 
 def _start_of(sitemap: SiteMap, use: Use) -> str | None:
     """The file, within the version, from which a link's path starts. A partial outside it has none."""
-    if use.page is None or use.link.file == use.page.file:
+    if use.page is None or use.file == use.page.file:
         return use.page.path if use.page else ""
     edition = sitemap.sources_of(use.key)
     files = edition.files.values() if edition else ()
-    return next((source.path for source in files if source.name == use.link.file), None)
+    return next((source.path for source in files if source.name == use.file), None)
 
 
 def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:

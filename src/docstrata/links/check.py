@@ -53,5 +53,7 @@ def check_links(
         remarks += outside.remarks_on(site, uses, verdicts, options)
         states.update(verdict.state for verdict in verdicts.values())
     pages = [page for edition in site.editions.values() for page in edition.pages]
-    links = sum(len(page.links) for page in pages) + sum(len(e.nav_links) for e in site.editions.values())
+    links = sum(len(page.facts.links) for page in pages) + sum(
+        len(e.nav_links) for e in site.editions.values()
+    )
     return Outcome(trace(site, remarks), links, states)

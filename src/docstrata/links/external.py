@@ -59,8 +59,8 @@ def _unlinked_urls(sitemap: SiteMap) -> Iterator[Use]:
             if edition and (file := sources.named(edition, page.file)):
                 links = (link for part in sources.with_snippets(edition, file) for link in part.links)
                 bare = {link.destination for link in links if link.syntax == "bare"}
-                for url in sorted(bare - {link.destination for link in page.links}):
-                    yield Use(key, page, PageLink(url, url, "link", page.file))
+                for url in sorted(bare - {link.destination for link in page.facts.links}):
+                    yield Use(key, page, PageLink(url, url, "link"))
 
 
 def url_of(address: Address) -> str:

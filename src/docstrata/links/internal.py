@@ -12,9 +12,10 @@ from docstrata.findings import Finding
 from docstrata.links.addresses import Address, SiteMap, has_anchor, is_malformed
 from docstrata.links.anchors import fold
 from docstrata.links.candidates import Candidates, Target, spell
+from docstrata.links.doubts import doubtful_uses
 from docstrata.links.languages import as_one
 from docstrata.links.leaving import by_accident, kept_inside
-from docstrata.links.model import Remark, Spelling, Spot, Use, uses_of
+from docstrata.links.model import Remark, Spelling, Spot, Use
 from docstrata.links.options import LinkOptions, read_options
 from docstrata.links.tracing import trace
 from docstrata.links.validation import Validation
@@ -33,9 +34,8 @@ def remarks_on(site: Site, options: LinkOptions, ask_git: bool = False) -> Itera
     """git's history can only add mends. A build does without it, as its findings are cached by content."""
     candidates, validation = Candidates(SiteMap(site), ask_git), Validation(site.settings)
     elsewhere: set[str] = set()
-    for use in uses_of(site):
-        href = use.link.href
-        if href in elsewhere or (use.page and href[:1] == "#" and href[1:] in use.page.anchors):
+    for use in doubtful_uses(candidates.map, validation.has_levels):
+        if (href := use.link.href) in elsewhere:
             continue
         address = Address.of(href.strip())
         if candidates.map.is_own(address):
@@ -115,7 +115,7 @@ def _broken(
 def _broken_anchor(
     candidates: Candidates, use: Use, address: Address, key: str, page: BuiltPage
 ) -> Remark | None:
-    if has_anchor(page.anchors, address.anchor):
+    if has_anchor(page.facts.anchors, address.anchor):
         return None
     edition = candidates.map.sources_of(key)
     if edition and page.path in edition.pages and edition.pages[page.path].meta.get("template"):

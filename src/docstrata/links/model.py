@@ -1,10 +1,11 @@
 """The nouns of a link check: a link in use, its place in a source, and what there is to say of it."""
 
-import re
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate, count
+from operator import add
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,11 @@ class Use(NamedTuple):
     """Of the edition."""
     page: BuiltPage | None
     link: PageLink
+
+    @property
+    def file(self) -> str:
+        """The name of the source that it stands in."""
+        return self.link.file or (self.page.file if self.page else "")
 
     @property
     def is_rooted(self) -> bool:
@@ -45,7 +51,8 @@ class SourceFile:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
+        lines = self.text.replace("\r\n", " \n").replace("\r", "\n").split("\n")
+        return [0, *map(add, accumulate(map(len, lines[:-1])), count(1))]
 
     def place(self, link: Link) -> tuple[int, int]:
         """The line and column, without reading the whole text again for each of many links."""
@@ -100,10 +107,12 @@ class Fault(NamedTuple):
     rewrite: str = ""
 
 
-def uses_of(site: Site) -> Iterator[Use]:
+def uses_of(site: Site, where: Callable[[PageLink], object] | None = None) -> Iterator[Use]:
+    """`where` is asked once for all the pages that have the same links."""
+    chosen = cache(lambda facts: list(filter(where, facts.links)))
     for key, edition in site.editions.items():
         for page in edition.pages:
-            for link in page.links:
+            for link in chosen(page.facts):
                 yield Use(key, page, link)
-        for link in edition.nav_links:
+        for link in filter(where, edition.nav_links):
             yield Use(key, None, link)

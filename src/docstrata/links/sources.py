@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from docstrata import disk, limits
@@ -26,6 +26,8 @@ class Sources:
         self._settings = settings
         self._files: dict[str, SourceFile | None] = {}
         self._find_in_markdown = cache(markdown_reader(settings))
+        self._is_source = cache(partial(disk.is_source, project=settings.project))
+        self._real = cache(partial(_real_path, real_folder=cache(os.path.realpath)))
         self._locations: dict[int, dict[str, str]] = {}
         extensions = extensions_of(settings.config.values)
         self._has_snippets = settings.dialect == "mkdocs" and "pymdownx.snippets" in extensions
@@ -36,22 +38,25 @@ class Sources:
         if id(edition) not in self._locations:
             self._locations[id(edition)] = {source.name: source.location for source in edition.files.values()}
         if location := self._locations[id(edition)].get(name):
-            return self.read(Path(location), name, not version.ref)
+            return self._read(location, name, not version.ref)
         if version.ref and name.startswith(f"{version.ref}:"):
             return self.read(version.nav_file, name, False) if version.nav_file else None
         return self.read(self._settings.root / name, name, True)
 
     def read(self, path: Path, name: str, editable: bool) -> SourceFile | None:
+        if editable and not self._is_source(path):
+            return None
+        return self._read(str(path), name, editable)
+
+    def _read(self, location: str, name: str, editable: bool) -> SourceFile | None:
         """Two names of one file, through a symlink, give the same object, so it gets one edit."""
-        real = os.path.realpath(path)
-        if real not in self._files:
+        if (real := self._real(location)) not in self._files:
             self._files[real] = None
             # The build reports what is wrong with a file that it needs.
             with suppress(Failure):
-                if not editable or disk.is_source(real, self._settings.project):
-                    text = disk.decode(disk.read_bytes(real, name, limits.PAGE_BYTES), name)
-                    find = _NAV_READERS.get(path.suffix or path.name, self._find_in_markdown)
-                    self._files[real] = SourceFile(name, Path(real), text, editable, find)
+                text = disk.decode(disk.read_bytes(real, name, limits.PAGE_BYTES), name)
+                find = _NAV_READERS.get("." + location.rpartition(".")[2], self._find_in_markdown)
+                self._files[real] = SourceFile(name, Path(real), text, editable, find)
         return self._files[real]
 
     def with_snippets(self, edition: Edition, file: SourceFile) -> list[SourceFile]:
@@ -82,6 +87,12 @@ def markdown_reader(settings: Settings) -> Callable[[str], list[Link]]:
         return locate.find_links(text)
 
     return find_links
+
+
+def _real_path(location: str, real_folder: Callable[[str], str]) -> str:
+    """Following each folder of a path takes longer than reading the file."""
+    folder, name = os.path.split(location)
+    return os.path.realpath(location) if os.path.islink(location) else os.path.join(real_folder(folder), name)
 
 
 def _includes(file: SourceFile) -> bytes:

@@ -1,7 +1,5 @@
 """From remarks on built links to findings at their sources."""
 
-from dataclasses import replace
-
 from docstrata.built import Site
 from docstrata.findings import Finding, line_of
 from docstrata.links.languages import is_translated
@@ -27,8 +25,8 @@ def trace(site: Site, remarks: list[tuple[Use, Remark]]) -> list[Fault]:
             wishes.setdefault(spot, set()).add(wish)
     rewritten = {use.link.destination for use, remark in remarks if remark.rewrite}
     faulty = {(use.key, id(use.page), use.link) for use, _ in remarks}
-    for use in uses_of(site):
-        if use.link.destination in rewritten and (use.key, id(use.page), use.link) not in faulty:
+    for use in uses_of(site, lambda link: link.destination in rewritten) if rewritten else ():
+        if (use.key, id(use.page), use.link) not in faulty:
             for spot in locator.spots(use):
                 wishes.setdefault(spot, set()).add("")
     faults = (_fault(site, locator, use, remark, spot, wishes) for use, remark, spot in traced)
@@ -39,13 +37,15 @@ def _without_echoes(site: Site, remarks: list[tuple[Use, Remark]]) -> list[tuple
     """A page that is not translated is the default language's file. Elsewhere only its breaks are news."""
     if not any(is_translated(use.key) for use, _ in remarks):
         return remarks
-    files = {use.link.file for use in uses_of(site) if not is_translated(use.key)}
-    known = {(use.link.file, use.link.destination) for use, _ in remarks if not is_translated(use.key)}
+    own = [edition for key, edition in site.editions.items() if not is_translated(key)]
+    files = {page.file for edition in own for page in edition.pages if page.facts.links}
+    files |= {use.file for use in uses_of(site, lambda link: link.file) if not is_translated(use.key)}
+    known = {(use.file, use.link.destination) for use, _ in remarks if not is_translated(use.key)}
     return [
         (use, remark)
         for use, remark in remarks
-        if not (is_translated(use.key) and use.link.file in files)
-        or (remark.rule != "leaves-version" and (use.link.file, use.link.destination) not in known)
+        if not (is_translated(use.key) and use.file in files)
+        or (remark.rule != "leaves-version" and (use.file, use.link.destination) not in known)
     ]
 
 
@@ -57,25 +57,24 @@ def _fault(
     spot: Spot | None,
     wishes: dict[Spot, set[str]],
 ) -> Fault:
-    versions = (use.key.removesuffix("/"),) if use.key else ()
-    finding = Finding(use.link.file, 1, remark.message, 1, remark.severity, remark.rule, versions)
+    def finding(file: str, line: int, column: int, mend: str) -> Finding:
+        versions = (use.key.removesuffix("/"),) if use.key else ()
+        return Finding(file, line, remark.message, column, remark.severity, remark.rule, versions, mend)
+
     perhaps = f"perhaps {remark.rewrite.markdown}" if remark.rewrite and remark.rewrite.markdown else ""
     if spot is None:
         file = locator.file_of(use)
         line = line_of(file.text, use.link.destination) if file else 1
-        return Fault(replace(finding, line=line, mend=perhaps or remark.suggestion))
-    line, column = spot.file.place(spot.link)
-    finding = replace(finding, file=spot.file.name, line=line, column=column)
+        return Fault(finding(use.file, line, 1, perhaps or remark.suggestion))
+    place = spot.file.name, *spot.file.place(spot.link)
     wish = remark.rewrite.for_link(spot.link) if remark.rewrite else ""
     if not wish or wish == spot.link.destination:
-        return Fault(replace(finding, mend=remark.suggestion if wish else perhaps or remark.suggestion), spot)
+        return Fault(finding(*place, remark.suggestion if wish else perhaps or remark.suggestion), spot)
     if not spot.file.editable:
-        return Fault(replace(finding, mend=f"{wish} (by hand: this version is built from git)"), spot)
+        return Fault(finding(*place, f"{wish} (by hand: this version is built from git)"), spot)
     if len(wishes[spot]) > 1 or _hides_other_uses(site, spot):
-        return Fault(
-            replace(finding, mend=f"{wish} (by hand: other pages or versions share this link)"), spot
-        )
-    return Fault(replace(finding, mend=wish), spot, wish)
+        return Fault(finding(*place, f"{wish} (by hand: other pages or versions share this link)"), spot)
+    return Fault(finding(*place, wish), spot, wish)
 
 
 def _hides_other_uses(site: Site, spot: Spot) -> bool:

@@ -21,6 +21,10 @@ class Validation:
             if isinstance(level, str) and level in _SEVERITIES
         }
 
+    @property
+    def has_levels(self) -> bool:
+        return bool(self._levels)
+
     def apply(self, use: Use, remarks: list[Remark]) -> list[Remark]:
         """Remarks at the level that is set for their kind. A level may also object to a link that works."""
         if not self._levels or any(remark.rule == "leaves-version" for remark in remarks):

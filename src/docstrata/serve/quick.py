@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 
 from docstrata import urls
-from docstrata.built import Blob, BuiltEdition, BuiltPage
+from docstrata.built import Blob, BuiltEdition, BuiltPage, Facts
 from docstrata.cache import Cache
 from docstrata.catalog.model import LATEST, Catalog, Edition, Listed
 from docstrata.catalog.versions import list_versions
@@ -127,7 +127,7 @@ def _page_at(edition: Edition, file: str) -> str | None:
 def _outline(edition: Edition) -> BuiltEdition:
     """As much of a built version as its redirects depend on."""
     pages = tuple(
-        BuiltPage(path, page.source.name, page.url, "", (), frozenset(), (), _NOTHING)
+        BuiltPage(path, page.source.name, page.url, "", Facts.of((), (), ()), _NOTHING)
         for path, page in edition.pages.items()
     )
     files = dict.fromkeys([*edition.files, *(urls.file_of(page.url) for page in pages)], _NOTHING)

@@ -15,7 +15,7 @@ class _Unsaved(Cache):
     """What is learnt from one version must not replace, on disk, what was learnt from all."""
 
     def save(self, slot: str, key: str, value: Any) -> None:
-        self._loaded[slot] = key, value
+        self._loaded[slot] = key, value, 0
 
 
 class Sources:

@@ -57,7 +57,7 @@ def headings_json(catalog: Catalog, editions: Mapping[str, BuiltEdition], summar
         for page in edition.pages:
             if page.path in listed and not _is_excluded(catalog.editions[name].pages[page.path].meta):
                 found = pages.setdefault((page.url, page.title), {})
-                for key in [("", ""), *((h.id, h.title) for h in page.headings if h.level > 1)]:
+                for key in [("", ""), *((h.id, h.title) for h in page.facts.headings if h.level > 1)]:
                     if (runs := found.setdefault(key, [])) and runs[-1][1] >= index - 1:
                         runs[-1][1] = index
                     else:

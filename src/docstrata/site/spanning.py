@@ -109,5 +109,10 @@ def _lists(job: Job, built: BuiltEdition) -> _Lists:
         files[folder + LLMS] = _llms(job, built, folder, "")
     canonical = [job.canonical.get(page.path, version.url + page.url) for page in pages if not version.hidden]
     searched = [page.meta.get("search") for page in job.edition.pages.values()]
-    outline = version.name, canonical, searched, [(page.url, page.title, page.headings) for page in pages]
+    outline = (
+        version.name,
+        canonical,
+        searched,
+        [(page.url, page.title, page.facts.outline) for page in pages],
+    )
     return _Lists(files, canonical, disk.digest(repr(outline)))

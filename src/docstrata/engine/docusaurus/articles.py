@@ -63,7 +63,7 @@ class DocusaurusArticles:
         shared: dict[str, Blob] = {}
         links = tuple(
             PageLink(
-                ref.destination, self._resolve(page, ref, shared), ref.kind, self._name(page, ref.origin)
+                ref.destination, self._resolve(page, ref, shared), ref.kind, self._partial(page, ref.origin)
             )
             for ref in document.references
         )
@@ -74,7 +74,9 @@ class DocusaurusArticles:
             html = html.replace("</h1>", f"</h1>\n<p data-chrome><small>{escape(str(byline))}</small></p>", 1)
         if DOC_CARDS in html:
             html = html.replace(DOC_CARDS, self._cards(page))
-        findings = tuple(replace(f, file=self._name(page, f.file)) for f in document.findings)
+        findings = tuple(
+            replace(f, file=self._partial(page, f.file) or page.source.name) for f in document.findings
+        )
         article = Article(
             html, title, page.meta, document.headings, document.anchors, links, sections, shared, findings
         )
@@ -112,9 +114,9 @@ class DocusaurusArticles:
             raise _placed(failure, page, posixpath.basename(origin)) from None
         return source.digested_text() if source else None
 
-    def _name(self, page: Page, origin: str) -> str:
+    def _partial(self, page: Page, origin: str) -> str:
         source = self.targets.find_file(page, origin) if origin else None
-        return (source or page.source).name
+        return source.name if source else ""
 
     def _cards(self, page: Page) -> str:
         places = [pair for sidebar in self.job.edition.sidebars.values() for pair in walk(sidebar)]

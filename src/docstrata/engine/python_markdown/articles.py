@@ -92,10 +92,9 @@ class MarkdownArticles:
     def article(self, page: Page, file: File, files: Files) -> Article:
         document, sections, meta, fixed = self._documents.get(self, page)
         resolve = pages._RelativePathTreeprocessor(file, files, self._config).path_to_url
-        name = page.source.name
-        links = [PageLink(url, resolve(url), kind, name) for url, kind, _ in document.references]
+        links = [PageLink(url, resolve(url), kind) for url, kind, _ in document.references]
         html = document.html(link.href for link in links)
-        links += [PageLink(url, url, kind, name) for url, kind, _ in fixed]
+        links += [PageLink(url, url, kind) for url, kind, _ in fixed]
         article = Article(
             html, document.title, meta, document.headings, document.anchors, tuple(links), sections
         )
