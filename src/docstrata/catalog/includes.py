@@ -30,7 +30,8 @@ class Includes:
 
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._settings, self._cache = settings, cache
-        self._known: dict[str, _Facts] = cache.load("includes") or {}
+        self._slot = f"includes/{settings.language}"
+        self._known: dict[str, _Facts] = cache.load(self._slot) or {}
         self._used: dict[str, _Facts] = {}
         self._outside: dict[str, Source | None] = {}
         self._snippets = extensions_of(settings.config.values).get("pymdownx.snippets")
@@ -56,7 +57,7 @@ class Includes:
 
     def save(self) -> None:
         if self._used.keys() != self._known.keys():
-            self._cache.save("includes", "", self._used)
+            self._cache.save(self._slot, "", self._used)
 
     def _snippets_of(self, edition: Edition, page: Source) -> list[Source]:
         is_appended = isinstance(self._snippets, dict) and self._snippets.get("auto_append")

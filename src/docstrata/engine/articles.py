@@ -12,6 +12,8 @@ from docstrata.engine.documents import SearchSection
 from docstrata.engine.job import Job
 from docstrata.findings import Finding
 
+H1 = "<h1"
+"""Material adds a title to an article that lacks this."""
 _IMAGE = re.compile(r'(<img\b[^<>]*?\ssrc=")([^"]*)')
 
 

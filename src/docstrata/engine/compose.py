@@ -1,6 +1,6 @@
 """Take each version from the cache, or have it composed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from docstrata import disk
@@ -18,6 +18,8 @@ from docstrata.progress import Progress
 
 _KEEP_PACKS_SECONDS = 600
 _KEEP_DOCUMENTS_SECONDS = 30 * 86400
+_WORTH_PATCHING = 50
+"""Edited pages. More are rendered sooner on all cores."""
 
 
 def compose_all(composer: Composer, jobs: Sequence[Job], progress: Progress) -> dict[str, BuiltEdition]:
@@ -26,16 +28,17 @@ def compose_all(composer: Composer, jobs: Sequence[Job], progress: Progress) -> 
     settings, cache = jobs[0].settings, jobs[0].cache
     overrides = all_overrides(settings, cache)
     theme_key = disk.digest(repr([(path, source.digest) for path, source in overrides.items()]))
-    templates = (source.text() for path, source in overrides.items() if path.endswith(".html"))
+    templates = [source.text() for path, source in overrides.items() if path.endswith(".html")]
     is_cached = composer.is_tuned and not any(
         "build_date_utc" in text or "update_date" in text for text in templates
     )
     digests = Digests(cache, PACKS)
     done = {job.version.name: _load(job, theme_key, digests) if is_cached else None for job in jobs}
-    stale = _from_both_ends([job for job in jobs if not done[job.version.name]])
+    stale = [job for job in jobs if not (stored := done[job.version.name]) or stored.texts != job.texts]
     faults: list[Finding] = []
     if stale:
-        for job, result in composer.compose(stale, progress):
+        # The user's templates may read anything of any page.
+        for job, result in _renewed(composer, stale, {} if templates else done.copy(), progress):
             if isinstance(result, Failure):
                 faults += of_version(result.findings, job.version)
             else:
@@ -47,10 +50,24 @@ def compose_all(composer: Composer, jobs: Sequence[Job], progress: Progress) -> 
     digests.save()
     if faults:
         raise Failure(*faults)
-    stored = {job.version.name: (job.version, done[job.version.name]) for job in jobs}
+    entries = {job.version.name: (job.version, done[job.version.name]) for job in jobs}
     return {
-        name: replace(entry.edition, version=version) for name, (version, entry) in stored.items() if entry
+        name: replace(entry.edition, version=version) for name, (version, entry) in entries.items() if entry
     }
+
+
+def _renewed(
+    composer: Composer, jobs: list[Job], before: Mapping[str, Stored | None], progress: Progress
+) -> Iterator[tuple[Job, Stored | Failure]]:
+    earlier = [(job, stored) for job in jobs if (stored := before.get(job.version.name))]
+    new_texts = {text for job, stored in earlier for text in set(job.texts).difference(stored.texts)}
+    patched = set()
+    for job, stored in earlier if len(new_texts) <= _WORTH_PATCHING else ():
+        if result := composer.patched(job, stored):
+            patched.add(job.version.name)
+            yield job, result
+    if rest := [job for job in jobs if job.version.name not in patched]:
+        yield from composer.compose(_from_both_ends(rest), progress)
 
 
 def _from_both_ends(jobs: list[Job]) -> list[Job]:

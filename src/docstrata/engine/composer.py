@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from docstrata import disk, urls
 from docstrata.built import BuiltEdition
 from docstrata.cache import Cache
+from docstrata.catalog.model import Page
+from docstrata.engine.articles import Article
 from docstrata.engine.documents import Documents, Renderer
 from docstrata.engine.job import Job
 from docstrata.engine.pack import Pack, packs_of
@@ -36,6 +38,8 @@ class Stored(NamedTuple):
     edition: BuiltEdition
     reads: dict[str, str | None]
     packs: set[str]
+    texts: tuple[str, ...]
+    front_matter: str
 
 
 class Composer:
@@ -108,10 +112,30 @@ class Composer:
             if type(failure) is not Failure:
                 raise
             return failure
-        blobs = [*edition.files.values(), *edition.shared.values()]
-        facts = job.key + repr((job.reads, edition.findings)) + "".join(blob.digest for blob in blobs)
-        key = disk.digest(facts + (edition.not_found.digest if edition.not_found else ""))
-        return Stored(replace(edition, key=key), job.reads, packs_of(job.cache, blobs))
+        return _stored(job, edition)
+
+    def patched(self, job: Job, before: Stored) -> Stored | None:
+        """A version in which only pages' texts have changed. None if it takes composing."""
+        from docstrata.engine.composed import Composed
+        from docstrata.engine.patch import NeedsComposing, patch
+
+        if job.front_matter != before.front_matter:
+            return None
+        pairs = zip(job.edition.pages, before.texts, job.texts, strict=True)
+        edited = {path: old for path, old, new in pairs if old != new}
+        if self._is_docusaurus:
+            from docstrata.engine.docusaurus.articles import DocusaurusArticles
+
+            article_of: Callable[[Page], Article] = DocusaurusArticles(job, self._documents).article
+        else:
+            article_of = self._engine().markdown_articles(job)
+        try:
+            with Pack(job.cache) as pack:
+                patch(job, before.edition, edited, article_of, output := Composed(job, pack, self._documents))
+        except NeedsComposing:
+            return None
+        job.reads.update(before.reads | job.reads)
+        return _stored(job, output.finished())
 
     def _engine(self) -> "Tuned":
         if self._tuned is None:
@@ -170,3 +194,10 @@ class Composer:
             output.add_page(
                 path, urls.file_of(page.url), page.url, article.title or "", article, article.html
             )
+
+
+def _stored(job: Job, edition: BuiltEdition) -> Stored:
+    blobs = [*edition.files.values(), *edition.shared.values(), *filter(None, [edition.not_found])]
+    facts = [job.key, *job.texts, repr((job.reads, edition.findings)), *(blob.digest for blob in blobs)]
+    edition = replace(edition, key=disk.digest("".join(facts)))
+    return Stored(edition, job.reads, packs_of(job.cache, blobs), job.texts, job.front_matter)

@@ -43,6 +43,7 @@ class Job:
 
     @cached_property
     def key(self) -> str:
+        """Of all but the pages' own texts."""
         edition, version = self.edition, self.version
         nav_file = version.nav_file and disk.read_bytes(version.nav_file, version.nav_file.name)
         facts = (
@@ -52,8 +53,18 @@ class Job:
             [page.url for page in edition.pages.values()],
             (self.canonical, list(self.static), self.lent, self.dropped),
         )
-        files = "".join(f"{path}\0{source.name}\0{source.digest}" for path, source in edition.files.items())
-        return disk.digest(repr(facts) + files)
+        files = [f"{path}\0{source.name}\0" for path, source in edition.files.items()]
+        others = [source.digest for path, source in edition.files.items() if path not in edition.pages]
+        return disk.digest("".join([repr(facts), *files, *others]))
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        """The digest of each page."""
+        return tuple([page.source.digest for page in self.edition.pages.values()])
+
+    @cached_property
+    def front_matter(self) -> str:
+        return disk.digest(repr([page.meta for page in self.edition.pages.values()]))
 
     def read_outside(self, location: str, limit: int | None = limits.PAGE_BYTES) -> bytes | None:
         """A file that a page includes from beyond its version's folder, or None if there is none."""

@@ -14,6 +14,7 @@ from mkdocs.structure.pages import Page
 
 from docstrata.built import Blob
 from docstrata.cache import Cache
+from docstrata.catalog import model
 from docstrata.engine import config as configuration
 from docstrata.engine.articles import Article
 from docstrata.engine.composed import Composed
@@ -30,7 +31,7 @@ from docstrata.engine.logs import logged
 from docstrata.engine.overrides import override_files, template_failure
 from docstrata.findings import Failure
 from docstrata.settings import Settings
-from docstrata.theme.paths import CHANGES_FILE
+from docstrata.theme.paths import CHANGES_FILE, SEARCH_INDEX
 
 _SEARCH_ATTRIBUTE = re.compile(r'\s?data-search-\w+="[^"]+"')
 Shown = tuple[Page, Navigation, Article]
@@ -94,7 +95,7 @@ class Tuned:
             for path, content in self._layout.extra_files.items():
                 output.add(path, content)
             if self._search and not only:
-                output.add("search/search_index.json", self._search_index(shown))
+                output.add(SEARCH_INDEX, self._search_index(shown))
         except Exception as error:
             if isinstance(error, Failure | OSError) and not isinstance(error, jinja2.TemplateError):
                 raise
@@ -118,17 +119,7 @@ class Tuned:
         from docstrata.engine.python_markdown.titles import plain_title
 
         config, edition = self.config, job.edition
-        unlisted = [
-            File(path, config.docs_dir, config.site_dir, config.use_directory_urls) for path in edition.files
-        ]
-        listed = [
-            file for file in unlisted if file.src_uri in edition.pages or not file.is_documentation_page()
-        ]
-        borrowed = [
-            File(path, None, config.site_dir, False) for path in output.files if path not in edition.files
-        ]
-        files = Files([*sorted(listed, key=file_sort_key), *borrowed])
-        set_exclusions(files, config)
+        listed, files = self._files(job)
         output.add_sources(edition.files[f.src_uri] for f in listed if not f.is_documentation_page())
         nav = get_navigation(files, config)
         output.nav_links = nav_links(job, nav)
@@ -148,13 +139,41 @@ class Tuned:
                     document, _, meta, _ = self._documents.get(articles, source)
                     page.meta, page._title_from_render = dict(meta), document.title
                 continue
-            article = articles.article(source, file, files)
+            article = articles.article(source, files)
             page.edit_url = edit_url(job, config, source.source)
             if config.theme.custom_dir:
                 page.read_source(config)
             page.meta, page.content, page._title_from_render = dict(article.meta), article.html, article.title
             page.toc = table_of_contents(article.headings)
             yield page, nav if job.version.name else _NO_SIDEBAR, article
+
+    def markdown_articles(self, job: Job) -> Callable[[model.Page], Article]:
+        """For single pages in the mkdocs dialect, with no navigation or template."""
+        from docstrata.engine.python_markdown.articles import MarkdownArticles
+
+        configuration.point_at(job, self.config)
+        articles, (_, files) = MarkdownArticles(job, self._documents, self.config), self._files(job)
+
+        def article(page: model.Page) -> Article:
+            with logged(lambda _: (job.settings.file.name, 1)):
+                return articles.article(page, files)
+
+        return article
+
+    def _files(self, job: Job) -> tuple[list[File], Files]:
+        """The version's own files, and those together with the ones that it borrows."""
+        config, edition = self.config, job.edition
+        unlisted = [
+            File(path, config.docs_dir, config.site_dir, config.use_directory_urls) for path in edition.files
+        ]
+        listed = [
+            file for file in unlisted if file.src_uri in edition.pages or not file.is_documentation_page()
+        ]
+        paths = dict.fromkeys(source.path for source in (*self._overrides, *job.lent.values()))
+        borrowed = [File(path, None, config.site_dir, False) for path in paths if path not in edition.files]
+        files = Files([*sorted(listed, key=file_sort_key), *borrowed])
+        set_exclusions(files, config)
+        return listed, files
 
     def _search_index(self, shown: list[Shown]) -> str:
         assert self._search is not None

@@ -5,8 +5,6 @@ from urllib.parse import quote
 
 from docstrata.built import Blob
 
-INDEX = "search/search_index.json"
-
 
 def joined_index(own: Blob, latest: Blob, folder: str) -> Blob:
     index = json.loads(own.read())

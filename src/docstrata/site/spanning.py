@@ -13,10 +13,10 @@ from docstrata.site.changes_page import changes_page
 from docstrata.site.history import headings_json
 from docstrata.site.llms import LLMS, llms_txt
 from docstrata.site.redirects import redirect_page
-from docstrata.site.root_search import INDEX, joined_index
+from docstrata.site.root_search import joined_index
 from docstrata.site.sitemap import sitemap
 from docstrata.site.summaries import Summaries
-from docstrata.theme.paths import CHANGES_FILE, HISTORY
+from docstrata.theme.paths import CHANGES_FILE, HISTORY, SEARCH_INDEX
 from docstrata.theme.words import words_of
 
 
@@ -75,10 +75,12 @@ def spanning_files(
         beneath[LLMS] = cache.remember(
             f"llms/{scope}", shown.key + repr(job.version), lambda: _llms(job, shown, latest, latest)
         )
-        if "" in editions and INDEX in editions[""].files:
-            indexes = editions[""].files[INDEX], shown.files[INDEX]
+        if "" in editions and SEARCH_INDEX in editions[""].files:
+            indexes = editions[""].files[SEARCH_INDEX], shown.files[SEARCH_INDEX]
             key = latest + "".join(index.digest for index in indexes)
-            above[INDEX] = cache.remember(f"root search/{scope}", key, lambda: joined_index(*indexes, latest))
+            above[SEARCH_INDEX] = cache.remember(
+                f"root search/{scope}", key, lambda: joined_index(*indexes, latest)
+            )
     return Spanning(beneath, above)
 
 

@@ -112,6 +112,8 @@ class DocusaurusArticles:
             source = self.targets.find_file(page, origin)
         except Failure as failure:
             raise _placed(failure, page, posixpath.basename(origin)) from None
+        if source and source.path in self.job.edition.pages:
+            self.job.reads[source.location] = source.digest  # An edit to it shows in another page too.
         return source.digested_text() if source else None
 
     def _partial(self, page: Page, origin: str) -> str:

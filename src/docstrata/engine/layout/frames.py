@@ -7,6 +7,7 @@ from typing import Any
 
 from mkdocs.structure.pages import Page
 
+from docstrata.engine.articles import H1
 from docstrata.engine.layout.stencil import hole
 from docstrata.theme.context import is_landing, markdown_url
 
@@ -18,7 +19,6 @@ UNREAD_META = {
 }
 """Front matter that no template reads. Any other key makes a shape of its own."""
 _WRITTEN_META = ("title", "description", "byline")
-H1 = "<h1"
 
 
 def shows_place(features: list[str]) -> bool:

@@ -14,10 +14,11 @@ from mkdocs.utils import get_relative_url
 
 from docstrata import disk
 from docstrata.cache import Cache
+from docstrata.engine.articles import H1
 from docstrata.engine.job import Job
 from docstrata.engine.layout import sidebar, templates
 from docstrata.engine.layout.contents import headings_of
-from docstrata.engine.layout.frames import H1, Probe, shows_place
+from docstrata.engine.layout.frames import Probe, shows_place
 from docstrata.engine.layout.large_sidebar import PRUNE, LargeSidebar, NamedSidebar, is_large
 from docstrata.engine.layout.stencil import Stencil, hole, is_hole
 from docstrata.engine.layout.urls import Linker

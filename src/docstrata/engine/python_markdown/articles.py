@@ -89,7 +89,8 @@ class MarkdownArticles:
     def sections(self, html: str) -> tuple[SearchSection, ...]:
         return sections_of(html)
 
-    def article(self, page: Page, file: File, files: Files) -> Article:
+    def article(self, page: Page, files: Files) -> Article:
+        file = files.src_uris[page.source.path]
         document, sections, meta, fixed = self._documents.get(self, page)
         resolve = pages._RelativePathTreeprocessor(file, files, self._config).path_to_url
         links = [PageLink(url, resolve(url), kind) for url, kind, _ in document.references]
