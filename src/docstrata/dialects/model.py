@@ -58,5 +58,7 @@ class Document:
     """The digest of the text of each file that was asked for, by origin; None where it was missing."""
 
     def html(self, urls: Iterable[str]) -> str:
-        values = [*(escape(url, quote=False).replace('"', "&quot;") for url in urls), ""]
-        return "".join(part + value for part, value in zip(self.parts, values, strict=True))
+        pieces = [""] * (2 * len(self.parts) - 1)
+        pieces[::2] = self.parts
+        pieces[1::2] = [escape(url, quote=False).replace('"', "&quot;") for url in urls]
+        return "".join(pieces)

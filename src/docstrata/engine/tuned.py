@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -29,6 +28,7 @@ from docstrata.engine.layout.pages import Layout
 from docstrata.engine.layout.urls import Linker
 from docstrata.engine.logs import logged
 from docstrata.engine.overrides import override_files, template_failure
+from docstrata.engine.search_index import SearchIndex
 from docstrata.findings import Failure
 from docstrata.settings import Settings
 from docstrata.theme.paths import CHANGES_FILE, SEARCH_INDEX
@@ -47,10 +47,8 @@ class Tuned:
         self._assets = theme_assets(cache, settings.to_top + settings.prefix)
         self._overrides = override_files(settings, cache)
         search: Any = self.config.plugins.get("material/search")
-        self._search = search if search and search.config.enabled else None
         try:
-            if self._search:
-                self._search.on_config(self.config)
+            self._search = SearchIndex(search, self.config) if search and search.config.enabled else None
         except jinja2.TemplateError as error:
             raise template_failure(settings, error, settings.file.name) from None
 
@@ -95,7 +93,7 @@ class Tuned:
             for path, content in self._layout.extra_files.items():
                 output.add(path, content)
             if self._search and not only:
-                output.add(SEARCH_INDEX, self._search_index(shown))
+                output.add(SEARCH_INDEX, self._search.of((page, article) for page, _, article in shown))
         except Exception as error:
             if isinstance(error, Failure | OSError) and not isinstance(error, jinja2.TemplateError):
                 raise
@@ -174,17 +172,6 @@ class Tuned:
         files = Files([*sorted(listed, key=file_sort_key), *borrowed])
         set_exclusions(files, config)
         return listed, files
-
-    def _search_index(self, shown: list[Shown]) -> str:
-        assert self._search is not None
-        index = self._search.search_index
-        index.entries = []
-        for page, _, article in shown:
-            if not (page.meta.get("search") or {}).get("exclude"):
-                for anchor, title, text in article.sections:
-                    section = SimpleNamespace(id=anchor, title=[] if title is None else [title], text=[text])
-                    index.create_entry_for_section(section, (), page.url, page)
-        return str(index.generate_search_index(None))
 
 
 _NO_SIDEBAR = Navigation([], [])

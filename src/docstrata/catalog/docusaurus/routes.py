@@ -4,6 +4,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -44,19 +45,23 @@ def is_index(path: str) -> bool:
 
 def doc_page(source: Source, meta: Mapping[str, Any]) -> Page:
     """A page of a version."""
-    *folders, name = source.path.rpartition(".")[0].split("/")
-    if has_numbers(meta):
-        *folders, name = (split_number(part)[1] for part in (*folders, name))
     own_id, slug = text_field(source, meta, "id"), text_field(source, meta, "slug")
     if "/" in own_id or own_id in (".", ".."):
         cause = f"the id {own_id!r} must be a plain name; the page's folder is put before it"
         raise _fault(source, "id", cause, "to choose the whole URL, use `slug`")
+    page_id, path = _id_and_path(source.path, own_id, slug, has_numbers(meta))
+    return Page(source, page_id, page_url(source, path, "slug" if slug else "id"), meta)
+
+
+@lru_cache(1 << 14)
+def _id_and_path(file: str, own_id: str, slug: str, numbered: bool) -> tuple[str, str]:
+    *folders, name = file.rpartition(".")[0].split("/")
+    if numbered:
+        *folders, name = (split_number(part)[1] for part in (*folders, name))
     page_id = "/".join([*folders, own_id or name])
     if slug:
-        path = posixpath.join("/".join(folders), unquote(slug))
-    else:
-        path = "/".join(folders) if is_index(source.path) else page_id
-    return Page(source, normal(page_id), page_url(source, path, "slug" if slug else "id"), meta)
+        return normal(page_id), posixpath.join("/".join(folders), unquote(slug))
+    return normal(page_id), "/".join(folders) if is_index(file) else page_id
 
 
 def plain_page(source: Source, meta: Mapping[str, Any]) -> Page:
@@ -74,6 +79,7 @@ def page_url(source: Source, path: str, key: str) -> str:
         raise _fault(source, key, str(error), "give the page a plain `slug`") from None
 
 
+@lru_cache(1 << 14)
 def url_of(path: str) -> str:
     """A path as a page's URL within its version. Raises ValueError for one that cannot be that."""
     url = normal(posixpath.normpath(path.lstrip("/")))

@@ -1,6 +1,7 @@
 """An article cut at its headings, in the form that Material's search takes."""
 
 import re
+from functools import lru_cache
 from html import unescape
 
 from docstrata.engine.documents import SearchSection
@@ -33,6 +34,7 @@ def sections_of(html: str) -> tuple[SearchSection, ...]:
     return tuple(sections)
 
 
+@lru_cache(1 << 10)
 def by_character(sections: tuple[SearchSection, ...]) -> tuple[SearchSection, ...]:
     """Chinese has no spaces between words, so only the start of a phrase could be found."""
 

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from docstrata import disk, urls
@@ -40,7 +41,9 @@ class Targets:
         target = path[1:] if is_literal else self._target(page, path, reference, shared)
         if target is None:
             return written
-        return quote(urls.relative(target, self._root + page.url), safe="/@+,=~!$&'()*;") + suffix
+        if target.startswith(root := self._root):
+            return _href(target[len(root) :], page.url) + suffix
+        return _href(target, root + page.url) + suffix
 
     def from_site(self, path: str) -> str:
         """A path from the site's root, with the slash that a page's URL ends in."""
@@ -115,5 +118,11 @@ class Targets:
         return path
 
 
+@lru_cache(1 << 14)
+def _href(target: str, start: str) -> str:
+    return quote(urls.relative(target, start), safe="/@+,=~!$&'()*;")
+
+
+@lru_cache(1 << 14)
 def _beside(file: str, path: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(file), path))

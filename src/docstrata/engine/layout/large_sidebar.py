@@ -1,13 +1,11 @@
 """The sidebar of a large version. Whole on every page, it would grow with the square of the pages."""
 
 import json
-from collections.abc import Callable
 from typing import Any
 
 from mkdocs.structure.nav import Navigation
-from mkdocs.structure.pages import Page
 
-from docstrata.engine.layout.sidebar import Sidebar
+from docstrata.engine.layout.sidebar import Sidebar, View
 from docstrata.engine.layout.stencil import Stencil, hole
 from docstrata.settings import Settings
 
@@ -47,31 +45,24 @@ class LargeSidebar(NamedSidebar):
             output = output.replace("<nav ", f'<nav data-sidebar="{hole("url", self._file)}" ', 1)
         return super()._cut(output, path)
 
-    def _list(self, name: str, page: Page | None, content: Callable[[str, str], str]) -> str:
-        paths = self._lists[name]
-        above = (self._places.get(id(item), ("", 0)) for item in ([page, *page.ancestors] if page else []))
-        at = next((index for holder, index in above if holder == name), None)
+    def _list(self, view: View, name: str) -> str:
+        paths, at = self._lists[name], self._active(view, name)
         parent = self._entries[paths[0]][2]
         if at is None and parent is not None and not parent.active:
             start, end = 0, _ELSEWHERE
         else:
             start = max(0, min((at or 0) - _AROUND_THE_PAGE, len(paths) - 2 * _AROUND_THE_PAGE))
             end = start + 2 * _AROUND_THE_PAGE + 1
-        entries = [content("entry", path) for path in paths[start:end]]
-        if start:
-            entries.insert(0, self._more(paths, 0, start - 1, start - 1, content))
-        if end < len(paths):
-            entries.append(self._more(paths, end, len(paths) - 1, end, content))
-        return "".join(entries)
+        before = self._more(view, paths, 0, start - 1, start - 1) if start else ""
+        after = self._more(view, paths, end, len(paths) - 1, end) if end < len(paths) else ""
+        return before + self._run(view, name, start, end) + after
 
-    def _more(
-        self, paths: list[str], first: int, last: int, near: int, content: Callable[[str, str], str]
-    ) -> str:
+    def _more(self, view: View, paths: list[str], first: int, last: int, near: int) -> str:
         item = self._entries[paths[near]][0]
         while item.children:
             item = item.children[0]
         return (
             f'<li class="md-nav__item" data-entry="{paths[first]}" data-last="{paths[last]}">'
-            f'<a href="{content("url", getattr(item, "url", ""))}" class="md-nav__link">'
+            f'<a href="{self._url(getattr(item, "url", ""), view.url)}" class="md-nav__link">'
             f'<span class="md-ellipsis">… +{last - first + 1}</span></a></li>'
         )

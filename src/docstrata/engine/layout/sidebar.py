@@ -1,9 +1,9 @@
 """Material's sidebar, with each entry rendered once for each state that it can be in."""
 
-import posixpath
 from collections.abc import Callable
+from functools import partial
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 from mkdocs.structure.nav import Navigation, _get_by_type
@@ -24,6 +24,18 @@ RECURSION = {
 }
 
 
+class View(NamedTuple):
+    """The page that the sidebar is filled for."""
+
+    url: str
+    page: Page | None
+    contents: str
+    place: str
+    """Equal for pages that have the same links to all others."""
+    trail: list[Any]
+    """The page and the sections above it."""
+
+
 class Sidebar:
     def __init__(
         self,
@@ -40,8 +52,8 @@ class Sidebar:
         self._lists: dict[str, list[str]] = {}
         self._places: dict[int, tuple[str, int]] = {}
         self._stencils: dict[tuple[str, bool, bool], Stencil] = {}
-        self._plain: dict[tuple[bool, bool], str] = {}
-        self._closed: dict[tuple[str, bool, str], str] = {}
+        self._plain: dict[tuple[bool, bool], Stencil] = {}
+        self._closed: dict[tuple[str, bool, str], dict[int, str]] = {}
         self._top = self._cut(
             env.get_template("stencil/partials/nav.html").render(self._context | {"page": None}), ""
         )
@@ -53,30 +65,42 @@ class Sidebar:
         """For the page that is active, at `url`."""
         # Pages in one folder have the same links to all others, unless one of those lies below the page.
         is_leaf = url.endswith("/") and url not in self._folders
-        place = posixpath.dirname(url[:-1]) + "/*" if is_leaf else url
+        place = url[:-1].rpartition("/")[0] + "/*" if is_leaf else url
+        trail = [page, *page.ancestors] if page else []
+        return self._top.fill(partial(self._content, View(url, page, contents, place, trail)))
 
-        def content(kind: str, value: str) -> str:
-            if kind == "url":
-                return self._url(value, url)
-            if kind == "contents":
-                return contents
-            if kind == "list":
-                return self._list(value, page, content)
-            item, _, parent = self._entries[value]
-            is_open = parent is not None and parent.active
-            if item.active:
-                return self._stencil(value, page, is_open).fill(content)
-            if (key := (value, is_open, place)) not in self._closed:
-                self._closed[key] = self._stencil(value, page, is_open).fill(content)
-            return self._closed[key]
-
-        return self._top.fill(content)
+    def _content(self, view: View, kind: str, value: str) -> str:
+        if kind == "url":
+            return self._url(value, view.url)
+        return view.contents if kind == "contents" else self._list(view, value)
 
     def _cut(self, output: str, path: str) -> Stencil:
         return Stencil(output)
 
-    def _list(self, name: str, page: Page | None, content: Callable[[str, str], str]) -> str:
-        return "".join(content("entry", path) for path in self._lists[name])
+    def _list(self, view: View, name: str) -> str:
+        return self._run(view, name, 0, len(self._lists[name]))
+
+    def _run(self, view: View, name: str, start: int, end: int) -> str:
+        """A stretch of a list's entries. All but the active one are the same for the page's neighbours."""
+        paths = self._lists[name]
+        is_open = (parent := self._entries[paths[0]][2]) is not None and parent.active
+        if (closed := self._closed.get(key := (name, is_open, view.place))) is None:
+            closed = self._closed[key] = {}
+        active, entries = self._active(view, name), []
+        for index in range(start, min(end, len(paths))):
+            if index == active:
+                entry = self._entry(view, paths[index], is_open)
+            elif (entry := closed.get(index, "")) == "":
+                entry = closed[index] = self._entry(view, paths[index], is_open)
+            entries.append(entry)
+        return "".join(entries)
+
+    def _active(self, view: View, name: str) -> int | None:
+        """The position in a list of the entry that leads to the page."""
+        for item in view.trail:
+            if (place := self._places.get(id(item))) and place[0] == name:
+                return place[1]
+        return None
 
     def _note(self, item: Any, path: str, level: int, parent: Any = None) -> str:
         """A whole list of entries is one hole, which stands where its first entry would."""
@@ -88,32 +112,32 @@ class Sidebar:
             paths.append(path)
         return hole("list", name) if path == paths[0] else ""
 
-    def _plain_entry(self, item: Any, is_shown: bool) -> str:
+    def _entry(self, view: View, path: str, is_open: bool) -> str:
+        item, level, parent = self._entries[path]
+        page = view.page
+        if not item.children and _is_plain(item):
+            url = self._url(item.url, view.url)
+            values = {"path": path, "title": str(item.title), "target": url, "contents": view.contents}
+            return self._plain_entry(item, item is page).fill(lambda kind, _: values[kind])
+        if item is page or (page and page.is_index and page.parent is item):
+            macros: Any = self._macros.make_module(self._context | {"page": page})
+            stencil = self._cut(macros.render(item, path, level, parent), path)
+        elif (key := (path, item.active, is_open and bool(item.children))) in self._stencils:
+            stencil = self._stencils[key]
+        else:
+            stencil = self._stencils[key] = self._cut(self._idle.render(item, path, level, parent), path)
+        return stencil.fill(partial(self._content, view))
+
+    def _plain_entry(self, item: Any, is_shown: bool) -> Stencil:
         """Entries that have only a title and a URL differ in nothing else."""
-        toc = list(item.toc) if is_shown else []
+        toc = item.toc.items if is_shown else []
         has_contents = bool(toc and (toc[0].level != 1 or toc[0].children))
         if (key := (is_shown, has_contents)) not in self._plain:
             contents = [SimpleNamespace(level=2)] * has_contents
             probe = SimpleNamespace(title=hole("title"), url=hole("target"), active=is_shown, toc=contents)
             macros: Any = self._macros.make_module(self._context | {"page": probe if is_shown else None})
-            self._plain[key] = macros.render(probe, "", 1)
-        return (
-            self._plain[key]
-            .replace(hole("target"), hole("url", item.url))
-            .replace(hole("title"), str(item.title))
-        )
-
-    def _stencil(self, path: str, page: Page | None, is_open: bool) -> Stencil:
-        item, level, parent = self._entries[path]
-        if not item.children and _is_plain(item):
-            return self._cut(self._plain_entry(item, item is page), path)
-        if item is page or (page and page.is_index and page.parent is item):
-            macros: Any = self._macros.make_module(self._context | {"page": page})
-            return self._cut(macros.render(item, path, level, parent), path)
-        key = path, item.active, is_open and bool(item.children)
-        if key not in self._stencils:
-            self._stencils[key] = self._cut(self._idle.render(item, path, level, parent), path)
-        return self._stencils[key]
+            self._plain[key] = self._cut(macros.render(probe, "", 1), hole("path"))
+        return self._plain[key]
 
 
 def _is_plain(item: Any) -> bool:
