@@ -97,6 +97,7 @@ def test_the_switcher_keeps_page_and_version_and_search_is_in_the_language(site,
         tab.goto(home + "docs/next/moved/")
         switch("zh-Hans", "zh-Hans/docs/next/banjia/")
         tab.locator(".md-search__input").press_sequentially("调度")
+        tab.keyboard.press("End")  # Material searches when a key is let go, and those letters have none.
         tab.wait_for_selector(".md-search-result__link[href*='/zh-Hans/docs/next/setup/']")
         tab.keyboard.press("Escape")
         switch("en", "docs/next/moved/")
