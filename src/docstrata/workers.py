@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from docstrata.findings import Failure, UsageError
@@ -91,6 +92,24 @@ def run_jobs(
         for process in running.values():
             process.kill()
             process.join()
+
+
+@contextmanager
+def beside(work: Callable[[], object]) -> Iterator[Callable[[], None]]:
+    """Work that only fills the cache, in a forked process. It gives a function that waits for its end."""
+    import multiprocessing
+
+    def quietly() -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        with suppress(OSError):  # Whoever needs the result meets the same fault.
+            work()
+
+    (process := multiprocessing.get_context("fork").Process(target=quietly)).start()
+    try:
+        yield process.join
+    finally:
+        process.kill()
+        process.join()
 
 
 def _finish(process: Any, reader: Any) -> None:

@@ -13,7 +13,7 @@ from mkdocs.structure.files import File
 from pygments.lexers import get_lexer_by_name
 from pymdownx import highlight
 
-from docstrata.engine.layout import frames, sidebar
+from docstrata.engine.layout import frames, holed
 from docstrata.engine.layout.assets import MATERIAL
 
 
@@ -42,6 +42,7 @@ def test_the_search_index_takes_what_we_pass():
     takes = search.SearchIndex.create_entry_for_section, search.SearchIndex.generate_search_index
     parameters = [list(inspect.signature(function).parameters) for function in takes]
     assert parameters == [["self", "section", "toc", "url", "page"], ["self", "prev"]]
+    assert {"context", "skip", "data"} <= vars(search.Parser()).keys()
 
 
 def test_private_attributes_exist():
@@ -69,7 +70,7 @@ def test_highlighting_has_what_we_remember_and_replace():
 
 
 def test_the_sidebars_templates_recurse_where_we_cut_them():
-    for name, calls in sidebar.RECURSION.items():
+    for name, calls in holed.RECURSION.items():
         assert [(MATERIAL / name).read_text().count(call) for call in calls] == [1] * len(calls)
 
 

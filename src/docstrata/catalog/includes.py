@@ -17,6 +17,8 @@ _IMPORT = re.compile(
     r"""\b(?:from|require\()\s*+['"]"""
     r"""(?:!*+raw-loader!((?:\.|@site/)[^'"\n]++)|((?:\.|@site/)[^'"\n]+\.(?:mdx?|json)))['"]"""
 )
+_ENDING = re.compile(r"""\.(?:mdx?|json)['"]""")
+"""Far quicker to seek, as it starts with a fixed character."""
 
 
 class _Facts(NamedTuple):
@@ -99,7 +101,7 @@ class Includes:
 
 def imports_of(text: str) -> tuple[str, ...]:
     """The partials, data and raw files that a page in the docusaurus dialect names, as written."""
-    may_import = "import" in text or "raw-loader!" in text
+    may_import = ("import" in text and _ENDING.search(text)) or "raw-loader!" in text
     return tuple(raw or module for raw, module in _IMPORT.findall(text)) if may_import else ()
 
 

@@ -4,6 +4,7 @@ import gc
 import importlib
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -20,7 +21,7 @@ from docstrata.engine.visibility import is_transparent
 from docstrata.findings import Failure
 from docstrata.progress import Progress
 from docstrata.settings import Settings
-from docstrata.workers import run_jobs
+from docstrata.workers import beside, run_jobs
 
 if TYPE_CHECKING:
     from docstrata.engine.composed import Composed
@@ -54,19 +55,33 @@ class Composer:
         self._renderers: dict[int, Renderer] = {}
         self._uncollected = 0
         self._code: list[Path | None] = []
+        self._await_templates: Callable[[], None] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_tuned": None, "_renderers": {}}
+        return vars(self) | {"_tuned": None, "_renderers": {}, "_await_templates": None}
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        """With an empty cache, another core compiles the templates while this one imports MkDocs."""
+
+        def compile_templates() -> None:
+            from docstrata.engine.layout.holed import compile_common
+
+            compile_common(self._cache)
+
+        with beside(compile_templates) if self.is_tuned and self._needs_mkdocs else nullcontext() as wait:
+            self._await_templates = wait
+            yield
 
     def load(self, until: Callable[[], bool] = lambda: False) -> None:
-        """Import and compile all that does not depend on the pages. A later call goes on from `until`."""
+        """Import all that does not depend on the pages. A later call goes on from `until`."""
         importlib.import_module("docstrata.engine.composed")
         if self._is_docusaurus:
             importlib.import_module("docstrata.dialects.docusaurus.render")
         if not self.is_tuned:
             importlib.import_module("docstrata.engine.stock")
         elif self._needs_mkdocs and not until():
-            self._engine().compile(until)
+            self._engine()
 
     def compose(self, jobs: Sequence[Job], progress: Progress) -> Iterator[tuple[Job, Stored | Failure]]:
         self._jobs = jobs
@@ -75,7 +90,7 @@ class Composer:
             total, count = sum(map(len, batches)), 0
             drawing = [_DIAGRAMS] if self._settings.has_diagrams else []
             shared = [*drawing, *batches] if total >= _WORTH_WORKERS else []
-            for batch, _ in run_jobs(self._render, shared, meanwhile=self.load):
+            for batch, _ in run_jobs(self._render, shared, meanwhile=self._prepare):
                 if batch:
                     progress("Rendering pages", count := count + len(batch), total)
         else:
@@ -87,6 +102,13 @@ class Composer:
         for count, (index, result) in enumerate(results, 1):
             progress("Composing versions", count, len(jobs))
             yield jobs[index], result
+
+    def _prepare(self) -> None:
+        self.load()
+        if self._await_templates:
+            self._await_templates()
+        if self._needs_mkdocs:
+            self._engine().compile()
 
     def _compose(self, index: int) -> Stored | Failure:
         from docstrata.engine.composed import Composed

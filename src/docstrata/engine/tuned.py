@@ -52,10 +52,10 @@ class Tuned:
         except jinja2.TemplateError as error:
             raise template_failure(settings, error, settings.file.name) from None
 
-    def compile(self, until: Callable[[], bool]) -> None:
+    def compile(self) -> None:
         """Before workers are forked, so that they need not. Composing reports a faulty template."""
         with suppress(jinja2.TemplateError, UnicodeError):
-            self._layout.compile(until)
+            self._layout.compile()
 
     def compose(self, job: Job, output: Composed, only: str | None = None) -> None:
         """`only` is the path of one page, which a preview wants without the rest of its version."""

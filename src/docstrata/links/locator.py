@@ -47,13 +47,13 @@ class Locator:
         return spots
 
     def _evident(self, use: Use) -> list[Spot]:
-        """Reading MDX takes as long as rendering it, and is not needed if a search leaves no doubt.
+        """Reading a page's Markdown is slow, and is not needed if a search leaves no doubt.
 
         That is so if the destination stands in the file only as `](destination)`, and just as often as the
         page links to it.
         """
         link, file = use.link, self.file_of(use)
-        if self._map.site.settings.dialect != "docusaurus" or not (use.page and file and link.destination):
+        if self._sources.has_snippets or not (use.page and file and link.destination):
             return []
         if len(use.page.facts.links) > _LINKS_WORTH_A_SEARCH:
             return []

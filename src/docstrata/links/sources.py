@@ -30,7 +30,7 @@ class Sources:
         self._real = cache(partial(_real_path, real_folder=cache(os.path.realpath)))
         self._locations: dict[int, dict[str, str]] = {}
         extensions = extensions_of(settings.config.values)
-        self._has_snippets = settings.dialect == "mkdocs" and "pymdownx.snippets" in extensions
+        self.has_snippets = settings.dialect == "mkdocs" and "pymdownx.snippets" in extensions
 
     def named(self, edition: Edition, name: str) -> SourceFile | None:
         """The file that findings call so. None if it cannot be read, as for a page that a plugin made."""
@@ -62,7 +62,7 @@ class Sources:
     def with_snippets(self, edition: Edition, file: SourceFile) -> list[SourceFile]:
         """A page and the files that it includes as Markdown, at any depth, but not those shown as code."""
         found, version = [file], edition.version
-        if not self._has_snippets or file.find_links is not self._find_in_markdown:
+        if not self.has_snippets or file.find_links is not self._find_in_markdown:
             return found
 
         def read(relative: str) -> bytes | None:

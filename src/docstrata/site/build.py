@@ -2,6 +2,7 @@
 
 import mmap
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from docstrata import disk, urls
@@ -49,9 +50,14 @@ def _build(
 ) -> Site:
     versions = list_versions(settings, published)
     composer = Composer(settings, cache, draft)
-    catalog = _catalog(settings, cache, published, composer, draft)
-    jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
-    editions = _with_links(settings, chrome_of(settings), compose_all(composer, jobs, progress))
+    is_cold = cache.is_empty() and can_fork()
+    with composer.compiling() if is_cold else nullcontext():
+        if is_cold:
+            catalog = _first_catalog(settings, cache, published, composer, draft)
+        else:
+            catalog = read_catalog(settings, cache, published)
+        jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
+        editions = _with_links(settings, chrome_of(settings), compose_all(composer, jobs, progress))
     static = {
         path: Blob(source.digest, source.size, source.location) for path, source in catalog.static.items()
     }
@@ -77,13 +83,10 @@ def _build(
     return Site(settings, catalog, versions, editions, files, redirects, findings, key)
 
 
-def _catalog(
+def _first_catalog(
     settings: Settings, cache: Cache, published: Sequence[Listed], composer: Composer, draft: bool
 ) -> Catalog:
     """With an empty cache the composer is sure to be needed, so it loads while another core reads."""
-    if not (cache.is_empty() and can_fork()):
-        return read_catalog(settings, cache, published)
-
     is_read = mmap.mmap(-1, 1)  # Shared with the forked reader.
 
     def read(published: Sequence[Listed]) -> Catalog:

@@ -4,7 +4,7 @@ import json
 import os
 import posixpath
 import sys
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from docstrata import disk
@@ -12,8 +12,12 @@ from docstrata.built import Blob, Site
 from docstrata.cache import Cache
 from docstrata.locks import clear, workspace
 from docstrata.site.output_guard import MANIFEST, check_contents, check_place
-from docstrata.site.staging import Stamp, stage, stamp_of
+from docstrata.site.staging import stage
 from docstrata.site.swap import is_fixed, recover, replace_contents, replace_folder, swap
+from docstrata.site.trees import Stamp, delete_most, stamps_in
+
+_LARGE = 20_000
+"""Files. Going through more takes longer than starting workers."""
 
 
 def write_site(site: Site, folder: Path, cache: Cache, approve: Callable[[], object] = lambda: None) -> int:
@@ -25,11 +29,11 @@ def write_site(site: Site, folder: Path, cache: Cache, approve: Callable[[], obj
     check_place(site.settings, folder)
     files = {**site.files, MANIFEST: Blob.of(json.dumps(sorted(site.files), indent=0))}
     work = (folder if is_fixed(folder) else folder.parent) / f".{folder.name}{disk.DRAFT}"
-    spared = {work.name, "lost+found"}
+    spared, is_large = {work.name, "lost+found"}, len(files) > _LARGE
     with workspace(work):
         recover(folder, work / "aside")
         clear(work)
-        stamps = dict(_stamps(str(folder), "", spared)) if folder.exists() else {}
+        stamps = stamps_in(folder, spared, is_large) if folder.exists() else {}
         written: dict[str, tuple[str, Stamp]] = cache.load(f"output/{folder}") or {}
         intact = {path: digest for path, (digest, stamp) in written.items() if stamps.get(path) == stamp}
         if len(intact) != len(stamps):
@@ -44,6 +48,8 @@ def write_site(site: Site, folder: Path, cache: Cache, approve: Callable[[], obj
             replace_folder(new, folder / part)
         elif work.parent == folder or not swap(new, folder, work / "aside"):
             _replace_contents(folder, new, stamps.keys() | files.keys(), spared)
+        if is_large and new.exists():
+            delete_most(new)
         stamps |= staged
         cache.save(
             f"output/{folder}", "", {path: (blob.digest, stamps[path]) for path, blob in files.items()}
@@ -79,14 +85,3 @@ def _replace_contents(folder: Path, new: Path, old_and_new: set[str], spared: se
     new.with_suffix(".json").replace(folder / MANIFEST)
     replace_contents(new, folder, {*spared, MANIFEST})
     (new / MANIFEST).replace(folder / MANIFEST)
-
-
-def _stamps(folder: str, prefix: str, spared: Container[str] = ()) -> Iterator[tuple[str, Stamp]]:
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name in spared:
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                yield from _stamps(entry.path, f"{prefix}{entry.name}/")
-            else:
-                yield prefix + entry.name, stamp_of(entry.stat(follow_symlinks=False))

@@ -12,16 +12,11 @@ from typing import Any, BinaryIO
 from docstrata import urls
 from docstrata.built import Blob
 from docstrata.findings import Failure
+from docstrata.site.trees import Stamp, stamp_of
 from docstrata.workers import run_jobs
 
-Stamp = tuple[int, int, int]
 _FILES_IN_BATCH = 250
 _WORTH_WORKERS = 1000
-
-
-def stamp_of(stat: os.stat_result) -> Stamp:
-    """Without the change time, which linking alters."""
-    return stat.st_size, stat.st_mtime_ns, stat.st_ino
 
 
 def stage(
@@ -54,9 +49,10 @@ def _write(old: str, new: str, batch: bytes) -> dict[str, Stamp]:
         _make_folder(new, path.rpartition("/")[0], made)
         if is_changed or not _link(f"{old}/{path}", f"{new}/{path}"):
             try:
-                with open(f"{new}/{path}", "xb") as file:
-                    file.write(read())
-                    file.flush()
+                with open(f"{new}/{path}", "xb", buffering=0) as file:
+                    rest = read()
+                    while rest:
+                        rest = rest[file.write(rest) :]
                     stamps[path] = stamp_of(os.fstat(file.fileno()))
             except FileExistsError:
                 cause = "and another file of the site differ only in letter case, which this disk ignores"
@@ -73,11 +69,11 @@ def _with_readers(entries: list[Any]) -> Iterator[tuple[str, bool, Callable[[], 
         packs: dict[str, BinaryIO] = {}
         for path, is_changed, *fields in entries:
             blob = Blob(*fields)
-            if not (is_changed and blob.offset and isinstance(blob.source, str)):
+            if not (is_changed and blob.offset and blob.size < 1 << 30 and isinstance(blob.source, str)):
                 yield path, is_changed, blob.read
                 continue
             if blob.source not in packs:
-                packs[blob.source] = stack.enter_context(open(blob.source, "rb"))
+                packs[blob.source] = stack.enter_context(open(blob.source, "rb", buffering=0))
             yield path, is_changed, partial(blob.read_from, packs[blob.source])
 
 

@@ -16,7 +16,7 @@ from docstrata import disk
 from docstrata.cache import Cache
 from docstrata.engine.articles import H1
 from docstrata.engine.job import Job
-from docstrata.engine.layout import sidebar, templates
+from docstrata.engine.layout import holed, sidebar, templates
 from docstrata.engine.layout.contents import headings_of
 from docstrata.engine.layout.frames import Probe, shows_place
 from docstrata.engine.layout.large_sidebar import PRUNE, LargeSidebar, NamedSidebar, is_large
@@ -27,28 +27,7 @@ from docstrata.theme.context import template_values
 _IN_SIDEBAR = {
     f"partials/{name}.html" for name in ("nav", "nav-item", "toc", "toc-item", "logo", "source", "language")
 }
-_ON_EVERY_PAGE = (
-    *("header", "footer", "content", "tags", "actions", "source-file", "feedback", "comments", "icons"),
-    *("logo", "palette", "search", "source", "copyright", "language", "languages/en", "toc-item"),
-    *("javascripts/base", "javascripts/content", "integrations/analytics", "docstrata"),
-)
 _REMEMBERED = 5000
-_HOLES = {"partials/nav.html": "sidebar", "partials/toc.html": "contents"}
-
-
-class _StencilLoader(jinja2.BaseLoader):
-    """Puts holes where the sidebar and the contents belong, and has the originals below `stencil/`."""
-
-    def __init__(self, loader: jinja2.BaseLoader) -> None:
-        self._loader = loader
-
-    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, Any, Any]:
-        if template in _HOLES:
-            return f"{{{{ hole({_HOLES[template]!r}) }}}}", None, None
-        source, file, is_current = self._loader.get_source(environment, template.removeprefix("stencil/"))
-        for call, replacement in sidebar.RECURSION.get(template.removeprefix("stencil/"), {}).items():
-            source = source.replace(call, replacement)
-        return source, file, is_current
 
 
 class Layout:
@@ -60,7 +39,7 @@ class Layout:
         templates.install(config.theme, cache, self._url_filter)
         self._plain = config.theme.get_env()
         self._holed = config.theme.get_env()
-        self._holed.loader = _StencilLoader(templates.Loader(config.theme.dirs))
+        self._holed.loader = holed.Loader(config.theme.dirs)
         self._holed.globals["hole"] = hole
         custom = config.theme.custom_dir
         overrides = set(jinja2.FileSystemLoader(custom).list_templates()) if custom else set()
@@ -72,14 +51,8 @@ class Layout:
         self._common_frames: dict[object, Stencil] = {}
         self._features: list[str] = config.theme["features"] or []
 
-    def compile(self, until: Callable[[], bool]) -> None:
-        names = ["main.html", "base.html", "material/base.html", "material/partials/source.html", "404.html"]
-        names += [f"partials/{name}.html" for name in _ON_EVERY_PAGE]
-        names += [f"stencil/partials/{name}.html" for name in ("nav", "nav-item", "toc")]
-        for name in names:
-            if until():
-                return
-            self._holed.get_template(name)
+    def compile(self) -> None:
+        holed.load_common(self._holed)
 
     def start(self, job: Job, linker: Linker, files: Sequence[File]) -> None:
         self._linker, self._files = linker, files

@@ -11,18 +11,6 @@ from mkdocs.structure.pages import Page
 
 from docstrata.engine.layout.stencil import Stencil, hole
 
-RECURSION = {
-    # In Material's own templates, each call that renders an entry becomes a hole, as do the contents.
-    "partials/nav.html": {
-        '{% import "partials/nav-item.html" as item with context %}': "",
-        "item.render(nav_item,": "entry(nav_item,",
-    },
-    "partials/nav-item.html": {
-        "{{ render(item,": "{{ entry(item,",
-        '{% include "partials/toc.html" %}': "{{ contents }}",
-    },
-}
-
 
 class View(NamedTuple):
     """The page that the sidebar is filled for."""

@@ -3,14 +3,16 @@
 import os
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
-from mkdocs.theme import Theme
 
 from docstrata import disk
 from docstrata.cache import Cache
 from docstrata.engine.layout.assets import MATERIAL, OWN
+
+if TYPE_CHECKING:
+    from mkdocs.theme import Theme
 
 _ORIGINAL = "material/"
 """`{% extends "material/base.html" %}` reaches Material's own file, whatever overrides it."""
@@ -75,26 +77,31 @@ class _Bytecode(jinja2.BytecodeCache):
         self._cache.save(f"template/{bucket.key}", "", bucket.bytecode_to_string())
 
 
-def install(theme: Theme, cache: Cache, url_filter: Callable[[Any, Any], str]) -> None:
+def install(theme: "Theme", cache: Cache, url_filter: Callable[[Any, Any], str]) -> None:
     """Make every environment that MkDocs or a plugin asks this theme for one of ours."""
     stock = theme.get_env
 
     def get_env() -> jinja2.Environment:
         env = stock()
-        env.loader, env.bytecode_cache = Loader(theme.dirs), _Bytecode(cache)
-        env.optimized = False  # Folding constants costs more than it saves in the few times that we render.
-        script_tag, stock_url = env.filters["script_tag"], env.filters["url"]
-
-        @jinja2.pass_context
-        def url(context: Any, value: Any) -> str:
-            return url_filter(context, value)
-
-        @jinja2.pass_context
-        def script(context: Any, value: Any) -> Any:
-            tag = str(script_tag(context, value))
-            return tag.replace(f'"{stock_url(context, value)}"', f'"{url_filter(context, value)}"', 1)
-
-        env.filters |= {"url": url, "script_tag": script}
+        env.loader = Loader(theme.dirs)
+        adapt(env, cache, url_filter)
         return env
 
     theme.get_env = get_env  # type: ignore[method-assign]
+
+
+def adapt(env: jinja2.Environment, cache: Cache, url_filter: Callable[[Any, Any], str]) -> None:
+    env.bytecode_cache = _Bytecode(cache)
+    env.optimized = False  # Folding constants costs more than it saves in the few times that we render.
+    script_tag, stock_url = env.filters["script_tag"], env.filters["url"]
+
+    @jinja2.pass_context
+    def url(context: Any, value: Any) -> str:
+        return url_filter(context, value)
+
+    @jinja2.pass_context
+    def script(context: Any, value: Any) -> Any:
+        tag = str(script_tag(context, value))
+        return tag.replace(f'"{stock_url(context, value)}"', f'"{url_filter(context, value)}"', 1)
+
+    env.filters |= {"url": url, "script_tag": script}
