@@ -12,12 +12,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import cycle
 from pathlib import Path
 
 import peers
 
 Command = Sequence[str | Path]
 CORES = os.cpu_count() or 1
+HEADING = "\n## "
+PEERS = ("hugo", "linkchecker", "lychee", "mike", "zensical")
 
 # Tools are sought beside this Python first, and commits need no identity of the user's.
 ENV = {
@@ -47,7 +50,7 @@ class Bench:
     """The site's mkdocs.yml. Nothing is written beside it."""
     folder: Path
     runs: int
-    with_peers: bool = True
+    without: Sequence[str] = ()
     results: list[Result] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -68,10 +71,10 @@ class Bench:
 
     def has(self, tool: str) -> bool:
         """Whether to run a peer. One that is not installed is named, and left out."""
-        if self.with_peers and not shutil.which(tool, path=ENV["PATH"]):
+        if tool not in self.without and not shutil.which(tool, path=ENV["PATH"]):
             print(f"{tool} is not on PATH, so it is left out", file=sys.stderr)
             return False
-        return self.with_peers
+        return tool not in self.without
 
     def measure(
         self,
@@ -147,6 +150,12 @@ def largest_page(docs: Path) -> Path:
     return max(docs.rglob("*.md"), key=lambda path: (path.stat().st_size, path))
 
 
-def edit(page: Path) -> None:
+def edit(page: Path, start: str = "") -> None:
     """Add one word that the page has never had."""
-    page.write_bytes(page.read_bytes() + f"\nword{time.time_ns()}\n".encode())
+    page.write_bytes(page.read_bytes() + f"\n{start}word{time.time_ns()}\n".encode())
+
+
+def edits(docs: Path, start: str = "") -> Callable[[], None]:
+    """Each call edits another page, from the largest down: a page's first edit changes its history too."""
+    pages = cycle(sorted(docs.rglob("[!_]*.md"), key=lambda path: (-path.stat().st_size, path)))
+    return lambda: edit(next(pages), start)

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from generate import generate
-from harness import Bench, Result
+from harness import PEERS, Bench, Result
 
 JOBS = sorted(path.stem for path in (Path(__file__).parent / "jobs").glob("*.py"))
 
@@ -19,6 +19,7 @@ def main() -> None:
     parser.add_argument("--job", action="append", choices=JOBS, help="run only this job; may be repeated")
     parser.add_argument("--runs", type=int, default=3, help="runs to take the median of")
     parser.add_argument("--no-peers", action="store_true", help="time docstrata alone")
+    parser.add_argument("--without", action="append", choices=PEERS, default=[], help="leave out this peer")
     made_up = parser.add_argument_group("the made-up site")
     made_up.add_argument("--versions", type=int, default=10)
     made_up.add_argument("--pages", type=int, default=80)
@@ -29,7 +30,7 @@ def main() -> None:
         folder = Path(temporary)
         shape = options.versions, options.pages, options.dialect, options.edited
         config = options.config.resolve() if options.config else generate(folder / "source", *shape)
-        bench = Bench(config, folder, options.runs, not options.no_peers)
+        bench = Bench(config, folder, options.runs, PEERS if options.no_peers else options.without)
         for job in options.job or JOBS:
             importlib.import_module(f"jobs.{job}").run(bench)
     print(table(bench.results), "", *bench.notes, sep="\n")

@@ -1,8 +1,11 @@
 """Cold builds and rebuilds."""
 
+from pathlib import Path
+
 import peers
-from harness import CORES, Bench, edit, largest_page, remove
+from harness import CORES, HEADING, Bench, edits
 from harness import run as run_command
+from repository import start_repository
 
 from docstrata.settings import load_settings
 
@@ -20,18 +23,13 @@ def run(bench: Bench) -> None:
             work, "Hugo", [peers.hugo_site(bench.plain, bench.folder / "hugo")], ["hugo", "-d", "site"]
         )
 
-    page = largest_page(load_settings(site / "mkdocs.yml").docs_dir)
-    bench.measure("Rebuild, no change", "docstrata", [(site, BUILD)])
-    bench.measure("Rebuild, one edit", "docstrata", [(site, BUILD)], before=lambda: edit(page))
+    _rebuilds(bench, "docstrata", site, BUILD, load_settings(site / "mkdocs.yml").docs_dir)
     if not bench.has("zensical"):
         return
 
     name, one = next(iter(bench.plain.items()))
-    zensical, tool = ["zensical", "build"], "Zensical, one version"
-    run_command(one, zensical)
-    bench.measure("Rebuild, no change", tool, [(one, zensical)])
-    page = largest_page(one / "docs")
-    bench.measure("Rebuild, one edit", tool, [(one, zensical)], before=lambda: edit(page))
+    zensical = ["zensical", "build"]
+    _rebuilds(bench, "Zensical, one version", one, zensical, one / "docs")
 
     work = "Cold build, mkdocs dialect"
     bench.measure_cold(
@@ -50,15 +48,18 @@ def run(bench: Bench) -> None:
     bench.measure_cold(work, "Zensical", [one], zensical)
 
 
+def _rebuilds(bench: Bench, tool: str, site: Path, command: list[str], docs: Path) -> None:
+    run_command(site, command)
+    bench.measure("Rebuild, no change", tool, [(site, command)])
+    bench.measure("Rebuild, one edit", tool, [(site, command)], before=edits(docs))
+    bench.measure("Rebuild, a new heading", tool, [(site, command)], before=edits(docs, HEADING))
+
+
 def _mike(bench: Bench, work: str) -> None:
     repository = bench.folder / "plain"
-
-    def fresh() -> None:
-        remove(repository / ".git")
-        run_command(repository, ["git", "init", "-q"])
-        run_command(repository, ["git", "commit", "-q", "--allow-empty", "-m", "Start"])
-
     deploys = [
         (repository, ["mike", "deploy", "-F", p / "mkdocs.yml", name]) for name, p in bench.plain.items()
     ]
-    bench.measure(work, "mike, a deploy for each version", deploys, before=fresh, runs=1)
+    bench.measure(
+        work, "mike, a deploy for each version", deploys, before=lambda: start_repository(repository), runs=1
+    )

@@ -1,17 +1,12 @@
-"""Link checks, within the site and of other sites, and the crawl, beside lychee and LinkChecker."""
+"""Link checks, within the site and of other sites, beside lychee."""
 
-import re
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import takewhile
-from pathlib import Path
 
-from harness import ENV, Bench, remove
+from harness import Bench, remove
 from harness import run as run_command
 
 from docstrata.settings import load_settings
@@ -20,14 +15,11 @@ CHECK = ["docstrata", "links", "check"]
 URLS_BY_HOST = [186, 50, 30, 20, 15, 10, 10, *[5] * 8, *[3] * 10, *[2] * 12, *[1] * 19]
 """434 URLs on 56 hosts: as on a real site, one host has many and most have few."""
 REPLY_SECONDS = 0.1
-_LINKCHECKER = "[checking]\nthreads=2\nmaxrequestspersecond=100000\nrobotstxt=0\nresultcachesize=10000000\n"
-"""As `links crawl` sets it for loopback. By default it would keep to ten requests a second."""
 
 
 def run(bench: Bench) -> None:
     _internal(bench)
     _external(bench)
-    _crawl(bench)
 
 
 def _internal(bench: Bench) -> None:
@@ -69,37 +61,6 @@ def _external(bench: Bench) -> None:
         if bench.has("lychee"):
             limits = ["--host-concurrency", "10", "--host-request-interval", "50ms"]
             bench.measure(work, "lychee", [(site, ["lychee", "--no-progress", *limits, "docs/index.md"])])
-
-
-def _crawl(bench: Bench) -> None:
-    """All start from the same pages, and none asks another host. docstrata's time includes a rebuild."""
-    site, work = bench.copy("crawl"), "Crawl the served site"
-    run_command(site, ["docstrata", "build"], codes=(0, 1))
-    bench.measure(work, "docstrata", [(site, ["docstrata", "links", "crawl"])], codes=(0, 1), runs=1)
-    if not bench.has("linkchecker"):
-        return
-    with _served(site) as urls:
-        (site / "urls").write_text("\n".join(urls))
-        (site / "linkcheckerrc").write_text(_LINKCHECKER)
-        direct = ["env", "no_proxy=*", "NO_PROXY=*", f"XDG_CONFIG_HOME={site}", f"XDG_DATA_HOME={site}"]
-        # Without --check-extern, it only reads the spelling of a link to another host.
-        linkchecker = ["sh", "-c", "exec linkchecker -f linkcheckerrc --no-status --stdin < urls"]
-        bench.measure(work, "LinkChecker", [(site, [*direct, *linkchecker])], codes=(0, 1), runs=1)
-        if bench.has("lychee"):
-            only_here = ["--exclude", ".*", "--include", f"^{re.escape(urls[0])}"]
-            lychee = ["lychee", "--no-progress", "--host-request-interval", "0ms", "--files-from", "urls"]
-            tool = "lychee, which follows no link further"
-            bench.measure(work, tool, [(site, [*direct, *lychee, *only_here])], codes=(0, 2), runs=1)
-
-
-@contextmanager
-def _served(site: Path) -> Iterator[list[str]]:
-    """The URLs of the root and of each page, on the server that `links crawl` uses."""
-    command = [sys.executable, Path(__file__).parents[1] / "host.py", site / "mkdocs.yml"]
-    with subprocess.Popen(command, env=ENV, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as host:
-        if not (urls := list(takewhile(bool, map(str.strip, host.stdout)))):
-            raise SystemExit(f"{site} could not be served")
-        yield urls
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
+import memory
 from harness import ENV, Bench, Result, edit, largest_page, remove, size_of
 from repository import commit_all
 
@@ -91,7 +92,7 @@ def _long_session(bench: Bench, site: Path, file: Path, path: str, folder: str) 
             if count in (LONG_SESSION // 5, LONG_SESSION):
                 wall, size = statistics.median(times[-50:]), size_of([site / ".cache"])
                 work = f"Serve, after {count} saves"
-                bench.record(Result(work, "docstrata", wall, None, _memory(process.pid), size))
+                bench.record(Result(work, "docstrata", wall, None, memory.of_tree(process.pid), size))
 
 
 @contextmanager
@@ -133,15 +134,3 @@ def _get(port: int, path: str) -> bytes:
         return b""
     finally:
         connection.close()
-
-
-def _memory(pid: int) -> float:
-    """Of a process and its children together, in MB."""
-    tasks = Path(f"/proc/{pid}/task").iterdir()
-    children = [int(child) for task in tasks for child in _read(task / "children").split()]
-    pages = int(_read(Path(f"/proc/{pid}/statm")).split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(map(_memory, children))
-
-
-def _read(path: Path) -> str:
-    return path.read_text() if path.exists() else ""

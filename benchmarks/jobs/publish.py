@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness import Bench, edit, largest_page, remove
+from harness import Bench, edits, remove
 from repository import start_repository
 
 from docstrata.settings import load_settings
@@ -13,19 +13,18 @@ PUBLISH = ["docstrata", "publish"]
 
 def run(bench: Bench) -> None:
     site = bench.copy("publish")
-    page = largest_page(load_settings(site / "mkdocs.yml").docs_dir)
+    docs = load_settings(site / "mkdocs.yml").docs_dir
     bench.measure(FIRST, "docstrata", [(site, PUBLISH)], before=lambda: _new_repository(site))
-    bench.measure(EDIT, "docstrata", [(site, PUBLISH)], before=lambda: edit(page))
+    bench.measure(EDIT, "docstrata", [(site, PUBLISH)], before=edits(docs))
     bench.measure(LIST, "docstrata", [(site, ["docstrata", "version", "list"])], runs=3 * bench.runs)
     if not bench.has("mike"):
         return
 
     deploys = [(folder, ["mike", "deploy", name]) for name, folder in bench.plain.items()]
     unreleased = deploys[0][0]
-    page = largest_page(unreleased / "docs")
     tool = "mike, a deploy for each version"
     bench.measure(FIRST, tool, deploys, before=lambda: _new_repository(bench.folder / "plain"), runs=1)
-    bench.measure(EDIT, "mike", deploys[:1], before=lambda: edit(page))
+    bench.measure(EDIT, "mike", deploys[:1], before=edits(unreleased / "docs"))
     bench.measure(LIST, "mike", [(unreleased, ["mike", "list"])], runs=3 * bench.runs)
     remove(*(folder / "site" for folder in bench.plain.values()))
 

@@ -86,3 +86,13 @@ def test_an_output_folder_that_cannot_be_moved_gets_new_contents(site, tmp_path,
             site.run("build")
             assert snapshot(top / "site") == snapshot(site.site)
         assert (top / "site/lost+found").is_dir()
+
+
+def test_a_large_folder_is_checked_and_replaced_like_a_small_one(project):
+    static = {f"static/{n % 3}/{n % 40}/{n}.txt": str(n) for n in range(20_001)}
+    project.configure(static="static").write(static | {"docs/index.md": "# Home"}).run("build")
+    project.write({"site/1/7/7.txt": "Scribbled on", "docs/index.md": "# Home\n\n## New"}).run("build")
+    assert (project.site / "1/7/7.txt").read_text() == "7"
+    assert sum(1 for _ in project.site.glob("*/*/*.txt")) == len(static)
+    assert not list(project.root.glob(".site*"))
+    assert "2/8/mine.txt" in project.write({"site/2/8/mine.txt": "Mine"}).run("build", code=2).stderr
