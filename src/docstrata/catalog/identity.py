@@ -2,8 +2,11 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
+from docstrata import disk
+from docstrata.cache import Cache
 from docstrata.catalog.model import Edition, Page
 
 _ALIKE = 0.5
@@ -11,10 +14,32 @@ _ALIKE_WITH_SAME_NAME = 0.3
 _COMMON_IN_PAGES = 3
 _SAMPLE = 20
 _NO_CONTENT = {"", "---", "```", ":::", "{", "}", "},", "]", "<!--", "-->"}
+_Moves = dict[str, str]
 
 
-def same_pages(editions: Sequence[Edition]) -> dict[str, int]:
+def identity_of(editions: Sequence[Edition], cache: Cache, slot: str) -> dict[str, int]:
     """A number for each page's path, shared by the paths that one page has had. Oldest edition first."""
+    keys = {
+        id(e): disk.digest(
+            "".join([f"{path}{page.id}{page.source.digest}" for path, page in e.pages.items()])
+        )
+        for e in editions
+    }
+
+    def moves(
+        older: Edition, gone: list[str], newer: Edition, arrived: list[str], same_name: float
+    ) -> _Moves:
+        """They take reading pages, and an edit changes them for two pairs of versions at most."""
+        if not gone or not arrived:
+            return {}
+        key = repr((keys[id(older)], gone, keys[id(newer)], arrived))
+        find = partial(_moves, older, gone, newer, arrived, same_name)
+        return cache.remember(f"{slot}/{newer.version.name}/{same_name}", key, find)
+
+    return cache.remember(slot, repr(list(keys.values())), lambda: _same_pages(editions, moves))
+
+
+def _same_pages(editions: Sequence[Edition], find_moves: Callable[..., _Moves]) -> dict[str, int]:
     parents: dict[str, str] = {}
     first_seen: dict[str, int] = {}
     by_id: dict[str, str] = {}
@@ -40,7 +65,7 @@ def same_pages(editions: Sequence[Edition]) -> dict[str, int]:
         gone = [path for path in gone if root(path) not in present]
         before = {root(path) for path in older.pages}
         arrived = [path for path in edition.pages if root(path) not in before]
-        moves = _moves(older, gone, edition, arrived)
+        moves = find_moves(older, gone, edition, arrived, _ALIKE_WITH_SAME_NAME)
         # A move may take two releases: one adds the copy, and a later one drops the original.
         left = {posixpath.basename(path): path for path in gone if path not in moves}
         later = [
@@ -49,22 +74,14 @@ def same_pages(editions: Sequence[Edition]) -> dict[str, int]:
             if path in older.pages
             and first_seen[path] > first_seen.get(left.get(posixpath.basename(path), ""), index)
         ]
-        for source, target in (moves | _moves(older, [*left.values()], edition, later, _ALIKE)).items():
+        for source, target in (moves | find_moves(older, [*left.values()], edition, later, _ALIKE)).items():
             parents[root(target)] = root(source)
     numbers: dict[str, int] = {}
     return {path: numbers.setdefault(root(path), len(numbers)) for path in parents}
 
 
-def _moves(
-    older: Edition,
-    gone: list[str],
-    newer: Edition,
-    arrived: list[str],
-    same_name: float = _ALIKE_WITH_SAME_NAME,
-) -> dict[str, str]:
+def _moves(older: Edition, gone: list[str], newer: Edition, arrived: list[str], same_name: float) -> _Moves:
     """Pair pages by the share of their lines that they have in common, the most alike first."""
-    if not gone or not arrived:
-        return {}
     others = [page for path, page in newer.pages.items() if path not in arrived[:_SAMPLE]]
     sample = others[:: len(others) // _SAMPLE + 1]
     lines = {path: _lines(newer, newer.pages[path]) for path in arrived}

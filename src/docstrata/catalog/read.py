@@ -8,7 +8,7 @@ from typing import Any
 from docstrata import data, disk
 from docstrata.cache import Cache
 from docstrata.catalog import mkdocs_edition
-from docstrata.catalog.identity import same_pages
+from docstrata.catalog.identity import identity_of
 from docstrata.catalog.model import MARKDOWN, Catalog, Edition, Listed, Source, Version
 from docstrata.catalog.scan import case_clashes, scan
 from docstrata.catalog.versions import list_versions, source_versions
@@ -35,14 +35,7 @@ def read_catalog(
     editions = read_editions(settings, cache, versions)
     unversioned = editions.pop("", None)
     static = settings.static_dir
-    oldest_first = list(editions.values())[::-1]
-    pages = [
-        "".join(f"{path}{page.id}{page.source.digest}" for path, page in e.pages.items())
-        for e in oldest_first
-    ]
-    numbers = cache.remember(
-        f"identity/{settings.language}", repr(list(map(disk.digest, pages))), lambda: same_pages(oldest_first)
-    )
+    numbers = identity_of(list(editions.values())[::-1], cache, f"identity/{settings.language}")
     return Catalog(
         editions,
         unversioned,

@@ -1,10 +1,10 @@
-"""Write the site to a folder. The new one is made beside the old, and takes its place only when whole."""
+"""Write the site to a folder. What is new is made beside the old site, and moves in only when whole."""
 
+import functools
 import json
 import os
-import posixpath
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from pathlib import Path
 
 from docstrata import disk
@@ -13,9 +13,12 @@ from docstrata.cache import Cache
 from docstrata.locks import clear, workspace
 from docstrata.site.output_guard import MANIFEST, check_contents, check_place
 from docstrata.site.staging import stage
-from docstrata.site.swap import is_fixed, recover, replace_contents, replace_folder, swap
+from docstrata.site.swap import exchange_all, is_fixed, recover, replace_contents, swap
 from docstrata.site.trees import Stamp, delete_most, stamps_in
 
+_LOST = "lost+found"
+_FEW = 2_500
+"""Files, which are exchanged within a few hundredths of a second."""
 _LARGE = 20_000
 """Files. Going through more takes longer than starting workers."""
 
@@ -29,54 +32,59 @@ def write_site(site: Site, folder: Path, cache: Cache, approve: Callable[[], obj
     check_place(site.settings, folder)
     files = {**site.files, MANIFEST: Blob.of(json.dumps(sorted(site.files), indent=0))}
     work = (folder if is_fixed(folder) else folder.parent) / f".{folder.name}{disk.DRAFT}"
-    spared, is_large = {work.name, "lost+found"}, len(files) > _LARGE
     with workspace(work):
         recover(folder, work / "aside")
         clear(work)
-        stamps = stamps_in(folder, spared, is_large) if folder.exists() else {}
+        stamps = stamps_in(folder, {work.name, _LOST}, len(files) > _LARGE) if folder.exists() else {}
         written: dict[str, tuple[str, Stamp]] = cache.load(f"output/{folder}") or {}
         intact = {path: digest for path, (digest, stamp) in written.items() if stamps.get(path) == stamp}
         if len(intact) != len(stamps):
             check_contents(site.settings, folder, stamps)
         changed = [path for path, blob in files.items() if intact.get(path) != blob.digest]
-        if not (differing := [*changed, *(stamps.keys() - files.keys())]):
+        has_same_paths = stamps.keys() == files.keys()
+        if has_same_paths and not changed:
             approve()
             return 0
-        part = _part_with(folder, differing)
-        new, staged = _stage(folder, part, work, files, changed, approve)
-        if part:
-            replace_folder(new, folder / part)
-        elif work.parent == folder or not swap(new, folder, work / "aside"):
-            _replace_contents(folder, new, stamps.keys() | files.keys(), spared)
-        if is_large and new.exists():
-            delete_most(new)
-        stamps |= staged
+        (work / ".gitignore").write_bytes(b"*\n")
+        approve, staged = functools.cache(approve), None
+        if has_same_paths and len(changed) <= _FEW:
+            staged = _exchange_changed(folder, work, {path: files[path] for path in changed}, approve)
+        stamps |= staged or _replace_whole(folder, work, files, changed, approve, stamps.keys())
         cache.save(
             f"output/{folder}", "", {path: (blob.digest, stamps[path]) for path, blob in files.items()}
         )
         return len(changed)
 
 
-def _part_with(folder: Path, paths: list[str]) -> str:
-    """The deepest folder that holds all changes, where a folder can be exchanged in one step."""
-    part = posixpath.commonpath([posixpath.dirname(path) for path in paths])
-    return part + "/" if part and (folder / part).is_dir() and sys.platform == "linux" else ""
+def _exchange_changed(
+    folder: Path, work: Path, changed: Mapping[str, Blob], approve: Callable[[], object]
+) -> dict[str, Stamp] | None:
+    """Making all folders anew would take longer than the rest of a rebuild. None if it has to be."""
+    if sys.platform != "linux":
+        return None
+    stamps = stage(changed, set(changed), folder, new := _draft_in(work), approve)
+    return stamps if exchange_all([(new / path, folder / path) for path in changed]) else None
 
 
-def _stage(
+def _replace_whole(
     folder: Path,
-    part: str,
     work: Path,
     files: Mapping[str, Blob],
     changed: list[str],
     approve: Callable[[], object],
-) -> tuple[Path, dict[str, Stamp]]:
-    within = {path[len(part) :]: blob for path, blob in files.items() if path.startswith(part)}
-    # The workers of a run that was killed may still be writing to that run's folder.
-    new = work / os.urandom(4).hex()
-    (work / ".gitignore").write_bytes(b"*\n")
-    stamps = stage(within, {path[len(part) :] for path in changed}, folder / part, new, approve)
-    return new, {part + path: stamp for path, stamp in stamps.items()}
+    present: Set[str],
+) -> dict[str, Stamp]:
+    stamps = stage(files, set(changed), folder, new := _draft_in(work), approve)
+    if work.parent == folder or not swap(new, folder, work / "aside"):
+        _replace_contents(folder, new, {*present, *files}, {work.name, _LOST})
+    elif len(files) > _LARGE and new.exists():
+        delete_most(new)
+    return stamps
+
+
+def _draft_in(work: Path) -> Path:
+    """The workers of a run that was killed may still be writing to that run's folder."""
+    return work / os.urandom(4).hex()
 
 
 def _replace_contents(folder: Path, new: Path, old_and_new: set[str], spared: set[str]) -> None:

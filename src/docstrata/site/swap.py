@@ -1,12 +1,16 @@
-"""Put a finished folder in the place of another, in one step where the system can."""
+"""Put finished folders and files in the place of others, in one step where the system can."""
 
 import errno
 import os
 import shutil
+import signal
 import sys
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from contextlib import suppress
+from functools import cache
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 _AT_FDCWD = -100
 _EXCHANGE = 2
@@ -51,7 +55,26 @@ def swap(new: Path, place: Path, aside: Path) -> bool:
     return True
 
 
-def replace_folder(new: Path, place: Path) -> None:
+def exchange_all(pairs: Sequence[tuple[Path, Path]]) -> bool:
+    """All or none, on Linux. It happens in a process that a signal to this one's group does not reach."""
+    names = [(os.fsencode(one), os.fsencode(other)) for one, other in pairs]
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    try:
+        if child := os.fork():
+            return not os.waitpid(child, 0)[1]
+        done = []
+        try:
+            os.setsid()
+            done = list(takewhile(lambda pair: _exchange(*pair), names))
+            for pair in done if len(done) < len(names) else ():
+                _exchange(*pair)
+        finally:
+            os._exit(len(done) < len(names))
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
+
+def _replace_folder(new: Path, place: Path) -> None:
     if not swap(new, place, new.with_name(f"{os.urandom(6).hex()}.old")):
         replace_contents(new, place)
 
@@ -63,7 +86,7 @@ def replace_contents(new: Path, place: Path, spared: Container[str] = ()) -> Non
         if (new / name).is_dir() != (place / name).is_dir():
             _delete(place / name)
         if (new / name).is_dir():
-            replace_folder(new / name, place / name)
+            _replace_folder(new / name, place / name)
         else:
             (new / name).replace(place / name)
     for name in set(os.listdir(place)).difference(names):
@@ -87,9 +110,14 @@ def recover(place: Path, aside: Path) -> None:
 def _exchange(one: bytes, other: bytes) -> bool:
     if sys.platform == "win32":
         return False
-    import ctypes
-
-    libc = ctypes.CDLL(None)
+    libc = _libc()
     if hasattr(libc, "renameat2"):
         return not libc.renameat2(_AT_FDCWD, one, _AT_FDCWD, other, _EXCHANGE)
     return hasattr(libc, "renamex_np") and not libc.renamex_np(one, other, _EXCHANGE)
+
+
+@cache
+def _libc() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None)
