@@ -98,6 +98,8 @@ class Tuned:
             if isinstance(error, Failure | OSError) and not isinstance(error, jinja2.TemplateError):
                 raise
             raise front_matter_failure(job, error) or template_failure(job.settings, error, name) from None
+        finally:
+            self._layout.finish()
 
     def _docusaurus(self, job: Job, output: Composed, only: str | None) -> Iterator[Shown]:
         from docstrata.engine.docusaurus.articles import DocusaurusArticles

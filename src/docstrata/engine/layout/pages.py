@@ -81,6 +81,10 @@ class Layout:
             "leave_holes": True,
         }
 
+    def finish(self) -> None:
+        """Let go of the version's pages, so that they are collected while they are young."""
+        self._files, self._sidebars = (), {}
+
     def page(self, page: Page, nav: Navigation) -> str:
         side = self._sidebar(nav)
         page.active = True
