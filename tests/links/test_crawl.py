@@ -36,3 +36,27 @@ def test_a_deployed_site_is_audited_and_cannot_lead_to_a_private_address(project
     ]
     assert f"cannot crawl {site}nothing/: HTTP 404" in failed.stderr
     project.run("links", "crawl", "file:///", code=2)
+
+
+def test_every_kind_of_link_is_followed_from_its_own_page(project):
+    kinds = (
+        '<meta http-equiv="refresh" content="9; url=gone-refresh"><img srcset="gone-1x.png 1x, gone-2x.png 2x">'
+        '<p style="background: url(gone-style.png)"><a href>Empty</a><noscript><a href="gone-noscript">x</a></noscript>'
+    )
+    same = '<a href="gone">x</a><a href="../gone">x</a>'
+    static = {
+        "kinds.html": kinds,
+        "a/index.html": same,
+        "b/c/index.html": same,
+        "base/index.html": '<base href="https://docs.example.org/a/other/"><a href="gone">x</a>',
+        "latin.html": '<p>Caf\xe9</p><a href="gone-latin">x</a>'.encode("latin-1"),
+        "nofollow.html": '<meta name="robots" content="nofollow"><a href="gone-unfollowed">x</a>',
+    }
+    home = " ".join(f'<a href="../{path.removesuffix("index.html")}">x</a>' for path in static)
+    project.configure({"site_url": "https://docs.example.org/"}, static="static")
+    project.write({"docs/index.md": home} | {f"static/{path}": text for path, text in static.items()})
+    found = {finding["message"].split()[2].rstrip(":") for finding in project.findings("links", "crawl")}
+    assert found == {
+        *("/gone-refresh", "/gone-1x.png", "/gone-2x.png", "/gone-style.png", "/gone-noscript"),
+        *("/a/gone", "/gone", "/b/c/gone", "/b/gone", "/a/other/gone", "/gone-latin"),
+    }

@@ -107,6 +107,7 @@ def _run(seeds: list[str], options: LinkOptions, anchors: bool, is_local: bool) 
             "-m",
             "docstrata.links.fenced_linkchecker",
             seeds[0],
+            "anchors" * anchors,
             "-f",
             str(config),
             "--stdin",

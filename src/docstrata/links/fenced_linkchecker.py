@@ -1,6 +1,7 @@
 """Run LinkChecker, which follows any redirect, with private addresses out of its reach.
 
-This is the main module of a process of its own. Its first argument is the URL whose host the user named.
+This is the main module of a process of its own. Its first argument is the URL whose host the user named,
+and its second is empty unless anchors are checked.
 """
 
 import runpy
@@ -11,6 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from docstrata.links import reach
+from docstrata.links.tuned_linkchecker import tune
 
 
 def _fence(start: str) -> None:
@@ -30,4 +32,5 @@ def _fence(start: str) -> None:
 
 if __name__ == "__main__":
     _fence(sys.argv.pop(1))
+    tune(with_anchors=bool(sys.argv.pop(1)))
     runpy.run_module("linkcheck", run_name="__main__")
