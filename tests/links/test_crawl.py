@@ -48,7 +48,7 @@ def test_every_kind_of_link_is_followed_from_its_own_page(project):
         "kinds.html": kinds,
         "a/index.html": same,
         "b/c/index.html": same,
-        "base/index.html": '<base href="https://docs.example.org/a/other/"><a href="gone">x</a>',
+        "base/index.html": '<base href="../a/other/"><a href="gone">x</a>',
         "latin.html": '<p>Caf\xe9</p><a href="gone-latin">x</a>'.encode("latin-1"),
         "nofollow.html": '<meta name="robots" content="nofollow"><a href="gone-unfollowed">x</a>',
     }

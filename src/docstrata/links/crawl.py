@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin
@@ -43,7 +43,7 @@ verbose=1
 log=csv
 [csv]
 encoding=utf-8
-parts=urlname,parentname,result,warningstring,valid,url
+parts=urlname,parentname,base,result,warningstring,valid,url
 """
 
 
@@ -141,10 +141,9 @@ def _run(seeds: list[str], options: LinkOptions, anchors: bool, is_local: bool) 
 
 
 def _visit(row: dict[str, str], options: LinkOptions) -> _Visit | None:
-    url, result = (
-        urljoin(row["parentname"], row["urlname"]) if "[" not in row["urlname"] else row["urlname"],
-        row["result"],
-    )
+    url, result = row["urlname"], row["result"]
+    with suppress(ValueError):
+        url = urljoin(urljoin(row["parentname"], row["base"]), url)
     if row["valid"] == "True":
         is_missing = "Anchor `" in row["warningstring"] and not has_anchor(
             frozenset(), Address.of(url).anchor
