@@ -93,3 +93,19 @@ def test_an_edit_that_changes_the_images(project, tmp_path):
     project.configure(dialect="docusaurus")
     project.write({"docs/index.md": "![](a.png)", "docs/a.png": b"a", "docs/b.png": b"b"}).run("build")
     assert rebuild(project.write({"docs/index.md": "![](b.png)"}), tmp_path)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_warning_about_a_diagram_follows_its_line(project, tmp_path, dialect):
+    text = "# Home\n\nText\n\n![Life](diagram:missing)\n"
+    project.configure(dialect=dialect).write({"docs/index.md": text})
+    assert [finding["line"] for finding in project.findings("build")] == [5]
+    project.write({"docs/index.md": text.replace("Text", "More\n\ntext")})
+    assert [finding["line"] for finding in project.findings("build")] == [7]
+
+
+def test_edits_to_many_pages_do_not_pile_up_in_the_cache(project, tmp_path):
+    names = [f"docs/p{number}.md" for number in range(12)]
+    project.configure(dialect="docusaurus").write(dict.fromkeys(names, "# Page")).run("build")
+    runs = [project.write({name: f"# Page\n\n{name}"}).run("build").stderr for name in names]
+    assert sum("Composing" in run for run in runs) == 1

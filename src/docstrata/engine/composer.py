@@ -33,6 +33,8 @@ _DIAGRAMS: list[tuple[int, str]] = []
 """The batch with no pages, which stands for laying out the diagrams."""
 _WORTH_COLLECTING = 2500
 """Pages. A version's pages and navigation refer to each other, so only the collector frees them."""
+_MOST_PACKS = 10
+"""Until its version is composed, each edited page keeps a pack with an outdated search index."""
 
 
 class Stored(NamedTuple):
@@ -141,7 +143,7 @@ class Composer:
         from docstrata.engine.composed import Composed
         from docstrata.engine.patch import NeedsComposing, patch
 
-        if job.front_matter != before.front_matter:
+        if job.front_matter != before.front_matter or len(before.packs) > _MOST_PACKS:
             return None
         pairs = zip(job.edition.pages, before.texts, job.texts, strict=True)
         edited = {path: old for path, old, new in pairs if old != new}

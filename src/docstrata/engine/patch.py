@@ -9,6 +9,7 @@ from urllib.parse import quote
 from docstrata import urls
 from docstrata.built import BuiltEdition, BuiltPage
 from docstrata.catalog.model import Page
+from docstrata.catalog.read import of_version
 from docstrata.engine.articles import H1, Article
 from docstrata.engine.composed import Composed, encoded
 from docstrata.engine.job import Job
@@ -44,6 +45,9 @@ def patch(
         except Failure:
             raise NeedsComposing from None
         if _around(old) != _around(new) or not (_is_plain(old) and _is_plain(new)):
+            raise NeedsComposing
+        # A diagram's finding takes its line from the file as it is now, for the old article too.
+        if not set(of_version(new.findings, job.version)).issubset(before.findings):
             raise NeedsComposing
         file = urls.file_of(built[path].url)
         if file not in before.files or (whole := before.files[file].read()).count(encoded(old.html)) != 1:
