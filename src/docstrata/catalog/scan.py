@@ -1,8 +1,10 @@
 """The files below a folder, each with the digest of its content."""
 
 import os
+import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import xxhash
@@ -17,6 +19,7 @@ _SKIPPED = {".git", frozen.FOLDER}
 # A file may change again within the tick of its timestamps, so a newer one is hashed again next time.
 _SETTLED_NS = 50_000_000
 _COARSELY_SETTLED_NS = 2_000_000_000
+_CHUNK = 1 << 16
 
 Stamp = tuple[int, int, int, int]
 
@@ -45,6 +48,15 @@ class Digests:
             self._seen[location] = known
         return known[1]
 
+    def announce(self, locations: Iterable[str]) -> None:
+        """Have the system fetch new files all at once. One by one, each would wait for the disk."""
+        for location in locations if sys.platform == "linux" else ():
+            if location not in self._known:
+                with suppress(OSError):
+                    descriptor = os.open(location, os.O_RDONLY)
+                    os.posix_fadvise(descriptor, 0, _CHUNK, os.POSIX_FADV_WILLNEED)
+                    os.close(descriptor)
+
     def of_path(self, location: str) -> str | None:
         try:
             return self.of(location, os.stat(location))
@@ -61,7 +73,9 @@ def scan(folder: Path, label: str, cache: Cache, within: Sequence[Path]) -> dict
     _check_link(str(folder), label, within)
     digests = Digests(cache, label)
     files = {}
-    for path, entry in _walk(str(folder), "", label, within, (os.path.realpath(folder),)):
+    entries = list(_walk(str(folder), "", label, within, (os.path.realpath(folder),)))
+    digests.announce(entry.path for _, entry in entries)
+    for path, entry in entries:
         name = f"{label}/{path}"
         try:
             stat = entry.stat()
@@ -128,7 +142,10 @@ def case_clashes(files: Mapping[str, Source]) -> tuple[Finding, ...]:
 
 def _hash_file(location: str) -> str:
     state = xxhash.xxh3_128()
-    with open(location, "rb", buffering=0) as file:
-        while chunk := file.read(1 << 16):
+    descriptor = os.open(location, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        while chunk := os.read(descriptor, _CHUNK):
             state.update(chunk)
+    finally:
+        os.close(descriptor)
     return state.hexdigest()
