@@ -1,6 +1,7 @@
 """A built article as Markdown. It starts from the HTML, so partials, plugins and links are as on the page."""
 
 import re
+from collections.abc import Callable
 from html import unescape
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,8 @@ _BLOCKS = {
     *("p", "div", "pre", "ul", "ol", "li", "table", "blockquote", "hr", "details", "summary", "dl", "dt"),
     *("dd", "figure", "figcaption", "section", "aside", "nav", "header", "footer", "article", "center"),
 }
+_REMEMBERED = 20_000
+_known: dict[str, str] = {}
 
 
 def markdown_name(file: str) -> str:
@@ -38,22 +41,32 @@ def markdown_of(title: str, html: str) -> str:
         node.decompose()
     assert tree.body
     try:
-        blocks = _blocks(tree.body)
+        blocks = _blocks(tree.body, _block_once)
     except RecursionError:
         blocks = [_escaped(unescape(re.sub(r"<[^<>]*>", " ", html)))]
     return "\n\n".join(blocks if "<h1" in html else [f"# {_escaped(title)}", *blocks]) + "\n"
 
 
-def _blocks(parent: "LexborNode") -> list[str]:
+def _block_once(node: "LexborNode", tag: str) -> str:
+    """A page's versions share most blocks, and the parser writes one out far quicker than we read it."""
+    if (html := node.html or "") not in _known:
+        if len(_known) >= _REMEMBERED:
+            _known.clear()
+        _known[html] = _block(node, tag)
+    return _known[html]
+
+
+def _blocks(parent: "LexborNode", block: Callable[["LexborNode", str], str] | None = None) -> list[str]:
+    block = block or _block
     blocks: list[str] = []
     run: list[str] = []
     for node in parent.iter(include_text=True):
         if (tag := node.tag or "") in _BLOCKS:
-            blocks += (_paragraph(run), _block(node, tag)) if run else (_block(node, tag),)
+            blocks += (_paragraph(run), block(node, tag)) if run else (block(node, tag),)
             run = []
         elif (text := _inline(node, tag)) and (run or text != " "):
             run.append(text)
-    return [block for block in (*blocks, _paragraph(run)) if block]
+    return [text for text in (*blocks, _paragraph(run)) if text]
 
 
 def _block(node: "LexborNode", tag: str) -> str:

@@ -46,5 +46,6 @@ def by_character(sections: tuple[SearchSection, ...]) -> tuple[SearchSection, ..
     )
 
 
+@lru_cache(1 << 10)
 def _text(html: str) -> str:
     return _OTHER.sub(" ", _INLINE.sub("", _WITH_ATTRIBUTES.sub(lambda tag: f"<{tag[1]}>", html))).strip()
