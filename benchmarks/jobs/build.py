@@ -16,12 +16,12 @@ def run(bench: Bench) -> None:
     site = bench.copy("build")
     work = "Cold build"
     bench.measure_cold(work, "docstrata", [site], BUILD)
-    if bench.has("mike"):
-        _mike(bench, work)
     if bench.has("hugo"):
         bench.measure_cold(
             work, "Hugo", [peers.hugo_site(bench.plain, bench.folder / "hugo")], ["hugo", "-d", "site"]
         )
+    if bench.has("mike"):
+        _mike(bench, work)
 
     _rebuilds(bench, "docstrata", site, BUILD, load_settings(site / "mkdocs.yml").docs_dir)
     if not bench.has("zensical"):

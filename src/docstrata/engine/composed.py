@@ -14,6 +14,7 @@ from docstrata.engine.pack import Pack
 from docstrata.findings import Failure, Finding
 from docstrata.theme.markdown import markdown_name
 
+_OPENING = 80
 _TAG = re.compile(r"<[^<>]*>")
 
 
@@ -57,7 +58,10 @@ class Composed:
         self, path: str, name: str, url: str, title: str, file: str, article: Article, output: bytes
     ) -> None:
         self.files[file] = holder = self._pack.add(output)
-        if (start := output.find(body := encoded(article.html))) < 0:
+        body = encoded(article.html)
+        # Seeking a long text takes long to prepare.
+        start = output.find(body[:_OPENING])
+        if not output.startswith(body, start) and (start := output.find(body)) < 0:
             holder, start = self._pack.add(body), 0
         self.add(markdown_name(file), b"" if self._job.draft else self._documents.markdown(title, body))
         facts = Facts.of(article.headings, article.anchors, article.links)

@@ -91,9 +91,9 @@ def _first_catalog(
 
     def read(published: Sequence[Listed]) -> Catalog:
         catalog = read_catalog(settings, cache, published)
+        is_read[0] = True
         if not draft:
             summaries_of(settings, cache, catalog)  # It leaves what it has read in the cache.
-        is_read[0] = True
         return catalog
 
     def load() -> None:
