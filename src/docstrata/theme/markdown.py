@@ -25,6 +25,8 @@ _BLOCKS = {
     *("dd", "figure", "figcaption", "section", "aside", "nav", "header", "footer", "article", "center"),
 }
 _REMEMBERED = 20_000
+_LONGEST_REMEMBERED = 10_000
+"""So that `serve` does not keep each saved state of a huge table."""
 _known: dict[str, str] = {}
 
 
@@ -49,7 +51,9 @@ def markdown_of(title: str, html: str) -> str:
 
 def _block_once(node: "LexborNode", tag: str) -> str:
     """A page's versions share most blocks, and the parser writes one out far quicker than we read it."""
-    if (html := node.html or "") not in _known:
+    if len(html := node.html or "") > _LONGEST_REMEMBERED:
+        return _block(node, tag)
+    if html not in _known:
         if len(_known) >= _REMEMBERED:
             _known.clear()
         _known[html] = _block(node, tag)
