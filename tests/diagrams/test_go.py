@@ -3,6 +3,7 @@
 import random
 import re
 import textwrap
+import tracemalloc
 
 import pytest
 
@@ -167,3 +168,19 @@ def test_damaged_code_gives_a_machine_or_a_finding(case, extract, project):
             assert all(finding.file.endswith(".go") and finding.line >= 1 for finding in failure.findings)
         else:
             assert all(machine["initial"] and machine["transitions"] for machine in machines)
+
+
+def test_a_long_chain_of_calls_beside_the_table_takes_little_memory(extract):
+    code = """
+        var events = fsm.Events{{Name: "go", Src: []string{"a"}, Dst: "b"}}
+        func New() *fsm.FSM { return fsm.NewFSM("a", events, nil) }
+    """
+    chain = "func other() { log(len(events))" + ".next()" * 5000 + " }\n"
+    tracemalloc.start()
+    try:
+        [machine] = extract({"app.go": source(code) + chain, **MODULE})
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert table(machine) == ("a", {"a go b"})
+    assert peak < 30_000_000

@@ -12,6 +12,8 @@ from docstrata.diagrams.go.packages import Declaration, File, Package, function_
 from docstrata.diagrams.go.syntax import line, optional, part, text
 from docstrata.diagrams.unknown import Budget
 
+_OPENING = re.compile(r"[(*]*+([\w.]+)")
+
 
 class Changes(NamedTuple):
     inits: list[Declaration]
@@ -47,7 +49,7 @@ def changes_to(name: str, declaration: Declaration, user: Package, budget: Budge
 
 def _writes(package: Package, name: str, home: Package, budget: Budget) -> Iterator[tuple[File, Node, Node]]:
     """The first in each top-level declaration, with its file and that declaration."""
-    needle, named = name.encode(), re.compile(rf"[(*]*{re.escape(name)}\b")
+    needle, named = name.encode(), re.compile(rf"{re.escape(name)}\b")
     for file in package.files:
         for top in file.mentioning(needle):
             for words, node, is_call in _places(top):
@@ -62,8 +64,13 @@ def _writes(package: Package, name: str, home: Package, budget: Budget) -> Itera
 def _places(top: Node) -> list[tuple[str, Node, bool]]:
     """What the code assigns to, and what it calls."""
     calls = [part(node, "function") for node in syntax.walk(top) if node.type == "call_expression"]
-    targets = [(text(node), node, False) for node in syntax.targets(top)]
-    return targets + [(text(node), node, True) for node in calls if node.type == "selector_expression"]
+    targets = [(_opening(node), node, False) for node in syntax.targets(top)]
+    return targets + [(_opening(node), node, True) for node in calls if node.type == "selector_expression"]
+
+
+def _opening(node: Node) -> str:
+    """The dotted name that it starts with. The whole texts of nested nodes would take quadratic memory."""
+    return found[1] if (found := _OPENING.match(text(node))) else ""
 
 
 def _is_change(target: Node) -> bool:
