@@ -14,6 +14,7 @@ from docstrata.engine.articles import H1, Article
 from docstrata.engine.composed import Composed, encoded
 from docstrata.engine.job import Job
 from docstrata.findings import Failure
+from docstrata.theme.context import is_landing
 from docstrata.theme.paths import SEARCH_INDEX
 
 _TEXT = b',"text":'
@@ -69,7 +70,7 @@ def _around(article: Article) -> tuple[Any, ...]:
 
 def _is_plain(article: Article) -> bool:
     """Whether the templates write it out as it is."""
-    return "data-search-" not in article.html and article.meta.get("layout") != "landing"
+    return "data-search-" not in article.html and not is_landing(article)
 
 
 def _with_texts(index: bytes, page: BuiltPage, old: Article, new: Article) -> bytes:
