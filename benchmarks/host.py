@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
-from docstrata.cache import open_cache
+from docstrata.core.cache import open_cache
+from docstrata.core.settings import load_settings
 from docstrata.links.addresses import SiteMap
 from docstrata.links.languages import as_one
 from docstrata.links.loopback import served
-from docstrata.settings import load_settings
 from docstrata.site.build import build_site
 
 

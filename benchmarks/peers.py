@@ -7,8 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from docstrata.catalog.versions import list_versions, source_versions
-from docstrata.settings import load_settings
+from docstrata.core.settings import load_settings
+from docstrata.sources.versions import list_versions, source_versions
 
 CONFIG = {
     "site_name": "Benchmark",

@@ -7,21 +7,8 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "src" / "docstrata"
 ORDER = [
-    *("__init__", "limits", "findings", "progress", "urls", "disk", "data", "edits", "git", "locks"),
-    *("workers", "cache", "config_file", "settings", "syntax_trees", "version_ranges"),
-    *(
-        "javascript",
-        "catalog",
-        "dialects",
-        "built",
-        "diagrams",
-        "theme",
-        "engine",
-        "site",
-        "links",
-        "releases",
-    ),
-    *("publish", "backport", "check", "serve", "migrate", "scaffold", "cli", "__main__"),
+    *("__init__", "core", "sources", "dialects", "diagrams", "theme", "engine", "history", "site", "links"),
+    *("releases", "publish", "backport", "check", "serve", "migrate", "scaffold", "cli", "__main__"),
 ]
 """Each may import only those before it. docs/architecture.md describes them."""
 TREES = {file.relative_to(PACKAGE): ast.parse(file.read_bytes()) for file in PACKAGE.rglob("*.py")}

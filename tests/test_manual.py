@@ -7,7 +7,7 @@ import click
 import pytest
 
 from docstrata.cli.main import docstrata
-from docstrata.settings import KEYS
+from docstrata.core.settings import KEYS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}

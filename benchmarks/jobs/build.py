@@ -7,7 +7,7 @@ from harness import CORES, HEADING, Bench, edits
 from harness import run as run_command
 from repository import start_repository
 
-from docstrata.settings import load_settings
+from docstrata.core.settings import load_settings
 
 BUILD = ["docstrata", "build", "-d", "site"]
 

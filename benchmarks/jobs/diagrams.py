@@ -10,9 +10,9 @@ from pathlib import Path
 from harness import Bench, remove
 from repository import commit_all, git
 
-from docstrata.catalog.versions import list_versions, source_versions
+from docstrata.core.settings import load_settings
 from docstrata.diagrams.definitions import read_definitions
-from docstrata.settings import load_settings
+from docstrata.sources.versions import list_versions, source_versions
 
 BUILD = ["docstrata", "build", "-d", "site"]
 SIZES = {"queue": 3, "node": 6, "job": 9, "task": 11}

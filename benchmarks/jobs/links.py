@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from harness import Bench, remove
 from harness import run as run_command
 
-from docstrata.settings import load_settings
+from docstrata.core.settings import load_settings
 
 CHECK = ["docstrata", "links", "check"]
 URLS_BY_HOST = [186, 50, 30, 20, 15, 10, 10, *[5] * 8, *[3] * 10, *[2] * 12, *[1] * 19]

@@ -17,9 +17,9 @@ import memory
 from harness import ENV, Bench, Result, edit, largest_page, remove, size_of
 from repository import commit_all
 
-from docstrata.cache import open_cache
-from docstrata.catalog.read import read_catalog
-from docstrata.settings import load_settings
+from docstrata.core.cache import open_cache
+from docstrata.core.settings import load_settings
+from docstrata.dialects.catalog import read_catalog
 
 SAVES = 15
 LONG_SESSION = 500

@@ -5,7 +5,7 @@ import sys
 
 from harness import Bench
 
-from docstrata.settings import load_settings
+from docstrata.core.settings import load_settings
 
 
 def run(bench: Bench) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from harness import Bench, edits, remove
 from repository import start_repository
 
-from docstrata.settings import load_settings
+from docstrata.core.settings import load_settings
 
 FIRST, EDIT, LIST = "First publish", "Publish, one edit", "List the versions"
 PUBLISH = ["docstrata", "publish"]

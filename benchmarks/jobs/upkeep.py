@@ -5,7 +5,7 @@ import os
 from harness import ENV, Bench, edit, largest_page, remove
 from repository import commit_all, git
 
-from docstrata.settings import load_settings
+from docstrata.core.settings import load_settings
 
 _GH = """#!/bin/sh
 cat > /dev/null

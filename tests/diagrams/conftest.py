@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from docstrata.cli.diagrams import command
-from docstrata.findings import Failure
+from docstrata.core.findings import Failure
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import tracemalloc
 
 import pytest
 
-from docstrata.findings import Failure
+from docstrata.core.findings import Failure
 
 from support.go_samples import HEAD, MODULE, SAMPLES
 

@@ -6,11 +6,11 @@ import shutil
 
 import pytest
 
-from docstrata.cache import Cache
-from docstrata.catalog.changes import fingerprints
-from docstrata.catalog.read import read_catalog
-from docstrata.findings import Failure
-from docstrata.settings import load_settings
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure
+from docstrata.core.settings import load_settings
+from docstrata.dialects.catalog import read_catalog
+from docstrata.history.changes import fingerprints
 
 from support.project import Project, snapshot
 

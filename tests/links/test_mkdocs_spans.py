@@ -7,7 +7,7 @@ import markdown
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from docstrata.dialects.mkdocs_links import find_links
+from docstrata.dialects.mkdocs.links import find_links
 
 EXTENSIONS = [
     *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "tables"),

@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 import yaml
 
-from docstrata.findings import Failure
+from docstrata.core.findings import Failure
 from docstrata.migrate.docusaurus import migrate_docusaurus
 
 from support.project import Project, snapshot

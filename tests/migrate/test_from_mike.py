@@ -2,7 +2,7 @@
 
 import yaml
 
-from docstrata.settings import load_settings
+from docstrata.core.settings import load_settings
 
 from support.project import Project
 

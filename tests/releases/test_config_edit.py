@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from docstrata.edits import write_changes
-from docstrata.findings import Failure
+from docstrata.core.edits import write_changes
+from docstrata.core.findings import Failure
+from docstrata.core.settings import load_settings
 from docstrata.releases.config_edit import set_options
-from docstrata.settings import load_settings
 
 SPELLINGS = [
     "",

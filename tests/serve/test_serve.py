@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from docstrata.cache import open_cache
-from docstrata.catalog.read import read_catalog
-from docstrata.findings import Failure
-from docstrata.settings import load_settings
+from docstrata.core.cache import open_cache
+from docstrata.core.findings import Failure
+from docstrata.core.settings import load_settings
+from docstrata.dialects.catalog import read_catalog
 from docstrata.site import build
 
 from support.project import snapshot

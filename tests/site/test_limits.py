@@ -2,9 +2,9 @@
 
 import pytest
 
-from docstrata import limits
+from docstrata.core import limits
+from docstrata.core.findings import Failure
 from docstrata.diagrams.go import syntax as go
-from docstrata.findings import Failure
 
 EXTENSIONS = {"markdown_extensions": ["admonition", "pymdownx.snippets"]}
 
@@ -61,7 +61,7 @@ def test_folders_past_the_limit_are_refused(project):
     assert "limit of 64 levels" in finding["message"]
 
 
-IMPATIENT = "from docstrata import limits\nlimits.MARKDOWN_SECONDS = 0.1\n"
+IMPATIENT = "from docstrata.core import limits\nlimits.MARKDOWN_SECONDS = 0.1\n"
 SLOW_EXTENSION = """
 import time
 

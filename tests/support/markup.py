@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from docstrata.dialects.docusaurus.render import render
+from docstrata.dialects.docusaurus.mdx.render import render
 
 
 class Rendered:

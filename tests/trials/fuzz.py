@@ -8,7 +8,7 @@ import sys
 import traceback
 from contextlib import suppress
 
-from docstrata.findings import Failure
+from docstrata.core.findings import Failure
 from trials.readers import READERS
 
 _SECONDS = 10

@@ -14,14 +14,15 @@ from dialects.docusaurus.test_locate import FRAGMENTS
 from javascript.test_evaluation import KNOWN, UNKNOWN
 
 from diagrams import test_go, test_python
-from docstrata import data, disk, engine
+from docstrata import engine
+from docstrata.core import data, disk
 from docstrata.diagrams.extract import extract
 from docstrata.diagrams.fences import mark_fences
 from docstrata.diagrams.sources import Folder
-from docstrata.dialects import mkdocs_links
-from docstrata.dialects.docusaurus import locate
+from docstrata.dialects.docusaurus.javascript.modules import read_data
+from docstrata.dialects.docusaurus.mdx import locate
+from docstrata.dialects.mkdocs import links as mkdocs_links
 from docstrata.engine.docusaurus.search import sections_of
-from docstrata.javascript.modules import read_data
 from docstrata.theme.markdown import markdown_of
 
 from support.markup import Rendered

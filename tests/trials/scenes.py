@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from docstrata.disk import DRAFT
+from docstrata.core.disk import DRAFT
 
 from support.project import Project, snapshot
 from support.publishing import GUIDE, HOME, Remote, small_site

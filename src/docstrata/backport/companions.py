@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from docstrata import disk, urls
 from docstrata.backport.sources import History
-from docstrata.catalog.includes import imports_of
-from docstrata.catalog.model import ANY_MARKDOWN, Catalog, Edition
-from docstrata.catalog.snippets import included_files
-from docstrata.edits import Span, replace_spans
+from docstrata.core import disk, urls
+from docstrata.core.edits import Span, replace_spans
+from docstrata.core.settings import Settings
 from docstrata.links.sources import markdown_reader
-from docstrata.settings import Settings
+from docstrata.sources.includes import imports_of
+from docstrata.sources.model import ANY_MARKDOWN, Catalog, Edition
+from docstrata.sources.snippets import included_files
 
 
 @dataclass

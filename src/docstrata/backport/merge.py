@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from docstrata import disk
 from docstrata.backport.align import Hunk, hunks, words_of
-from docstrata.edits import lines_of
+from docstrata.core import disk
+from docstrata.core.edits import lines_of
 
 _TELLING_LENGTH = 20
 """Text of this many characters does not stand in two pages by chance."""

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from docstrata import disk, limits
 from docstrata.backport.companions import Companions
 from docstrata.backport.merge import Conflict, merge
 from docstrata.backport.sources import Edit, History
-from docstrata.catalog.model import ANY_MARKDOWN, Catalog, Edition, Version
-from docstrata.edits import Change
-from docstrata.findings import Failure, Finding
-from docstrata.settings import Settings
+from docstrata.core import disk, limits
+from docstrata.core.edits import Change
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
+from docstrata.sources.model import ANY_MARKDOWN, Catalog, Edition, Version
 
 Status = Literal["applied", "already there", "no such page", "conflict", "built from git"]
 

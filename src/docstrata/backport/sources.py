@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from docstrata import disk, git
 from docstrata.backport.align import likeness
-from docstrata.catalog.model import Version
-from docstrata.findings import UsageError
-from docstrata.settings import Settings
+from docstrata.core import disk, git
+from docstrata.core.findings import UsageError
+from docstrata.core.settings import Settings
+from docstrata.sources.model import Version
 
 _LFS_POINTER = b"version https://git-lfs"
 _ALIKE = 0.5

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 
-from docstrata.catalog.model import Version
-from docstrata.catalog.versions import release_order
-from docstrata.findings import UsageError
-from docstrata.version_ranges import COMPARISONS, UNRELEASED, meets_series
+from docstrata.core.findings import UsageError
+from docstrata.core.version_ranges import COMPARISONS, UNRELEASED, meets_series
+from docstrata.sources.model import Version
+from docstrata.sources.versions import release_order
 
 _BOUND = re.compile(r"(>=|<=|==|!=|>|<)\s*(.+)")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from docstrata.backport.align import Hunk, hunks, likeness, words_of
-from docstrata.edits import lines_of
+from docstrata.core.edits import lines_of
 
 _CONTEXT = 2
 _ALIKE = 0.3

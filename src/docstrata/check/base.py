@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from docstrata import git
-from docstrata.cache import Cache
-from docstrata.locks import locked
-from docstrata.settings import Settings
+from docstrata.core import git
+from docstrata.core.cache import Cache
+from docstrata.core.locks import locked
+from docstrata.core.settings import Settings
 
 
 @contextmanager

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import yaml
 
-from docstrata import data
 from docstrata.backport.align import hunks, likeness, words_of
-from docstrata.dialects.docusaurus.locate import find_fences
-from docstrata.edits import lines_of
-from docstrata.findings import Finding
+from docstrata.core import data
+from docstrata.core.edits import lines_of
+from docstrata.core.findings import Finding
+from docstrata.dialects.docusaurus.mdx.locate import find_fences
 
 _LANGUAGES = {"json": "JSON", "yaml": "YAML", "yml": "YAML"}
 _ALIKE = 0.5

@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from docstrata import disk, limits
-from docstrata.findings import Failure, Finding, merged
-from docstrata.settings import Settings
+from docstrata.core import disk, limits
+from docstrata.core.findings import Failure, Finding, merged
+from docstrata.core.settings import Settings
 
 
 class Placed(NamedTuple):

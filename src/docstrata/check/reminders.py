@@ -5,14 +5,14 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from docstrata import disk, git
 from docstrata.backport.align import hunks
 from docstrata.backport.plan import plan_backport
 from docstrata.backport.sources import Edit, History
-from docstrata.catalog.model import Catalog
-from docstrata.edits import lines_of
-from docstrata.findings import Failure, Finding
-from docstrata.settings import Settings
+from docstrata.core import disk, git
+from docstrata.core.edits import lines_of
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
+from docstrata.sources.model import Catalog
 
 
 def reminders(

@@ -3,24 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from docstrata import disk, git
 from docstrata.backport.sources import Edit, History, find_edits, history_of
-from docstrata.built import Site
-from docstrata.cache import Cache
-from docstrata.catalog.includes import Includes
-from docstrata.catalog.model import ANY_MARKDOWN, Listed
-from docstrata.catalog.refs import configured_refs
 from docstrata.check.base import checked_out
 from docstrata.check.examples import broken_examples
 from docstrata.check.novelty import Earlier, new_findings, placed
 from docstrata.check.reminders import reminders
+from docstrata.core import disk, git
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure, Finding, merged
+from docstrata.core.progress import Progress, silent
+from docstrata.core.settings import Settings, load_settings
 from docstrata.diagrams.check import check as check_diagrams
-from docstrata.findings import Failure, Finding, merged
+from docstrata.engine.result import Site
 from docstrata.links.internal import judge
-from docstrata.progress import Progress, silent
 from docstrata.releases.published import known_versions
-from docstrata.settings import Settings, load_settings
 from docstrata.site.build import build_site
+from docstrata.sources.includes import Includes
+from docstrata.sources.model import ANY_MARKDOWN, Listed
+from docstrata.sources.refs import configured_refs
 
 _ONLY_IN_FULL_BUILDS = ("mkdocs", "mkdocs-error")
 

@@ -10,18 +10,18 @@ from pathlib import Path
 
 import click
 
-from docstrata import disk
 from docstrata.backport.plan import Outcome, Plan, is_carried, plan_backport
 from docstrata.backport.sources import Edit, History, find_edits, history_of
 from docstrata.backport.targets import chosen_versions
-from docstrata.cache import open_cache
-from docstrata.catalog.read import read_catalog
 from docstrata.cli import report
 from docstrata.cli.options import config_option, format_option, write_option
-from docstrata.edits import write_changes
-from docstrata.findings import Finding, UsageError
+from docstrata.core import disk
+from docstrata.core.cache import open_cache
+from docstrata.core.edits import write_changes
+from docstrata.core.findings import Finding, UsageError
+from docstrata.core.settings import Settings
+from docstrata.dialects.catalog import read_catalog
 from docstrata.releases.sources import sole_editor
-from docstrata.settings import Settings
 
 _QUOTED_LINES = 8
 _COLOURS = {"applied": "green", "conflict": "red"}

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from docstrata.built import Site
-from docstrata.cache import Cache, open_cache
 from docstrata.cli import report
 from docstrata.cli.options import cache_option, config_option, format_option
 from docstrata.cli.progress import show_progress
-from docstrata.findings import Finding, merged
+from docstrata.core.cache import Cache, open_cache
+from docstrata.core.findings import Finding, merged
+from docstrata.core.settings import Settings
+from docstrata.engine.result import Site
 from docstrata.releases.published import known_versions
-from docstrata.settings import Settings
 from docstrata.site.build import build_site
 from docstrata.site.output import write_site
 from docstrata.site.output_guard import check_place

@@ -2,13 +2,13 @@
 
 import click
 
-from docstrata.cache import open_cache
 from docstrata.check.run import check_site
 from docstrata.cli import report
 from docstrata.cli.options import config_option, format_option
 from docstrata.cli.progress import show_progress
-from docstrata.findings import merged
-from docstrata.settings import Settings
+from docstrata.core.cache import open_cache
+from docstrata.core.findings import merged
+from docstrata.core.settings import Settings
 
 
 @click.command("check")

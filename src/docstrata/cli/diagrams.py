@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from docstrata import disk, edits
-from docstrata.cache import open_cache
 from docstrata.cli import report
 from docstrata.cli.options import cache_option, config_option, format_option
+from docstrata.core import disk, edits
+from docstrata.core.cache import open_cache
+from docstrata.core.findings import Failure, Finding, UsageError, merged
+from docstrata.core.settings import Settings
 from docstrata.diagrams.definitions import Definition, read_definitions
 from docstrata.diagrams.model import Machine
-from docstrata.findings import Failure, Finding, UsageError, merged
-from docstrata.settings import Settings
 
 
 @click.group("diagrams")
@@ -107,8 +107,8 @@ def sync(names: tuple[str, ...], settings: Settings, output_format: str, no_cach
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 def check(settings: Settings, output_format: str, no_cache: bool, strict: bool) -> None:
     """Fail if a stored table differs from the code; warn of unreachable states and wrong lists of states."""
-    from docstrata.catalog.read import read_catalog
     from docstrata.diagrams import check as checker
+    from docstrata.dialects.catalog import read_catalog
 
     with open_cache(settings.root, keep=not no_cache) as cache:
         findings = checker.check(settings, cache, read_catalog(settings, cache), against_code=True)
@@ -168,8 +168,8 @@ def _chosen(settings: Settings, names: tuple[str, ...]) -> list[Definition]:
 
 
 def _table(settings: Settings, definition: Definition, version: str) -> Machine:
-    from docstrata.catalog.versions import list_versions
     from docstrata.diagrams.store import stored
+    from docstrata.sources.versions import list_versions
 
     name = next((entry.name for entry in list_versions(settings) if version in entry.aliases), version)
     if not (machine := stored(settings, definition, name)):

@@ -15,15 +15,15 @@ import click
 
 from docstrata.backport.targets import version_named
 from docstrata.backport.word_diff import Piece, word_diff
-from docstrata.cache import Cache, open_cache
-from docstrata.catalog.changes import changes_between, fingerprints
-from docstrata.catalog.includes import Includes
-from docstrata.catalog.model import Catalog, Edition, Page, Source
-from docstrata.catalog.read import read_catalog
 from docstrata.cli import report
 from docstrata.cli.options import config_option, format_option
-from docstrata.findings import Finding, UsageError
-from docstrata.settings import Settings
+from docstrata.core.cache import Cache, open_cache
+from docstrata.core.findings import Finding, UsageError
+from docstrata.core.settings import Settings
+from docstrata.dialects.catalog import read_catalog
+from docstrata.history.changes import changes_between, fingerprints
+from docstrata.sources.includes import Includes
+from docstrata.sources.model import Catalog, Edition, Page, Source
 
 _MARKS = {"same": ("", "", None), "removed": ("[-", "-]", "red"), "added": ("{+", "+}", "green")}
 

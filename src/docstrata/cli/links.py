@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from docstrata import disk
-from docstrata.cache import Cache, open_cache
 from docstrata.cli import report
 from docstrata.cli.options import cache_option, config_option, format_option, write_option
 from docstrata.cli.progress import show_progress
-from docstrata.findings import UsageError, merged
+from docstrata.core import disk
+from docstrata.core.cache import Cache, open_cache
+from docstrata.core.findings import UsageError, merged
+from docstrata.core.settings import Settings
 from docstrata.releases.sources import sole_editor
-from docstrata.settings import Settings
 
 if TYPE_CHECKING:
     from docstrata.links.check import Outcome
@@ -167,7 +167,7 @@ def _editing(settings: Settings, write: bool, no_cache: bool) -> Iterator[Cache]
 
 def _rewrite(settings: Settings, faults: list["Fault"], write: bool, output_format: str) -> list["Fault"]:
     """Show the diff and what is left, and write if asked. What was written is only a note afterwards."""
-    from docstrata.edits import write_changes
+    from docstrata.core.edits import write_changes
     from docstrata.links.rewrite import plan
 
     changes, faults = plan(faults)

@@ -9,7 +9,7 @@ import sys
 import click
 
 from docstrata import __version__
-from docstrata.findings import Failure, UsageError
+from docstrata.core.findings import Failure, UsageError
 
 _COMMANDS = {
     "init": "Write a new site, with its workflows.",

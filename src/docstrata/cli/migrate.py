@@ -7,8 +7,8 @@ import click
 
 from docstrata.cli import report
 from docstrata.cli.options import format_option
-from docstrata.edits import write_changes
-from docstrata.findings import UsageError
+from docstrata.core.edits import write_changes
+from docstrata.core.findings import UsageError
 from docstrata.migrate.model import Migration
 
 
@@ -38,9 +38,9 @@ def command(context: click.Context, config_file: str | None, output_format: str)
 
 
 def _migrate(file: Path) -> Migration:
+    from docstrata.core.settings import load_settings
     from docstrata.migrate.docusaurus import find_config, migrate_docusaurus
     from docstrata.migrate.mike import migrate_mike
-    from docstrata.settings import load_settings
 
     if config := find_config(file.parent):
         return migrate_docusaurus(config, file)

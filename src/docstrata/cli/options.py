@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from docstrata.cli import report
-from docstrata.settings import Settings, load_settings
+from docstrata.core.settings import Settings, load_settings
 
 
 def _settings(context: click.Context, _option: click.Parameter, value: str | None) -> Settings:

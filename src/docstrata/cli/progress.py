@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from docstrata.cli.report import say
-from docstrata.progress import Progress
+from docstrata.core.progress import Progress
 
 
 @contextmanager

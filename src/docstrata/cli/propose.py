@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from docstrata import disk, limits
 from docstrata.cli.options import config_option
 from docstrata.cli.report import say
+from docstrata.core import disk, limits
+from docstrata.core.settings import Settings
 from docstrata.publish.pull_request import propose
 from docstrata.releases.branch import open_branch
-from docstrata.settings import Settings
 
 
 @click.command("propose")

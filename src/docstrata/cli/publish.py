@@ -6,19 +6,19 @@ from collections.abc import Sequence
 
 import click
 
-from docstrata.built import Site
-from docstrata.cache import open_cache
-from docstrata.catalog.model import Listed
 from docstrata.cli import report
 from docstrata.cli.build import judged
 from docstrata.cli.options import cache_option, config_option, format_option
 from docstrata.cli.progress import show_progress
-from docstrata.findings import Finding
+from docstrata.core.cache import open_cache
+from docstrata.core.findings import Finding
+from docstrata.core.settings import Settings
+from docstrata.engine.result import Site
 from docstrata.publish.run import Outcome, publish
 from docstrata.releases.branch import Branch, open_branch
 from docstrata.releases.published import branch_of
-from docstrata.settings import Settings
 from docstrata.site.build import build_site
+from docstrata.sources.model import Listed
 
 
 @click.command("publish")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from docstrata.findings import Failure, Finding, as_failure, merged
+from docstrata.core.findings import Failure, Finding, as_failure, merged
 
 chosen_format = "text"
 """What `--format` asked for, so that a failure is reported in the same way."""

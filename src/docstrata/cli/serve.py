@@ -6,10 +6,10 @@ from urllib.parse import quote
 
 import click
 
-from docstrata.cache import open_cache
 from docstrata.cli import report
 from docstrata.cli.options import config_option
-from docstrata.settings import Settings
+from docstrata.core.cache import open_cache
+from docstrata.core.settings import Settings
 
 
 @click.command("serve")

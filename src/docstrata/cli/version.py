@@ -6,11 +6,11 @@ from dataclasses import asdict
 
 import click
 
-from docstrata.catalog.versions import list_versions, source_versions
 from docstrata.cli.options import config_option, format_option
 from docstrata.cli.report import printable, say
+from docstrata.core.settings import Settings
 from docstrata.releases.published import branch_of, known_versions
-from docstrata.settings import Settings
+from docstrata.sources.versions import list_versions, source_versions
 
 
 @click.group("version")
@@ -29,7 +29,7 @@ def add(
     settings: Settings, name: str, title: str | None, aliases: tuple[str, ...], hidden: bool, ref: str | None
 ) -> None:
     """Cut a release from today's pages, with their navigation and snippets."""
-    from docstrata.cache import open_cache
+    from docstrata.core.cache import open_cache
     from docstrata.releases.add import add_version
 
     # Where the locale is ASCII, Python passes other bytes on undecoded.
@@ -45,7 +45,7 @@ def add(
 @config_option
 def remove(settings: Settings, name: str) -> None:
     """Delete a release's sources, and have the next publish take it down."""
-    from docstrata.cache import open_cache
+    from docstrata.core.cache import open_cache
     from docstrata.releases.remove import remove_version
 
     with open_cache(settings.root) as cache:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from docstrata.core.findings import Failure
 from docstrata.diagrams.embed import Diagrams
 from docstrata.diagrams.figure import pictures_of
 from docstrata.diagrams.layout import LayoutError
-from docstrata.findings import Failure
 
 _QUICK = 60
 """A machine with more transitions may take long, so it waits until a page asks for it."""

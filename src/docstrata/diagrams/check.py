@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from docstrata import disk
-from docstrata.cache import Cache
-from docstrata.catalog.model import MDX, Catalog, Edition
+from docstrata.core import disk
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Finding, line_of
+from docstrata.core.settings import Settings
 from docstrata.diagrams.embed import Diagrams, for_edition
-from docstrata.findings import Finding, line_of
-from docstrata.settings import Settings
+from docstrata.sources.model import MDX, Catalog, Edition
 
 if TYPE_CHECKING:
     from docstrata.diagrams.definitions import Definition

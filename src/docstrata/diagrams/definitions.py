@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 
 import yaml
 
-from docstrata import data, disk, limits
+from docstrata.core import data, disk, limits
+from docstrata.core.findings import Failure, Finding, UsageError, line_of
+from docstrata.core.settings import Section, Settings, is_safe_name
 from docstrata.diagrams.model import Transition
-from docstrata.findings import Failure, Finding, UsageError, line_of
-from docstrata.settings import Section, Settings, is_safe_name
 
 FOLDER = "diagrams"
 _ORIGIN_KEYS = {"source", "file", "machine", "ref", "initial"}
@@ -180,7 +180,7 @@ def _is_range(key: str) -> bool:
 def _holds(versions: str, version: str, unreleased: bool) -> bool:
     from packaging.version import InvalidVersion, Version
 
-    from docstrata.version_ranges import UNRELEASED, meets_pep_440
+    from docstrata.core.version_ranges import UNRELEASED, meets_pep_440
 
     try:
         number = UNRELEASED if unreleased else Version(version)

@@ -9,13 +9,13 @@ from html import escape, unescape
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
-from docstrata import disk, urls
-from docstrata.built import SHARED
-from docstrata.cache import Cache
-from docstrata.catalog.model import LATEST, Edition, Source, Version
-from docstrata.config_file import extensions_of, plugins_of
-from docstrata.findings import Finding, line_of
-from docstrata.settings import Settings
+from docstrata.core import disk, urls
+from docstrata.core.blobs import SHARED
+from docstrata.core.cache import Cache
+from docstrata.core.config_file import extensions_of, plugins_of
+from docstrata.core.findings import Finding, line_of
+from docstrata.core.settings import Settings
+from docstrata.sources.model import LATEST, Edition, Source, Version
 
 if TYPE_CHECKING:
     from docstrata.diagrams.definitions import Definition
@@ -103,8 +103,8 @@ class Diagrams:
     def embed(self, html: str, page_path: str, page_url: str) -> Embedded:
         if not self.may_show(html):
             return Embedded(html, {}, ())
+        from docstrata.core.edits import Span, replace_spans
         from docstrata.diagrams.figure import Figures
-        from docstrata.edits import Span, replace_spans
 
         figures = Figures(self.cache, self.shared_url, self.version.url + page_url)
         edits: list[tuple[Span, str]] = []
@@ -209,9 +209,9 @@ def diagrams_of(settings: Settings, versions: Iterable[str]) -> dict[str, dict[s
 
 
 def _with_previous(settings: Settings, version: str) -> dict[str, Diagram]:
-    from docstrata.catalog.versions import list_versions
     from docstrata.diagrams.compare import compare
     from docstrata.diagrams.store import stored
+    from docstrata.sources.versions import list_versions
 
     listed = list_versions(settings)
     version = version or next((v.name for v in listed if LATEST in v.aliases), settings.unreleased)

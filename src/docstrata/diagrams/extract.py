@@ -4,10 +4,10 @@ import posixpath
 from collections import Counter
 from dataclasses import replace
 
+from docstrata.core.findings import Failure, Finding
 from docstrata.diagrams import tables
 from docstrata.diagrams.model import Reading
 from docstrata.diagrams.sources import Tree, read_text
-from docstrata.findings import Failure, Finding
 
 _TABLES = {
     ".yml": tables.read_yaml,

@@ -2,7 +2,7 @@
 
 import re
 
-from docstrata.dialects.mkdocs_fences import find_fences
+from docstrata.dialects.mkdocs.fences import find_fences
 
 _DOT = re.compile(r"\s*(\{\s*\.)?dot(\s|\}|$)")
 

@@ -7,8 +7,8 @@ from html import escape, unescape
 from typing import TYPE_CHECKING, cast
 from urllib.parse import quote
 
-from docstrata import disk, urls
-from docstrata.cache import Cache
+from docstrata.core import disk, urls
+from docstrata.core.cache import Cache
 from docstrata.diagrams.compare import compare
 from docstrata.diagrams.definitions import Look
 from docstrata.diagrams.draw import Picture, draw_dot, draw_machine

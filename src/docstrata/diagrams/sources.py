@@ -9,11 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from docstrata import disk, git
-from docstrata.cache import Cache
+from docstrata.core import disk, git
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.locks import locked
 from docstrata.diagrams import limits
-from docstrata.findings import Failure, Finding
-from docstrata.locks import locked
 
 _REMOTE = re.compile(r"[a-z+]+://|[\w.-]+@[\w.-]+:")
 _FETCH_ENV = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file"}

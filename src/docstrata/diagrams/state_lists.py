@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyromark
 
-from docstrata import data
+from docstrata.core import data
 from docstrata.diagrams.model import Machine
 
 _SEPARATOR = re.compile(r"[:(]|\s[-–—]\s")

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from docstrata import disk, limits
+from docstrata.core import disk, limits
+from docstrata.core.edits import Change
+from docstrata.core.findings import Failure
+from docstrata.core.settings import Settings
 from docstrata.diagrams.definitions import FOLDER, Definition, read_definitions
 from docstrata.diagrams.model import Machine
 from docstrata.diagrams.tables import read_yaml, write_table
-from docstrata.edits import Change
-from docstrata.findings import Failure
-from docstrata.settings import Settings
 
 
 def table_path(settings: Settings, name: str, version: str) -> Path:

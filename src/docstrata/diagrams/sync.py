@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from docstrata import disk
-from docstrata.cache import Cache
-from docstrata.catalog.model import Version
-from docstrata.catalog.versions import list_versions, source_versions
+from docstrata.core import disk
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
 from docstrata.diagrams.compare import Difference, compare
 from docstrata.diagrams.definitions import Definition, Origin
 from docstrata.diagrams.extract import choose, extract, no_machine
 from docstrata.diagrams.model import Machine
 from docstrata.diagrams.sources import Folder, Tree, exists, is_remote, open_source
 from docstrata.diagrams.store import stored, table_path
-from docstrata.findings import Failure, Finding
-from docstrata.settings import Settings
+from docstrata.sources.model import Version
+from docstrata.sources.versions import list_versions, source_versions
 
 
 @dataclass(frozen=True)

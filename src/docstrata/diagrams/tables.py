@@ -11,9 +11,9 @@ from unicodedata import normalize
 
 import yaml
 
-from docstrata import data
+from docstrata.core import data
+from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.diagrams.model import Machine, Reading, Transition
-from docstrata.findings import Failure, Finding, line_of
 
 FORMAT = 1
 _KEYS = ("format", "name", "initial", "final", "states", "transitions")

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from docstrata.core.findings import Failure, Finding
 from docstrata.diagrams import limits
-from docstrata.findings import Failure, Finding
 
 MEND = "give the machine constant values, or describe it in a plain table"
 WOULD_FAIL = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError)

@@ -1,1 +1,1 @@
-"""Markdown to HTML, once for each distinct page."""
+"""Everything that knows one of the two dialects, mkdocs and docusaurus."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Literal, NamedTuple
 
-from docstrata.edits import Span
-from docstrata.findings import Finding
+from docstrata.core.edits import Span
+from docstrata.core.findings import Finding
 
 Kind = Literal["link", "image"]
 """`link` is followed by the reader (`href`); `image` is loaded by the page (`src`)."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from html import escape, unescape
 from typing import Any
 
-from docstrata.built import Blob, PageLink
+from docstrata.core.blobs import Blob
+from docstrata.core.findings import Finding
 from docstrata.dialects.model import Heading
 from docstrata.engine.documents import SearchSection
 from docstrata.engine.job import Job
-from docstrata.findings import Finding
+from docstrata.engine.result import PageLink
 
 H1 = "<h1"
 """Material adds a title to an article that lacks this."""

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable
 from html import unescape
 
-from docstrata.built import Blob, BuiltEdition, BuiltPage, Facts, PageLink
-from docstrata.catalog.model import Source
-from docstrata.catalog.read import of_version
+from docstrata.core.blobs import Blob
+from docstrata.core.findings import Failure, Finding
+from docstrata.dialects.catalog import of_version
 from docstrata.engine.articles import Article
 from docstrata.engine.documents import Documents
 from docstrata.engine.job import Job
 from docstrata.engine.pack import Pack
-from docstrata.findings import Failure, Finding
+from docstrata.engine.result import BuiltEdition, BuiltPage, Facts, PageLink
+from docstrata.sources.model import Source
 from docstrata.theme.markdown import markdown_name
 
 _OPENING = 80

@@ -9,19 +9,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from docstrata import disk, urls
-from docstrata.built import BuiltEdition
-from docstrata.cache import Cache
-from docstrata.catalog.model import Page
+from docstrata.core import disk, urls
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure
+from docstrata.core.progress import Progress
+from docstrata.core.settings import Settings
+from docstrata.core.workers import beside, run_jobs
 from docstrata.engine.articles import Article
 from docstrata.engine.documents import Documents, Renderer
 from docstrata.engine.job import Job
 from docstrata.engine.pack import Pack, packs_of
+from docstrata.engine.result import BuiltEdition
 from docstrata.engine.visibility import is_transparent
-from docstrata.findings import Failure
-from docstrata.progress import Progress
-from docstrata.settings import Settings
-from docstrata.workers import beside, run_jobs
+from docstrata.sources.model import Page
 
 if TYPE_CHECKING:
     from docstrata.engine.composed import Composed
@@ -79,7 +79,7 @@ class Composer:
         """Import all that does not depend on the pages. A later call goes on from `until`."""
         importlib.import_module("docstrata.engine.composed")
         if self._is_docusaurus:
-            importlib.import_module("docstrata.dialects.docusaurus.render")
+            importlib.import_module("docstrata.dialects.docusaurus.mdx.render")
         if not self.is_tuned:
             importlib.import_module("docstrata.engine.stock")
         elif self._needs_mkdocs and not until():
@@ -96,7 +96,7 @@ class Composer:
                 if batch:
                     progress("Rendering pages", count := count + len(batch), total)
         else:
-            from docstrata.catalog.release_code import code_folder
+            from docstrata.sources.release_code import code_folder
 
             self.load()
             self._code = [code_folder(self._settings, self._cache, job.version) for job in jobs]

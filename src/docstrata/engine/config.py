@@ -7,12 +7,12 @@ from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
+from docstrata.core.findings import Finding, UsageError, line_of
+from docstrata.core.settings import Settings
 from docstrata.engine.job import Job
 from docstrata.engine.layout.assets import MATERIAL
 from docstrata.engine.logs import logged
 from docstrata.engine.visibility import is_materialx
-from docstrata.findings import Finding, UsageError, line_of
-from docstrata.settings import Settings
 from docstrata.theme.defaults import chosen_theme, extra_defaults, theme_defaults
 from docstrata.theme.paths import FROM_ROOT
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol
 
-from docstrata import disk
-from docstrata.cache import Cache
-from docstrata.catalog.model import Page
+from docstrata.core import disk
+from docstrata.core.cache import Cache
 from docstrata.dialects.model import Document, Reference
 from docstrata.engine.job import Job
+from docstrata.sources.model import Page
 from docstrata.theme.markdown import markdown_of
 
 DOCUMENTS = "documents"

@@ -11,9 +11,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 
-from docstrata import git
-from docstrata.catalog.model import Source
+from docstrata.core import git
 from docstrata.engine.job import Job
+from docstrata.sources.model import Source
 
 _MARK = "docstrata0path"
 _NAME = "docstrata0name"

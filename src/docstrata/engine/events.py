@@ -12,7 +12,6 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from docstrata.built import PageLink
 from docstrata.engine.articles import Article, with_diagrams
 from docstrata.engine.documents import Documents
 from docstrata.engine.docusaurus.articles import DocusaurusArticles
@@ -23,6 +22,7 @@ from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import headings_of
 from docstrata.engine.python_markdown.extensions import Extensions
 from docstrata.engine.python_markdown.navigation import nav_links
+from docstrata.engine.result import PageLink
 
 
 class Events:

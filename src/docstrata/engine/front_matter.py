@@ -4,8 +4,8 @@ from typing import Any
 
 import jinja2
 
+from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.engine.job import Job
-from docstrata.findings import Failure, Finding, line_of
 
 
 def front_matter_failure(job: Job, error: BaseException) -> Failure | None:

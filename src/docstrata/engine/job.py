@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from docstrata import disk, limits
-from docstrata.cache import Cache
-from docstrata.catalog.model import Edition, Source, Version
-from docstrata.findings import Failure, Finding
-from docstrata.settings import Settings
+from docstrata.core import disk, limits
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
+from docstrata.sources.model import Edition, Source, Version
 
 if TYPE_CHECKING:
     from docstrata.diagrams.embed import Diagrams

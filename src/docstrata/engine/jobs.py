@@ -3,15 +3,15 @@
 from dataclasses import replace
 from urllib.parse import unquote
 
-from docstrata import disk, limits
-from docstrata.cache import Cache
-from docstrata.catalog.model import LATEST, Catalog, Edition, Listed, Source
-from docstrata.catalog.read import read_editions
-from docstrata.catalog.scan import scan
-from docstrata.catalog.versions import is_prerelease, source_versions
+from docstrata.core import disk, limits
+from docstrata.core.cache import Cache
+from docstrata.core.settings import Settings
 from docstrata.diagrams.embed import for_edition
+from docstrata.dialects.catalog import read_editions
 from docstrata.engine.job import Job
-from docstrata.settings import Settings
+from docstrata.sources.model import LATEST, Catalog, Edition, Listed, Source
+from docstrata.sources.scan import scan
+from docstrata.sources.versions import is_prerelease, source_versions
 from docstrata.theme.defaults import chosen_theme
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from docstrata.findings import Finding
+from docstrata.core.findings import Finding
 
 _ABOUT_LINKS = ("Doc file '", "A reference to '", "An absolute path to '", "Excluding '")
 """docstrata judges links itself, and knows their lines."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from docstrata import urls
+from docstrata.core import urls
 from docstrata.engine.job import Job
 
 

@@ -3,12 +3,12 @@
 import traceback
 from pathlib import Path
 
-from docstrata import disk
-from docstrata.cache import Cache
-from docstrata.catalog.model import MARKDOWN, Source
-from docstrata.catalog.scan import scan
-from docstrata.findings import Failure, Finding
-from docstrata.settings import Settings
+from docstrata.core import disk
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
+from docstrata.sources.model import MARKDOWN, Source
+from docstrata.sources.scan import scan
 from docstrata.theme.defaults import chosen_theme
 
 

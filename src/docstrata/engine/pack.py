@@ -6,10 +6,10 @@ from types import TracebackType
 
 import xxhash
 
-from docstrata import disk
-from docstrata.built import Blob
-from docstrata.cache import Cache
-from docstrata.catalog.scan import Digests
+from docstrata.core import disk
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.sources.scan import Digests
 
 PACKS = "packs"
 

@@ -6,14 +6,14 @@ from importlib.util import find_spec
 from typing import Any
 from urllib.parse import quote
 
-from docstrata import urls
-from docstrata.built import BuiltEdition, BuiltPage
-from docstrata.catalog.model import Page
-from docstrata.catalog.read import of_version
+from docstrata.core import urls
+from docstrata.core.findings import Failure
+from docstrata.dialects.catalog import of_version
 from docstrata.engine.articles import H1, Article
 from docstrata.engine.composed import Composed, encoded
 from docstrata.engine.job import Job
-from docstrata.findings import Failure
+from docstrata.engine.result import BuiltEdition, BuiltPage
+from docstrata.sources.model import Page
 from docstrata.theme.context import is_landing
 from docstrata.theme.paths import SEARCH_INDEX
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority
 
-from docstrata.findings import Failure
+from docstrata.core.findings import Failure
 
 if TYPE_CHECKING:
     from docstrata.engine.events import Events
@@ -26,7 +26,7 @@ class DocstrataPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """Whether stock MkDocs runs the build, of one version."""
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
-        self.config = options  # docstrata.settings checks them.
+        self.config = options  # docstrata.core.settings checks them.
         return [], []
 
     @event_priority(100)
@@ -78,10 +78,10 @@ class DocstrataPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             self._cleanup.close()
 
     def _guest_events(self, config: Any) -> "Events":
-        from docstrata.cache import open_cache
+        from docstrata.core.cache import open_cache
+        from docstrata.core.settings import load_settings
         from docstrata.engine.events import Events
         from docstrata.engine.jobs import lone_job
-        from docstrata.settings import load_settings
         from docstrata.theme.defaults import theme_defaults
 
         settings = replace(load_settings(Path(config.config_file_path)), prefix="")

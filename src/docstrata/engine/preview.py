@@ -3,17 +3,18 @@
 import os
 from contextlib import suppress
 
-from docstrata.built import Blob, BuiltEdition
-from docstrata.cache import Cache
-from docstrata.catalog.model import Catalog
-from docstrata.catalog.read import of_version
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure
+from docstrata.core.settings import Settings
+from docstrata.dialects.catalog import of_version
 from docstrata.engine.composed import Composed
 from docstrata.engine.documents import DOCUMENTS, Documents
 from docstrata.engine.job import Job
 from docstrata.engine.overrides import all_overrides
 from docstrata.engine.pack import Pack
-from docstrata.findings import Failure
-from docstrata.settings import Settings
+from docstrata.engine.result import BuiltEdition
+from docstrata.sources.model import Catalog
 
 _SPARE_DOCUMENTS = 100
 

@@ -13,8 +13,8 @@ from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 
-from docstrata.built import Blob
-from docstrata.catalog import release_code
+from docstrata.core.blobs import Blob
+from docstrata.core.findings import Failure
 from docstrata.engine import config as configuration
 from docstrata.engine.composed import Composed
 from docstrata.engine.events import Events
@@ -29,7 +29,7 @@ from docstrata.engine.logs import logged
 from docstrata.engine.older_releases import adapt_plugins
 from docstrata.engine.overrides import template_failure
 from docstrata.engine.plugin import DocstrataPlugin
-from docstrata.findings import Failure
+from docstrata.sources import release_code
 from docstrata.theme.context import template_values
 from docstrata.theme.paths import CHANGES_FILE
 

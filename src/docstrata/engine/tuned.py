@@ -11,9 +11,10 @@ from mkdocs.structure.files import File, Files, file_sort_key, set_exclusions
 from mkdocs.structure.nav import Navigation, get_navigation
 from mkdocs.structure.pages import Page
 
-from docstrata.built import Blob
-from docstrata.cache import Cache
-from docstrata.catalog import model
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure
+from docstrata.core.settings import Settings
 from docstrata.engine import config as configuration
 from docstrata.engine.articles import Article
 from docstrata.engine.composed import Composed
@@ -29,8 +30,7 @@ from docstrata.engine.layout.urls import Linker
 from docstrata.engine.logs import logged
 from docstrata.engine.overrides import override_files, template_failure
 from docstrata.engine.search_index import SearchIndex
-from docstrata.findings import Failure
-from docstrata.settings import Settings
+from docstrata.sources import model
 from docstrata.theme.paths import CHANGES_FILE, SEARCH_INDEX
 
 _SEARCH_ATTRIBUTE = re.compile(r'\s?data-search-\w+="[^"]+"')

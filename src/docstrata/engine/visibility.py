@@ -5,8 +5,8 @@ from typing import Any
 
 import material
 
-from docstrata.config_file import Tagged, extensions_of, is_pure_extension, plugins_of
-from docstrata.settings import Settings
+from docstrata.core.config_file import Tagged, extensions_of, is_pure_extension, plugins_of
+from docstrata.core.settings import Settings
 from docstrata.theme.defaults import chosen_theme
 
 _PLUGINS = {"search", "material/search", "docstrata", "mike"}

@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from docstrata import urls
-from docstrata.built import BuiltPage, Site
-from docstrata.catalog.model import LATEST, Edition
+from docstrata.core import urls
+from docstrata.engine.result import BuiltPage, Site
+from docstrata.sources.model import LATEST, Edition
 
 _PARTS = re.compile(
     r"((?:[A-Za-z][A-Za-z0-9+.-]*:)?//[^/?#]*|[A-Za-z][A-Za-z0-9+.-]*:|)([^?#]*)([^#]*)(.*)", re.S

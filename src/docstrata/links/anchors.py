@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from html import unescape
 from typing import TypeVar
 
-from docstrata.built import BuiltPage
+from docstrata.engine.result import BuiltPage
 from docstrata.links.addresses import SiteMap
 
 T = TypeVar("T")

@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from docstrata import urls
-from docstrata.built import BuiltPage
-from docstrata.catalog.model import MDX
+from docstrata.core import urls
+from docstrata.engine.result import BuiltPage
 from docstrata.links.addresses import Address, SiteMap, has_anchor
 from docstrata.links.anchors import Anchors, fold
 from docstrata.links.model import Spelling, Use
 from docstrata.links.renames import renamed_to
+from docstrata.sources.model import MDX
 
 _PAGE_ENDING = re.compile(r"(^|/)(index|readme)(\.mdx?|\.html)?/?$|(\.mdx?|\.html)?/?$", re.I)
 

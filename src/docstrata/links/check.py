@@ -3,14 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from docstrata.built import Site
-from docstrata.cache import Cache
+from docstrata.core.cache import Cache
+from docstrata.core.progress import Progress, silent
+from docstrata.engine.result import Site
 from docstrata.links import internal
 from docstrata.links.languages import as_one
 from docstrata.links.model import Fault
 from docstrata.links.options import read_options
 from docstrata.links.tracing import trace
-from docstrata.progress import Progress, silent
 
 
 @dataclass(frozen=True)

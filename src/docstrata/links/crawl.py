@@ -15,8 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin
 
-from docstrata.built import Site
-from docstrata.findings import Failure, Finding, Severity
+from docstrata.core.findings import Failure, Finding, Severity
+from docstrata.core.progress import Progress
+from docstrata.engine.result import Site
 from docstrata.links import reach
 from docstrata.links.addresses import Address, SiteMap, has_anchor, host_of
 from docstrata.links.languages import as_one
@@ -24,7 +25,6 @@ from docstrata.links.loopback import served
 from docstrata.links.model import Fault, Remark, Use, uses_of
 from docstrata.links.options import LinkOptions, read_options
 from docstrata.links.tracing import trace
-from docstrata.progress import Progress
 
 _DEPTH = 50
 """Links from the start. A server can make up pages without end."""

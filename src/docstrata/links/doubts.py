@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
-from docstrata import urls
-from docstrata.built import Facts, PageLink
+from docstrata.core import urls
+from docstrata.engine.result import Facts, PageLink
 from docstrata.links.addresses import Address, SiteMap, has_anchor, path_from
 from docstrata.links.model import Use
 

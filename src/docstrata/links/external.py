@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 from urllib.parse import unquote, urlsplit
 
-from docstrata import disk
-from docstrata.built import PageLink, Site
-from docstrata.cache import Cache
+from docstrata.core import disk
+from docstrata.core.cache import Cache
+from docstrata.core.progress import Progress
+from docstrata.engine.result import PageLink, Site
 from docstrata.links import moves, reach
 from docstrata.links.addresses import Address, SiteMap, has_anchor, host_of, is_malformed, is_web
 from docstrata.links.model import Remark, Spelling, Use, uses_of
@@ -17,7 +18,6 @@ from docstrata.links.options import LinkOptions
 from docstrata.links.sources import Sources
 from docstrata.links.verdicts import PERMANENT, Reply, Verdict
 from docstrata.links.wayback import archived
-from docstrata.progress import Progress
 
 _HOURS_FOR_A_FAULT = 1
 _TEMPLATE = re.compile(r"[{}<>]|%7B|%3C|\$[A-Z_]{2}", re.I)

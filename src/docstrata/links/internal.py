@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
-from docstrata.built import BuiltPage, Site
-from docstrata.catalog.model import MDX
-from docstrata.findings import Finding
+from docstrata.core.findings import Finding
+from docstrata.engine.result import BuiltPage, Site
 from docstrata.links.addresses import Address, SiteMap, has_anchor, is_malformed
 from docstrata.links.anchors import fold
 from docstrata.links.candidates import Candidates, Target, spell
@@ -19,6 +18,7 @@ from docstrata.links.model import Remark, Spelling, Spot, Use
 from docstrata.links.options import LinkOptions, read_options
 from docstrata.links.tracing import trace
 from docstrata.links.validation import Validation
+from docstrata.sources.model import MDX
 
 BROKEN = ("broken-link", "broken-image", "broken-anchor", "malformed-url")
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from docstrata.built import Site
-from docstrata.catalog.docusaurus.translations import languages_of
+from docstrata.dialects.docusaurus.layout.translations import languages_of
+from docstrata.engine.result import Site
 
 
 def as_one(site: Site) -> Site:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from docstrata.built import PageLink, Site
+from docstrata.core.edits import Span
 from docstrata.dialects.model import Link
-from docstrata.edits import Span
+from docstrata.engine.result import PageLink, Site
 from docstrata.links.addresses import SiteMap
 from docstrata.links.model import SourceFile, Spot, Use
 from docstrata.links.sources import Sources

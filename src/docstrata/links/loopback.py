@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import quote, unquote
 
-from docstrata import urls
+from docstrata.core import urls
 from docstrata.links.addresses import Address, SiteMap
 
 

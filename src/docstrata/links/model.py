@@ -9,9 +9,9 @@ from operator import add
 from pathlib import Path
 from typing import NamedTuple
 
-from docstrata.built import BuiltPage, PageLink, Site
+from docstrata.core.findings import Finding, Severity
 from docstrata.dialects.model import Link
-from docstrata.findings import Finding, Severity
+from docstrata.engine.result import BuiltPage, PageLink, Site
 from docstrata.links.addresses import Address
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import yaml
 
-from docstrata import data, disk
+from docstrata.core import data, disk
+from docstrata.core.edits import Span
+from docstrata.core.findings import Failure
 from docstrata.dialects.model import Link
-from docstrata.edits import Span
-from docstrata.findings import Failure
 
 _HREF = re.compile(
     r"""//[^\n]*|/\*.*?(?:\*/|\Z)|(\b(?:href|to)["']?\s*:\s*)?(["'`])((?:\\.|(?!\2)[^\\\n])*)\2""", re.S

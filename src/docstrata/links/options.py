@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from docstrata.settings import Section, Settings
+from docstrata.core.settings import Section, Settings
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 

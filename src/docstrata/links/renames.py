@@ -4,7 +4,7 @@ from functools import cache
 from os import fsdecode
 from pathlib import Path
 
-from docstrata import git
+from docstrata.core import git
 
 _COMMITS = 2000
 _RENAMES = ("--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")

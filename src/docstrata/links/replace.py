@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from docstrata.cache import Cache
-from docstrata.catalog.docusaurus.translations import languages_of
-from docstrata.catalog.model import ANY_MARKDOWN, Edition
-from docstrata.catalog.read import read_catalog
-from docstrata.findings import Finding, UsageError
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Finding, UsageError
+from docstrata.core.settings import Settings
+from docstrata.dialects.catalog import read_catalog
+from docstrata.dialects.docusaurus.layout.translations import languages_of
 from docstrata.links.addresses import Address, is_malformed
 from docstrata.links.model import Fault, SourceFile, Spot
 from docstrata.links.sources import Sources
-from docstrata.settings import Settings
+from docstrata.sources.model import ANY_MARKDOWN, Edition
 
 _NAVIGATION = ("_category_.", ".nav.y", ".pages")
 

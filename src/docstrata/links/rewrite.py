@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
+from docstrata.core.edits import Change, Span, replace_spans
 from docstrata.dialects.model import Link
-from docstrata.edits import Change, Span, replace_spans
 from docstrata.links.model import Fault, SourceFile
 
 _UNSAFE = re.compile(r"""[\x00-\x20\x7f-\xa0<>"'`\\|{}\u2028\u2029\ud800-\udfff]""")

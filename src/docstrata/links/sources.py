@@ -6,16 +6,16 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-from docstrata import disk, limits
-from docstrata.catalog.model import Edition
-from docstrata.catalog.snippets import included_files
-from docstrata.config_file import extensions_of
-from docstrata.dialects import mkdocs_links
+from docstrata.core import disk, limits
+from docstrata.core.config_file import extensions_of
+from docstrata.core.findings import Failure
+from docstrata.core.settings import Settings
+from docstrata.dialects.mkdocs import links as mkdocs_links
 from docstrata.dialects.model import Link
-from docstrata.findings import Failure
 from docstrata.links import navigation
 from docstrata.links.model import SourceFile
-from docstrata.settings import Settings
+from docstrata.sources.model import Edition
+from docstrata.sources.snippets import included_files
 
 _NAV_READERS = dict.fromkeys((".yml", ".yaml", ".pages"), navigation.find_in_yaml)
 _NAV_READERS |= dict.fromkeys((".json", ".js", ".cjs", ".mjs", ".ts"), navigation.find_in_script)
@@ -82,7 +82,7 @@ def markdown_reader(settings: Settings) -> Callable[[str], list[Link]]:
         return mkdocs_links.find_links
 
     def find_links(text: str) -> list[Link]:
-        from docstrata.dialects.docusaurus import locate
+        from docstrata.dialects.docusaurus.mdx import locate
 
         return locate.find_links(text)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from docstrata.findings import Finding
+from docstrata.core.findings import Finding
 from docstrata.links.model import Fault
 
 _SECTION_CHARACTERS = 14_000

@@ -1,7 +1,7 @@
 """From remarks on built links to findings at their sources."""
 
-from docstrata.built import Site
-from docstrata.findings import Finding, line_of
+from docstrata.core.findings import Finding, line_of
+from docstrata.engine.result import Site
 from docstrata.links.languages import is_translated
 from docstrata.links.locator import Locator
 from docstrata.links.model import Fault, Remark, Spot, Use, uses_of

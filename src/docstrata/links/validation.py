@@ -3,10 +3,10 @@
 import posixpath
 from dataclasses import replace
 
-from docstrata.findings import Severity
+from docstrata.core.findings import Severity
+from docstrata.core.settings import Settings
 from docstrata.links.addresses import Address
 from docstrata.links.model import Remark, Spot, Use
-from docstrata.settings import Settings
 
 _SEVERITIES: dict[str, Severity | None] = {"warn": "warning", "info": "note", "ignore": None}
 

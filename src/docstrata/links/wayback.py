@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from docstrata import git
-from docstrata.catalog.model import Version
+from docstrata.core import git
+from docstrata.sources.model import Version
 
 
 def archived(url: str, version: Version, root: Path) -> str:

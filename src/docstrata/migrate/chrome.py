@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from html import unescape
 from typing import Any
 
-from docstrata import urls
-from docstrata.catalog.docusaurus.html_items import words_and_link
-from docstrata.catalog.model import Edition, first_page
-from docstrata.javascript.values import Function, Unknown
+from docstrata.core import urls
+from docstrata.dialects.docusaurus.javascript.values import Function, Unknown
+from docstrata.dialects.docusaurus.layout.html_items import words_and_link
 from docstrata.migrate.option import Option
+from docstrata.sources.model import Edition, first_page
 
 _REPOSITORY = re.compile(r"https://(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)/[^/]+/[^/?#]+")
 # Every page has these, or the theme places them itself.

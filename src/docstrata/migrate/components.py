@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from docstrata.catalog.model import MDX, Catalog
-from docstrata.dialects.docusaurus.render import render
-from docstrata.findings import Failure, Finding
+from docstrata.core.findings import Failure, Finding
+from docstrata.dialects.docusaurus.mdx.render import render
+from docstrata.sources.model import MDX, Catalog
 
 _COMPONENT = re.compile(r"the component <(.+?)> cannot be rendered")
 

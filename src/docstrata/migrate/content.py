@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from docstrata import disk
-from docstrata.catalog.model import LATEST
-from docstrata.catalog.versions import SIDEBARS_FILES
+from docstrata.core import disk
+from docstrata.core.settings import is_safe_name
 from docstrata.migrate.option import Option
-from docstrata.settings import is_safe_name
+from docstrata.sources.model import LATEST
+from docstrata.sources.versions import SIDEBARS_FILES
 
 _MARKDOWN_PLUGINS = (
     "remarkPlugins",

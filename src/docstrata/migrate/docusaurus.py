@@ -5,17 +5,17 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from docstrata import data, disk, limits
-from docstrata.catalog.model import LATEST, Catalog
-from docstrata.edits import Change
-from docstrata.findings import Failure, Finding, UsageError
-from docstrata.javascript.modules import Reader
-from docstrata.javascript.values import Place, Unknown
+from docstrata.core import data, disk, limits
+from docstrata.core.edits import Change
+from docstrata.core.findings import Failure, Finding, UsageError
+from docstrata.dialects.docusaurus.javascript.modules import Reader
+from docstrata.dialects.docusaurus.javascript.values import Place, Unknown
 from docstrata.migrate import chrome, components, content, redirects
 from docstrata.migrate.draft import Draft
 from docstrata.migrate.model import Migration
 from docstrata.migrate.option import Option
 from docstrata.migrate.plugins import ANALYTICS, Plugins, read_plugins
+from docstrata.sources.model import LATEST, Catalog
 
 _CONFIGS = [f"docusaurus.config.{suffix}" for suffix in ("ts", "mts", "cts", "js", "mjs", "cjs")]
 _HARMLESS = {"organizationName", "projectName", "trailingSlash", "customFields", "future", "titleDelimiter"}

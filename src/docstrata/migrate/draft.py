@@ -7,12 +7,12 @@ from typing import Any
 
 import yaml
 
-from docstrata.cache import open_cache
-from docstrata.catalog.model import LATEST, Catalog
-from docstrata.catalog.read import read_catalog
-from docstrata.catalog.versions import list_versions
-from docstrata.findings import Failure
-from docstrata.settings import Settings, settings_from
+from docstrata.core.cache import open_cache
+from docstrata.core.findings import Failure
+from docstrata.core.settings import Settings, settings_from
+from docstrata.dialects.catalog import read_catalog
+from docstrata.sources.model import LATEST, Catalog
+from docstrata.sources.versions import list_versions
 
 
 class _Dumper(yaml.SafeDumper):

@@ -8,16 +8,16 @@ from typing import Any
 
 import yaml
 
-from docstrata import data, disk, git
-from docstrata.catalog.model import LATEST, Listed
-from docstrata.catalog.refs import commit_for
-from docstrata.catalog.release_code import code_readers
-from docstrata.catalog.versions import list_versions, release_folder, version_facts
-from docstrata.findings import Failure, Finding, line_of
+from docstrata.core import data, disk, git
+from docstrata.core.findings import Failure, Finding, line_of
+from docstrata.core.settings import Settings, is_safe_name
 from docstrata.migrate.model import Migration
 from docstrata.releases.config_edit import set_options
 from docstrata.releases.published import VERSIONS_FILE, known_versions
-from docstrata.settings import Settings, is_safe_name
+from docstrata.sources.model import LATEST, Listed
+from docstrata.sources.refs import commit_for
+from docstrata.sources.release_code import code_readers
+from docstrata.sources.versions import list_versions, release_folder, version_facts
 
 _UNRELEASED = {"next", "dev", "devel", "develop", "development", "unreleased", "nightly", "edge", "head"}
 _UNRELEASED |= {"main", "master", "trunk"}

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from docstrata.edits import Change
-from docstrata.findings import Finding
+from docstrata.core.edits import Change
+from docstrata.core.findings import Finding
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from docstrata.findings import Finding
-from docstrata.javascript.values import Function, Place, Record, Unknown
+from docstrata.core.findings import Finding
+from docstrata.dialects.docusaurus.javascript.values import Function, Place, Record, Unknown
 
 T = TypeVar("T")
 _KINDS = {str: "text", bool: "true or false", list: "a list", dict: "an object"}

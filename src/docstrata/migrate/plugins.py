@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from docstrata.javascript.values import Function, Unknown
+from docstrata.dialects.docusaurus.javascript.values import Function, Unknown
 from docstrata.migrate.option import Option
 
 ANALYTICS = "write `extra.analytics` in mkdocs.yml"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from docstrata import limits
-from docstrata.catalog.docusaurus.routes import is_page
-from docstrata.catalog.model import LATEST, Catalog, Source
-from docstrata.catalog.versions import release_order
-from docstrata.findings import Finding
-from docstrata.javascript.values import Function, Unknown
+from docstrata.core import limits
+from docstrata.core.findings import Finding
+from docstrata.dialects.docusaurus.javascript.values import Function, Unknown
+from docstrata.dialects.docusaurus.layout.routes import is_page
 from docstrata.migrate.chrome import site_link
 from docstrata.migrate.option import Option
+from docstrata.sources.model import LATEST, Catalog, Source
+from docstrata.sources.versions import release_order
 
 _REACT_PAGE = re.compile(r"(.*?)(?:(?<![^/])index)?(?<!\.test)(?<!\.d)\.[jt]sx?")
 _REDIRECT = re.compile(r"""<Redirect\s+to=\{?(?:useBaseUrl\()?["'`]([^"'`$]+)["'`]""")

@@ -9,12 +9,12 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from docstrata import git
-from docstrata.built import Blob
-from docstrata.cache import Cache
-from docstrata.catalog.commit_files import Tree
-from docstrata.findings import Failure
+from docstrata.core import git
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure
 from docstrata.releases.branch import Branch
+from docstrata.sources.commit_files import Tree
 
 _NOBODY = {"NAME": "docstrata", "EMAIL": "docstrata@invalid"}
 _CONFIG = "GIT_CONFIG_PARAMETERS"

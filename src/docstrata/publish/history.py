@@ -3,10 +3,10 @@
 import os
 from dataclasses import dataclass
 
-from docstrata import git
-from docstrata.catalog.commit_files import Tree
-from docstrata.findings import Failure, Finding
+from docstrata.core import git
+from docstrata.core.findings import Failure, Finding
 from docstrata.releases.branch import Branch
+from docstrata.sources.commit_files import Tree
 
 
 @dataclass(frozen=True)

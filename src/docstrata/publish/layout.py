@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from docstrata.built import Site
+from docstrata.engine.result import Site
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from docstrata import disk
-from docstrata.findings import Failure, Finding
+from docstrata.core import disk
+from docstrata.core.findings import Failure, Finding
 
 MANIFEST_FILE = ".docstrata.json"
 FORMAT = 1

@@ -3,12 +3,12 @@
 import re
 from contextlib import suppress
 
-from docstrata import git
-from docstrata.catalog import refs
+from docstrata.core import git
+from docstrata.core.settings import Settings
 from docstrata.publish.manifest import MANIFEST_FILE
 from docstrata.releases.branch import Branch
 from docstrata.releases.sources import uncommitted
-from docstrata.settings import Settings
+from docstrata.sources import refs
 
 _CLEAN_SOURCE = re.compile(r"^Source-Commit: ([0-9a-f]{40,64})$", re.MULTILINE)
 

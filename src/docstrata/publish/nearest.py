@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from docstrata.built import Site
-from docstrata.catalog.model import LATEST
-from docstrata.catalog.versions import nearest_version, removed_versions
+from docstrata.engine.result import Site
 from docstrata.publish.layout import Layout
+from docstrata.sources.model import LATEST
+from docstrata.sources.versions import nearest_version, removed_versions
 
 
 class Successors:

@@ -2,8 +2,8 @@
 
 import re
 
-from docstrata import urls
-from docstrata.built import Site
+from docstrata.core import urls
+from docstrata.engine.result import Site
 from docstrata.publish.layout import Layout
 from docstrata.publish.snapshot import Snapshot
 from docstrata.releases.published import VERSIONS_FILE

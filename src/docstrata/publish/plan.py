@@ -5,16 +5,17 @@ import os
 import posixpath
 from collections.abc import Callable
 
-from docstrata import urls
-from docstrata.built import SHARED, Blob, Site
-from docstrata.catalog.commit_files import SYMLINK, Tree, below
-from docstrata.findings import Failure
+from docstrata.core import urls
+from docstrata.core.blobs import SHARED, Blob
+from docstrata.core.findings import Failure
+from docstrata.engine.result import Site
 from docstrata.publish import old_site, signposts
 from docstrata.publish.layout import Layout, is_page, layout_of, url_of
 from docstrata.publish.manifest import MANIFEST_FILE, Manifest
 from docstrata.publish.snapshot import Snapshot
 from docstrata.releases.published import VERSIONS_FILE
 from docstrata.site.redirects import redirect_page
+from docstrata.sources.commit_files import SYMLINK, Tree, below
 
 Store = Callable[[Blob], tuple[str, str]]
 _ID_LENGTH = 12

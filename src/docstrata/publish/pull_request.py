@@ -5,8 +5,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from docstrata import git
-from docstrata.findings import Failure
+from docstrata.core import git
+from docstrata.core.findings import Failure
 from docstrata.publish.commit import identity
 from docstrata.releases.branch import Branch, fetch, push
 

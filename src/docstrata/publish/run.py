@@ -7,22 +7,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from docstrata import disk, git
-from docstrata.built import Site
-from docstrata.cache import Cache
-from docstrata.catalog import refs
-from docstrata.catalog.commit_files import Tree
-from docstrata.catalog.model import MDX, Listed
-from docstrata.catalog.release_code import code_readers, reader_used_in
-from docstrata.catalog.versions import release_folder, removed_versions, version_facts
-from docstrata.findings import Failure, UsageError
+from docstrata.core import disk, git
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure, UsageError
+from docstrata.core.settings import Settings
+from docstrata.engine.result import Site
 from docstrata.publish.commit import Objects, write_commit
 from docstrata.publish.history import Start, diverged, find_start
 from docstrata.publish.message import commit_message, is_overtaken, trailer_of
 from docstrata.publish.plan import plan_branch
 from docstrata.publish.snapshot import Snapshot, read_snapshot
 from docstrata.releases.branch import Branch, fetch, move, push, sole_publisher
-from docstrata.settings import Settings
+from docstrata.sources import refs
+from docstrata.sources.commit_files import Tree
+from docstrata.sources.model import MDX, Listed
+from docstrata.sources.release_code import code_readers, reader_used_in
+from docstrata.sources.versions import release_folder, removed_versions, version_facts
 
 Build = Callable[[tuple[Listed, ...]], Site]
 """Builds the site, given the versions on the branch."""

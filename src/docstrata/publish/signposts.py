@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from html import unescape
 from urllib.parse import unquote
 
-from docstrata.built import Blob, Site
-from docstrata.catalog.model import LATEST
+from docstrata.core.blobs import Blob
+from docstrata.engine.result import Site
 from docstrata.publish.layout import Layout, url_of
 from docstrata.publish.nearest import Successors
 from docstrata.site.sitemap import sitemap
+from docstrata.sources.model import LATEST
 
 SITEMAP = "sitemap.xml"
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from docstrata import git
-from docstrata.built import Blob
-from docstrata.catalog.commit_files import Tree
-from docstrata.catalog.model import Listed
+from docstrata.core import git
+from docstrata.core.blobs import Blob
+from docstrata.core.settings import Settings
 from docstrata.publish.manifest import MANIFEST_FILE, Manifest, parse_manifest
 from docstrata.releases.published import VERSIONS_FILE, as_listed, parse_entries
-from docstrata.settings import Settings
+from docstrata.sources.commit_files import Tree
+from docstrata.sources.model import Listed
 
 _FILES_AT_ONCE = 500
 

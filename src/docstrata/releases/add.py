@@ -7,11 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from docstrata import disk
-from docstrata.cache import Cache
-from docstrata.catalog.checkout import checkout
-from docstrata.catalog.model import LATEST
-from docstrata.catalog.versions import (
+from docstrata.core import disk
+from docstrata.core.cache import Cache
+from docstrata.core.edits import Change, write_changes
+from docstrata.core.findings import UsageError
+from docstrata.core.settings import Settings, is_safe_name, load_settings
+from docstrata.diagrams import store
+from docstrata.releases.config_edit import Keys, set_options
+from docstrata.releases.freeze import Contents, Release, freeze_release
+from docstrata.releases.published import known_versions
+from docstrata.releases.sources import list_change, listed_names, sole_editor
+from docstrata.sources.checkout import checkout
+from docstrata.sources.model import LATEST
+from docstrata.sources.versions import (
     NAME_RULE,
     VERSIONED_DOCS,
     list_versions,
@@ -22,14 +30,6 @@ from docstrata.catalog.versions import (
     unreleased_version,
     version_facts,
 )
-from docstrata.diagrams import store
-from docstrata.edits import Change, write_changes
-from docstrata.findings import UsageError
-from docstrata.releases.config_edit import Keys, set_options
-from docstrata.releases.freeze import Contents, Release, freeze_release
-from docstrata.releases.published import known_versions
-from docstrata.releases.sources import list_change, listed_names, sole_editor
-from docstrata.settings import Settings, is_safe_name, load_settings
 
 
 def add_version(settings: Settings, cache: Cache, name: str, facts: Mapping[str, Any]) -> list[str]:

@@ -6,11 +6,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from docstrata import git
-from docstrata.catalog import refs
-from docstrata.findings import Failure, UsageError
-from docstrata.locks import locked
-from docstrata.settings import Settings
+from docstrata.core import git
+from docstrata.core.findings import Failure, UsageError
+from docstrata.core.locks import locked
+from docstrata.core.settings import Settings
+from docstrata.sources import refs
 
 _GIT_HOLDS_A_LOCK_FOR_SECONDS = 3
 

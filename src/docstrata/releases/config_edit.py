@@ -8,11 +8,11 @@ from typing import Any
 
 import yaml
 
-from docstrata import disk
-from docstrata.config_file import named_entries
-from docstrata.edits import Change
-from docstrata.findings import Failure, Finding
-from docstrata.settings import Settings
+from docstrata.core import disk
+from docstrata.core.config_file import named_entries
+from docstrata.core.edits import Change
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
 
 Keys = tuple[str, ...]
 _PLUGIN = "docstrata"

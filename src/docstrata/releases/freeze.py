@@ -8,18 +8,18 @@ from typing import Any
 
 import yaml
 
-from docstrata import data, disk, git, limits
-from docstrata.cache import Cache
-from docstrata.catalog import frozen
-from docstrata.catalog.model import MARKDOWN
-from docstrata.catalog.release_code import reader_used_in
-from docstrata.catalog.scan import scan
-from docstrata.catalog.snippets import included_files
-from docstrata.catalog.versions import VERSIONED_DOCS, release_folder, release_sidebars, unreleased_version
-from docstrata.edits import Change
-from docstrata.findings import Failure, Finding
+from docstrata.core import data, disk, git, limits
+from docstrata.core.cache import Cache
+from docstrata.core.edits import Change
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
 from docstrata.releases.sources import change_to, translation_folders, uncommitted
-from docstrata.settings import Settings
+from docstrata.sources import frozen
+from docstrata.sources.model import MARKDOWN
+from docstrata.sources.release_code import reader_used_in
+from docstrata.sources.scan import scan
+from docstrata.sources.snippets import included_files
+from docstrata.sources.versions import VERSIONED_DOCS, release_folder, release_sidebars, unreleased_version
 
 Contents = dict[str, bytes | Path]
 """A folder's files: each one's bytes, or the file to copy."""
@@ -101,7 +101,7 @@ def _commit_of_code(settings: Settings) -> str:
 
 
 def _sidebars(settings: Settings, name: str) -> list[Change]:
-    from docstrata.catalog.docusaurus.sidebars_file import read_sidebars_file
+    from docstrata.dialects.docusaurus.layout.sidebars_file import read_sidebars_file
 
     file = unreleased_version(settings).nav_file
     return (

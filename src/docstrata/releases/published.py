@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from docstrata import data, disk, git
-from docstrata.catalog.model import Listed
-from docstrata.findings import Failure, Finding
-from docstrata.settings import Settings
+from docstrata.core import data, disk, git
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
+from docstrata.sources.model import Listed
 
 VERSIONS_FILE = "versions.json"
 

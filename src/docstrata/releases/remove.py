@@ -3,18 +3,12 @@
 import shutil
 from pathlib import Path
 
-from docstrata import git
-from docstrata.cache import Cache
-from docstrata.catalog.versions import (
-    list_versions,
-    release_folder,
-    release_sidebars,
-    removed_versions,
-    version_facts,
-)
+from docstrata.core import git
+from docstrata.core.cache import Cache
+from docstrata.core.edits import write_changes
+from docstrata.core.findings import Failure, Finding, UsageError
+from docstrata.core.settings import Settings, is_safe_name, load_settings
 from docstrata.diagrams import store
-from docstrata.edits import write_changes
-from docstrata.findings import Failure, Finding, UsageError
 from docstrata.releases.branch import fetch, open_branch
 from docstrata.releases.config_edit import set_options
 from docstrata.releases.published import branch_of, known_versions
@@ -25,7 +19,13 @@ from docstrata.releases.sources import (
     translation_folders,
     uncommitted,
 )
-from docstrata.settings import Settings, is_safe_name, load_settings
+from docstrata.sources.versions import (
+    list_versions,
+    release_folder,
+    release_sidebars,
+    removed_versions,
+    version_facts,
+)
 
 
 def remove_version(settings: Settings, cache: Cache, name: str) -> list[str]:

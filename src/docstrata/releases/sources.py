@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from docstrata import data, git
-from docstrata.cache import Cache
-from docstrata.catalog.docusaurus.translations import DOCS
-from docstrata.edits import Change
-from docstrata.locks import locked
-from docstrata.settings import Settings
+from docstrata.core import data, git
+from docstrata.core.cache import Cache
+from docstrata.core.edits import Change
+from docstrata.core.locks import locked
+from docstrata.core.settings import Settings
+from docstrata.dialects.docusaurus.layout.translations import DOCS
 
 
 def translation_folders(settings: Settings) -> list[Path]:

@@ -6,8 +6,8 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
-from docstrata import disk, git
-from docstrata.findings import UsageError
+from docstrata.core import disk, git
+from docstrata.core.findings import UsageError
 from docstrata.scaffold.requirements import requirements
 
 WORKFLOWS = (

@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import docstrata
-from docstrata.config_file import extensions_of, plugins_of, read_config
+from docstrata.core.config_file import extensions_of, plugins_of, read_config
 
 FOLDER = "docstrata"
 _HEADER = "# What the docs' workflows install. Add the site's plugins, and any code that they import.\n"

@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from docstrata.built import Blob
-from docstrata.cache import Cache
-from docstrata.catalog.model import Listed
-from docstrata.findings import Failure, Finding, as_failure
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure, Finding, as_failure
+from docstrata.sources.model import Listed
 
 _BUILDS_PER_PROCESS = 100
 """Then it is replaced, with whatever the libraries have kept of earlier texts."""
@@ -106,9 +106,9 @@ def _take_orders(pipe: Any) -> None:
 
 
 def _build(order: Order) -> Built:
+    from docstrata.core.settings import load_settings
     from docstrata.engine.pack import packs_of
     from docstrata.links.internal import judge
-    from docstrata.settings import load_settings
     from docstrata.site.build import build_site
 
     cache = Cache(order.cache)

@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, quote, unquote
 
-from docstrata import urls
-from docstrata.findings import Failure
+from docstrata.core import urls
+from docstrata.core.findings import Failure
 from docstrata.serve.builder import as_findings
 from docstrata.serve.views import API, error_page, error_panel, with_script
 

@@ -7,19 +7,19 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from docstrata import git, urls
-from docstrata.built import SHARED, Blob
-from docstrata.cache import Cache
-from docstrata.catalog.docusaurus.translations import Language, languages_of
-from docstrata.catalog.model import LATEST, MDX, SAVED_MEANWHILE
+from docstrata.core import git, urls
+from docstrata.core.blobs import SHARED, Blob
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings, load_settings
+from docstrata.dialects.docusaurus.layout.translations import Language, languages_of
 from docstrata.engine.preview import prune_documents
-from docstrata.findings import Failure, Finding
 from docstrata.releases.published import branch_of, known_versions, last_seen
 from docstrata.serve.builder import Built, Order, as_findings
 from docstrata.serve.builds import Builds
 from docstrata.serve.quick import QuickSite
-from docstrata.settings import Settings, load_settings
 from docstrata.site.languages import settings_for
+from docstrata.sources.model import LATEST, MDX, SAVED_MEANWHILE
 from docstrata.theme.paths import HISTORY
 
 _TIDY_EVERY = 20

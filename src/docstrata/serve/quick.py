@@ -3,19 +3,20 @@
 import os
 from collections.abc import Collection, Sequence
 
-from docstrata import urls
-from docstrata.built import Blob, BuiltEdition, BuiltPage, Facts
-from docstrata.cache import Cache
-from docstrata.catalog.model import LATEST, Catalog, Edition, Listed
-from docstrata.catalog.versions import list_versions
+from docstrata.core import urls
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.core.settings import Settings
 from docstrata.engine.jobs import jobs_for
 from docstrata.engine.preview import Preview, preview_key
+from docstrata.engine.result import BuiltEdition, BuiltPage, Facts
 from docstrata.engine.visibility import is_transparent
 from docstrata.serve.sources import Sources
-from docstrata.settings import Settings
 from docstrata.site.history import catalog_files
 from docstrata.site.moved import moved_pages
 from docstrata.site.redirects import redirect_page, redirects_of
+from docstrata.sources.model import LATEST, Catalog, Edition, Listed
+from docstrata.sources.versions import list_versions
 from docstrata.theme.paths import HISTORY
 
 _NOTHING = Blob.of("")

@@ -12,12 +12,12 @@ import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from docstrata import disk
-from docstrata.catalog.model import MDX
-from docstrata.findings import Failure, UsageError
+from docstrata.core import disk
+from docstrata.core.findings import Failure, UsageError
 from docstrata.serve.handler import Handler
 from docstrata.serve.watched import watched_paths
 from docstrata.serve.watcher import Watcher
+from docstrata.sources.model import MDX
 
 if TYPE_CHECKING:
     from docstrata.serve.live import LiveSite

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from docstrata.cache import Cache
-from docstrata.catalog.model import Catalog, Edition, Listed
-from docstrata.catalog.read import read_catalog, read_editions
-from docstrata.settings import Settings
+from docstrata.core.cache import Cache
+from docstrata.core.settings import Settings
+from docstrata.dialects.catalog import read_catalog, read_editions
+from docstrata.sources.model import Catalog, Edition, Listed
 
 
 class _Unsaved(Cache):

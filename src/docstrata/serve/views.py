@@ -6,10 +6,10 @@ from functools import cache
 from html import escape
 from pathlib import Path
 
-from docstrata import disk, limits
-from docstrata.catalog.model import MDX
-from docstrata.findings import Failure, Finding, merged
-from docstrata.settings import Settings
+from docstrata.core import disk, limits
+from docstrata.core.findings import Failure, Finding, merged
+from docstrata.core.settings import Settings
+from docstrata.sources.model import MDX
 
 API = "/.docstrata/"
 _MOST_ERRORS = 20

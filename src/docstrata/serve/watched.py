@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from docstrata import disk, limits
-from docstrata.catalog.versions import SIDEBARS_FILES, VERSIONED_DOCS, VERSIONED_SIDEBARS
-from docstrata.config_file import plugins_of
+from docstrata.core import disk, limits
+from docstrata.core.config_file import plugins_of
+from docstrata.core.findings import Failure
+from docstrata.core.settings import Settings
 from docstrata.engine.overrides import custom_dir
-from docstrata.findings import Failure
-from docstrata.settings import Settings
+from docstrata.sources.versions import SIDEBARS_FILES, VERSIONED_DOCS, VERSIONED_SIDEBARS
 
 _BY_CONVENTION = (VERSIONED_DOCS, VERSIONED_SIDEBARS, "versions.json", "diagrams", "i18n", "blog")
 _SCRIPTS = (".json", ".js", ".ts", ".cjs", ".mjs")

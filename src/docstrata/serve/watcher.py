@@ -8,7 +8,7 @@ import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from docstrata import disk
+from docstrata.core import disk
 
 _STEP_MS = 4
 _SETTLE_SECONDS = 0.06

@@ -1,30 +1,27 @@
 """The build: settings, catalog, versions, and the files that span them."""
 
-import mmap
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 
-from docstrata import disk, urls
-from docstrata.built import Blob, BuiltEdition, PageLink, Site
-from docstrata.cache import Cache
-from docstrata.catalog.model import Catalog, Listed
-from docstrata.catalog.read import hash_ahead, read_catalog
-from docstrata.catalog.versions import list_versions
-from docstrata.engine.compose import compose_all
-from docstrata.engine.composer import Composer
+from docstrata.core import disk, urls
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure, Finding, UsageError
+from docstrata.core.progress import Progress, silent
+from docstrata.core.settings import Settings
+from docstrata.dialects.catalog import read_catalog
 from docstrata.engine.jobs import jobs_for
-from docstrata.findings import Failure, Finding, UsageError
-from docstrata.progress import Progress, silent
-from docstrata.settings import Settings
+from docstrata.engine.result import BuiltEdition, PageLink, Site
+from docstrata.engine.schedule import build_versions
 from docstrata.site.history import catalog_files, empty_files
 from docstrata.site.languages import in_all_languages
 from docstrata.site.moved import moved_pages
 from docstrata.site.redirects import redirects_of
 from docstrata.site.spanning import spanning_files
 from docstrata.site.summaries import summaries_of
+from docstrata.sources.model import Catalog, Listed
+from docstrata.sources.versions import list_versions
 from docstrata.theme.chrome import Chrome, chrome_of
-from docstrata.workers import can_fork, run_jobs
 
 
 def build_site(
@@ -49,15 +46,9 @@ def _build(
     progress: Progress,
 ) -> Site:
     versions = list_versions(settings, published)
-    composer = Composer(settings, cache, draft)
-    is_cold = cache.is_empty() and can_fork()
-    with composer.compiling() if is_cold else nullcontext():
-        if is_cold:
-            catalog = _first_catalog(settings, cache, published, composer, draft)
-        else:
-            catalog = read_catalog(settings, cache, published)
-        jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
-        editions = _with_links(settings, chrome_of(settings), compose_all(composer, jobs, progress))
+    catalog = read_catalog(settings, cache, published)
+    jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
+    editions = _with_links(settings, chrome_of(settings), build_versions(jobs, progress))
     static = {
         path: Blob(source.digest, source.size, source.location) for path, source in catalog.static.items()
     }
@@ -81,27 +72,6 @@ def _build(
     )
     findings = tuple(finding for edition in editions.values() for finding in edition.findings)
     return Site(settings, catalog, versions, editions, files, redirects, findings, key)
-
-
-def _first_catalog(
-    settings: Settings, cache: Cache, published: Sequence[Listed], composer: Composer, draft: bool
-) -> Catalog:
-    """With an empty cache the composer is sure to be needed, so it loads while another core reads."""
-    is_read = mmap.mmap(-1, 1)  # Shared with the forked reader.
-
-    def read(published: Sequence[Listed]) -> Catalog:
-        catalog = read_catalog(settings, cache, published)
-        is_read[0] = True
-        if not draft:
-            summaries_of(settings, cache, catalog)  # It leaves what it has read in the cache.
-        return catalog
-
-    def load() -> None:
-        composer.load(until=lambda: bool(is_read[0]))
-        hash_ahead(settings, cache, published, until=lambda: bool(is_read[0]))
-
-    ((_, catalog),) = run_jobs(read, [published], isolated=True, meanwhile=load)
-    return catalog
 
 
 def _chosen(catalog: Catalog, only: Sequence[str]) -> list[str]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from html import escape
 from urllib.parse import quote
 
-from docstrata.built import Blob, BuiltEdition
-from docstrata.catalog.changes import Pair, changes_between
-from docstrata.catalog.model import Catalog, Listed, Page
+from docstrata.core.blobs import Blob
 from docstrata.diagrams.embed import Diagrams
+from docstrata.engine.result import BuiltEdition
+from docstrata.history.changes import Pair, changes_between
 from docstrata.site.summaries import Summaries
+from docstrata.sources.model import Catalog, Listed, Page
 from docstrata.theme.paths import CHANGES, CHANGES_FILE, CHANGES_PLACE
 from docstrata.theme.words import Words
 

@@ -7,12 +7,13 @@ from html import escape, unescape
 from typing import Any
 from urllib.parse import quote
 
-from docstrata.built import Blob, BuiltEdition
-from docstrata.cache import Cache
-from docstrata.catalog.model import LATEST, Catalog, Listed
-from docstrata.settings import Settings
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.core.settings import Settings
+from docstrata.engine.result import BuiltEdition
 from docstrata.site.summaries import Summaries, summaries_of
 from docstrata.site.versions import versions_json
+from docstrata.sources.model import LATEST, Catalog, Listed
 from docstrata.theme.paths import CHANGES, HISTORY
 from docstrata.theme.words import words_of
 

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from docstrata import disk, urls
-from docstrata.built import Blob, Site
-from docstrata.catalog.docusaurus import translations
-from docstrata.catalog.docusaurus.translations import Language, languages_of, read_messages
-from docstrata.catalog.versions import list_versions, version_facts
-from docstrata.engine.docusaurus.locales import theme_language
-from docstrata.findings import Failure, Finding
-from docstrata.settings import Settings
+from docstrata.core import disk, urls
+from docstrata.core.blobs import Blob
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
+from docstrata.dialects.docusaurus.layout import translations
+from docstrata.dialects.docusaurus.layout.translations import Language, languages_of, read_messages
+from docstrata.dialects.docusaurus.locales import theme_language
+from docstrata.engine.result import Site
 from docstrata.site.redirects import redirect_page
+from docstrata.sources.versions import list_versions, version_facts
 from docstrata.theme.defaults import chosen_theme
 
 _SITEMAP = "sitemap.xml"

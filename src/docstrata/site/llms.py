@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from docstrata import urls
-from docstrata.built import BuiltPage
-from docstrata.catalog.model import Edition
-from docstrata.settings import Settings
+from docstrata.core import urls
+from docstrata.core.settings import Settings
+from docstrata.engine.result import BuiltPage
+from docstrata.sources.model import Edition
 from docstrata.theme.markdown import link, markdown_name
 
 LLMS = "llms.txt"

@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Sequence
 
-from docstrata.catalog.model import LATEST, Catalog, Listed
-from docstrata.settings import Settings
+from docstrata.core.settings import Settings
+from docstrata.sources.model import LATEST, Catalog, Listed
 
 
 def moved_pages(

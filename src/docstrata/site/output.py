@@ -7,10 +7,11 @@ import sys
 from collections.abc import Callable, Mapping, Set
 from pathlib import Path
 
-from docstrata import disk
-from docstrata.built import Blob, Site
-from docstrata.cache import Cache
-from docstrata.locks import clear, workspace
+from docstrata.core import disk
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.core.locks import clear, workspace
+from docstrata.engine.result import Site
 from docstrata.site.output_guard import MANIFEST, check_contents, check_place
 from docstrata.site.staging import stage
 from docstrata.site.swap import exchange_all, is_fixed, recover, replace_contents, swap

@@ -5,11 +5,11 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from docstrata import disk
-from docstrata.catalog.versions import VERSIONED_DOCS, VERSIONED_SIDEBARS
+from docstrata.core import disk
+from docstrata.core.findings import UsageError
+from docstrata.core.settings import Settings
 from docstrata.engine.overrides import custom_dir
-from docstrata.findings import UsageError
-from docstrata.settings import Settings
+from docstrata.sources.versions import VERSIONED_DOCS, VERSIONED_SIDEBARS
 
 MANIFEST = ".docstrata-site.json"
 """In the output folder: the files that docstrata wrote there."""

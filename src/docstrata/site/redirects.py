@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from urllib.parse import quote
 
-from docstrata import urls
-from docstrata.built import BuiltEdition
-from docstrata.catalog.model import LATEST, Catalog, Listed, first_page
-from docstrata.catalog.versions import nearest_version, removed_versions
-from docstrata.settings import Settings
+from docstrata.core import urls
+from docstrata.core.settings import Settings
+from docstrata.engine.result import BuiltEdition
+from docstrata.sources.model import LATEST, Catalog, Listed, first_page
+from docstrata.sources.versions import nearest_version, removed_versions
 
 
 def redirects_of(

@@ -3,7 +3,7 @@
 import json
 from urllib.parse import quote
 
-from docstrata.built import Blob
+from docstrata.core.blobs import Blob
 
 
 def joined_index(own: Blob, latest: Blob, folder: str) -> Blob:

@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote
 
-from docstrata import disk, urls
-from docstrata.built import Blob, BuiltEdition, BuiltPage
-from docstrata.catalog.model import LATEST, Catalog, Listed
+from docstrata.core import disk, urls
+from docstrata.core.blobs import Blob
 from docstrata.engine.job import Job
+from docstrata.engine.result import BuiltEdition, BuiltPage
 from docstrata.site.changes_page import changes_page
 from docstrata.site.history import headings_json
 from docstrata.site.llms import LLMS, llms_txt
@@ -16,6 +16,7 @@ from docstrata.site.redirects import redirect_page
 from docstrata.site.root_search import joined_index
 from docstrata.site.sitemap import sitemap
 from docstrata.site.summaries import Summaries
+from docstrata.sources.model import LATEST, Catalog, Listed
 from docstrata.theme.paths import CHANGES_FILE, HISTORY, SEARCH_INDEX
 from docstrata.theme.words import words_of
 

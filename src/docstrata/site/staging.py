@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from docstrata import urls
-from docstrata.built import Blob
-from docstrata.findings import Failure
+from docstrata.core import urls
+from docstrata.core.blobs import Blob
+from docstrata.core.findings import Failure
+from docstrata.core.workers import run_jobs
 from docstrata.site.trees import Stamp, stamp_of
-from docstrata.workers import run_jobs
 
 _FILES_IN_BATCH = 250
 _WORTH_WORKERS = 1000

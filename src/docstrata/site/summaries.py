@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from docstrata import data, disk
-from docstrata.cache import Cache
-from docstrata.catalog.changes import Fingerprints, fingerprints
-from docstrata.catalog.model import Catalog, Edition, Page
+from docstrata.core import data, disk
+from docstrata.core.cache import Cache
+from docstrata.core.settings import Settings
 from docstrata.diagrams.embed import Diagrams, diagrams_of
-from docstrata.settings import Settings
+from docstrata.history.changes import Fingerprints, fingerprints
+from docstrata.sources.model import Catalog, Edition, Page
 
 _HEADING = re.compile(r"^(?:(```|~~~)|# +(\S.*)|(\S.*)\n=+ *$)", re.MULTILINE)
 _MARKUP = re.compile(r"\{[#:][^{}]*\} *$| #+ *$|!\[[^\[\]]*\]\([^()]*\)|\]\([^()]*\)|[\[*]|</?\w[^<>]*>")

@@ -6,7 +6,7 @@ from collections.abc import Container
 from functools import partial
 from pathlib import Path
 
-from docstrata.workers import run_jobs
+from docstrata.core.workers import run_jobs
 
 Stamp = tuple[int, int, int]
 _SHARES = 16

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from docstrata.catalog.model import Listed
+from docstrata.sources.model import Listed
 
 
 def versions_json(versions: Sequence[Listed]) -> str:

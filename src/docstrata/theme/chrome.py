@@ -7,8 +7,8 @@ from html import unescape
 from typing import Any
 from urllib.parse import urlsplit
 
-from docstrata import urls
-from docstrata.settings import Section, Settings
+from docstrata.core import urls
+from docstrata.core.settings import Section, Settings
 
 _ROOT_LINK = re.compile(r"""(?:(?<=\shref=["'])|(?<=\ssrc=["']))(/(?!/)[^"'<>]*)""")
 _SCHEMES = ("http", "https", "mailto", "tel", "irc", "ircs", "matrix", "xmpp")

@@ -4,10 +4,10 @@ import posixpath
 from typing import Any
 from urllib.parse import quote, urljoin
 
-from docstrata import disk, urls
-from docstrata.catalog.docusaurus.translations import languages_of
-from docstrata.catalog.model import Edition
-from docstrata.settings import Settings
+from docstrata.core import disk, urls
+from docstrata.core.settings import Settings
+from docstrata.dialects.docusaurus.layout.translations import languages_of
+from docstrata.sources.model import Edition
 from docstrata.theme.chrome import chrome_of, cut_at_root_links, script_url
 from docstrata.theme.landing import landing
 from docstrata.theme.markdown import markdown_name

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from docstrata.settings import Settings
+from docstrata.core.settings import Settings
 
 _DOCUSAURUS_FEATURES = ("navigation.footer", "content.code.copy", "content.action.edit")
 _DOCUSAURUS_NEEDS = ("navigation.indexes", "content.tabs.link")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from docstrata.settings import Settings
+from docstrata.core.settings import Settings
 from docstrata.theme.defaults import chosen_theme
 
 LOCALES = Path(__file__).parent / "locales"

@@ -40,7 +40,7 @@ def test_a_very_long_line_stays_plain():
 
 def test_a_plain_draft_loads_no_heavy_library():
     script = (
-        "import sys; from docstrata.dialects.docusaurus.render import render;"
+        "import sys; from docstrata.dialects.docusaurus.mdx.render import render;"
         "render('{/* a */}\\n```py\\nb\\n```', print, highlight=False);"
         "print({'pygments', 'jinja2', 'tree_sitter'} & set(sys.modules))"
     )

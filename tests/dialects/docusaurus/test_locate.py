@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from docstrata import disk
-from docstrata.dialects.docusaurus.locate import find_fences, find_links
-from docstrata.edits import replace_spans
+from docstrata.core import disk
+from docstrata.core.edits import replace_spans
+from docstrata.dialects.docusaurus.mdx.locate import find_fences, find_links
 
 from support.markup import Rendered
 

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from docstrata import disk
+from docstrata.core import disk
 from docstrata.dialects.model import Reference
 
 from support.markup import Rendered

@@ -7,6 +7,7 @@ from typing import Any
 
 from tree_sitter import Node
 
+from docstrata.core.findings import Failure, Finding
 from docstrata.diagrams import limits
 from docstrata.diagrams.go import calls, expressions, library, slicing, syntax
 from docstrata.diagrams.go.packages import File, Module, function_name
@@ -16,7 +17,6 @@ from docstrata.diagrams.go.values import Cell, plain
 from docstrata.diagrams.model import Reading, Transition
 from docstrata.diagrams.sources import Tree
 from docstrata.diagrams.unknown import WOULD_FAIL, Budget, Unknown
-from docstrata.findings import Failure, Finding
 
 
 def read_go(tree: Tree, path: str) -> list[Reading]:

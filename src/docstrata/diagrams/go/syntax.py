@@ -7,7 +7,7 @@ from functools import lru_cache
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
-from docstrata.syntax_trees import parse_tree
+from docstrata.core.syntax_trees import parse_tree
 
 _PARSER = Parser(Language(tree_sitter_go.language()))
 _ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]{2}|[0-7]{3}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from docstrata.core.findings import Failure, Finding
 from docstrata.diagrams.python import built_ins, statements, transitions_library
 from docstrata.diagrams.python.statemachine_library import States
 from docstrata.diagrams.python.transitions_library import CHANGERS, Machine
@@ -25,7 +26,6 @@ from docstrata.diagrams.python.values import (
 )
 from docstrata.diagrams.sources import Tree, exists, folders_above
 from docstrata.diagrams.unknown import Unknown
-from docstrata.findings import Failure, Finding
 
 _LIBRARIES = ("transitions", "statemachine", "enum", "itertools", "typing", "dataclasses", "abc", "logging")
 

@@ -6,17 +6,18 @@ from html import escape
 from importlib.util import find_spec
 from urllib.parse import quote
 
-from docstrata import disk, urls
-from docstrata.built import Blob, PageLink
-from docstrata.catalog.docusaurus.routes import is_set
-from docstrata.catalog.model import NavItem, Page, walk
+from docstrata.core import disk, urls
+from docstrata.core.blobs import Blob
+from docstrata.core.findings import Failure, Finding, line_of
+from docstrata.dialects.docusaurus.layout.routes import is_set
 from docstrata.dialects.model import DOC_CARDS, Reference
 from docstrata.engine.articles import Article, with_diagrams
 from docstrata.engine.documents import Documents, Rendered, SearchSection
 from docstrata.engine.docusaurus.search import by_character, sections_of
 from docstrata.engine.docusaurus.targets import Targets
 from docstrata.engine.job import Job
-from docstrata.findings import Failure, Finding, line_of
+from docstrata.engine.result import PageLink
+from docstrata.sources.model import NavItem, Page, walk
 from docstrata.theme.defaults import chosen_theme
 
 
@@ -31,7 +32,7 @@ class DocusaurusArticles:
         self._is_unspaced = is_chinese and not find_spec("jieba")
 
     def render(self, page: Page, text: str) -> Rendered:
-        from docstrata.dialects.docusaurus.render import render
+        from docstrata.dialects.docusaurus.mdx.render import render
 
         job = self.job
         document = render(

@@ -12,13 +12,13 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
-from docstrata import data, urls
-from docstrata.catalog import model
-from docstrata.catalog.docusaurus.routes import is_set
+from docstrata.core import data, urls
+from docstrata.dialects.docusaurus.layout.routes import is_set
 from docstrata.engine.articles import Article
 from docstrata.engine.docusaurus.articles import DocusaurusArticles
 from docstrata.engine.edit_links import edit_url
 from docstrata.engine.layout.contents import table_of_contents
+from docstrata.sources import model
 
 
 class DocFile(File):

@@ -6,12 +6,12 @@ import re
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
-from docstrata import disk, urls
-from docstrata.built import SHARED, Blob
-from docstrata.catalog.docusaurus.routes import is_index, normal
-from docstrata.catalog.model import MDX, SITE, Page, Source
+from docstrata.core import disk, urls
+from docstrata.core.blobs import SHARED, Blob
+from docstrata.dialects.docusaurus.layout.routes import is_index, normal
 from docstrata.dialects.model import Reference
 from docstrata.engine.job import Job
+from docstrata.sources.model import MDX, SITE, Page, Source
 
 _FILE = re.compile(r"\.[A-Za-z][A-Za-z0-9]*$|\.7z$")
 _IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".bmp"}

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import material
 
-from docstrata import disk, theme
-from docstrata.built import SHARED, Blob
-from docstrata.cache import Cache
-from docstrata.catalog.scan import Digests
+from docstrata import theme
+from docstrata.core import disk
+from docstrata.core.blobs import SHARED, Blob
+from docstrata.core.cache import Cache
 from docstrata.engine.pack import Pack, are_whole, packs_of
+from docstrata.sources.scan import Digests
 
 MATERIAL = Path(material.__file__).parent / "templates"
 OWN = Path(theme.__file__).parent

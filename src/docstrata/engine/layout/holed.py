@@ -4,7 +4,7 @@ from typing import Any
 
 import jinja2
 
-from docstrata.cache import Cache
+from docstrata.core.cache import Cache
 from docstrata.engine.layout import templates
 from docstrata.engine.layout.assets import MATERIAL
 

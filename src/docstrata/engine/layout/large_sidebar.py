@@ -5,9 +5,9 @@ from typing import Any
 
 from mkdocs.structure.nav import Navigation
 
+from docstrata.core.settings import Settings
 from docstrata.engine.layout.sidebar import Sidebar, View
 from docstrata.engine.layout.stencil import Stencil, hole
-from docstrata.settings import Settings
 
 PRUNE = "navigation.prune"
 _LARGE = 150

@@ -12,8 +12,8 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from docstrata import disk
-from docstrata.cache import Cache
+from docstrata.core import disk
+from docstrata.core.cache import Cache
 from docstrata.engine.articles import H1
 from docstrata.engine.job import Job
 from docstrata.engine.layout import holed, sidebar, templates

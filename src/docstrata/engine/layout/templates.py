@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 
-from docstrata import disk
-from docstrata.cache import Cache
+from docstrata.core import disk
+from docstrata.core.cache import Cache
 from docstrata.engine.layout.assets import MATERIAL, OWN
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Container
 from functools import lru_cache
 from urllib.parse import quote, unquote, urljoin
 
-from docstrata import urls
+from docstrata.core import urls
 from docstrata.engine.job import Job
 from docstrata.theme.paths import FROM_ROOT, IN_LANGUAGE
 

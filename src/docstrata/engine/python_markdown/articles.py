@@ -13,9 +13,8 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.toc import get_toc
 from mkdocs.utils.meta import get_data
 
-from docstrata import urls
-from docstrata.built import PageLink
-from docstrata.catalog.model import Page
+from docstrata.core import urls
+from docstrata.core.findings import Failure, Finding
 from docstrata.dialects.model import Document, Reference
 from docstrata.engine.articles import Article, with_diagrams
 from docstrata.engine.documents import Documents, Rendered, SearchSection
@@ -25,7 +24,8 @@ from docstrata.engine.layout.contents import headings_of
 from docstrata.engine.python_markdown.extensions import Extensions
 from docstrata.engine.python_markdown.highlighting import remembered_highlighting
 from docstrata.engine.python_markdown.search import sections_of
-from docstrata.findings import Failure, Finding
+from docstrata.engine.result import PageLink
+from docstrata.sources.model import Page
 
 # Pairs of noncharacters, in an order in which not even a table of Unicode has them.
 _MARKS = {"a": ("href", "\ufdef\ufdd0"), "img": ("src", "\ufdef\ufdd1")}

@@ -14,10 +14,10 @@ from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 from mkdocs.config.defaults import MkDocsConfig
 
-from docstrata import limits
+from docstrata.core import limits
+from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.engine.job import Job
 from docstrata.engine.python_markdown.snippets import Snippets
-from docstrata.findings import Failure, Finding, line_of
 
 _LEVELS = {"li", "dd", "blockquote", "details"}
 _LEVEL_CLASSES = ("admonition", "tabbed-block")

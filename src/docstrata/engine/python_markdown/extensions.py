@@ -7,8 +7,8 @@ from markdown import Extension
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.yaml import ConfigDirPlaceholder, DocsDirPlaceholder, RelativeDirPlaceholder
 
-from docstrata.catalog.mkdocs_edition import own_config
-from docstrata.config_file import Tagged, extensions_of, is_pure_extension
+from docstrata.core.config_file import Tagged, extensions_of, is_pure_extension
+from docstrata.dialects.mkdocs.edition import own_config
 from docstrata.engine.job import Job
 from docstrata.engine.python_markdown.bounds import Bounds
 from docstrata.engine.python_markdown.snippets import NAME as SNIPPETS

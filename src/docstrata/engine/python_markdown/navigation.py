@@ -8,12 +8,12 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Link, Navigation, _get_by_type
 from mkdocs.utils import nest_paths
 
-from docstrata import urls
-from docstrata.built import PageLink
-from docstrata.catalog import frozen
-from docstrata.catalog.mkdocs_edition import own_config
-from docstrata.catalog.model import MARKDOWN
+from docstrata.core import urls
+from docstrata.dialects.mkdocs.edition import own_config
 from docstrata.engine.job import Job
+from docstrata.engine.result import PageLink
+from docstrata.sources import frozen
+from docstrata.sources.model import MARKDOWN
 
 
 def set_navigation(job: Job, config: MkDocsConfig) -> None:

@@ -9,9 +9,9 @@ from markdown import Extension, Markdown
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.yaml import DocsDirPlaceholder, RelativeDirPlaceholder
 
-from docstrata import disk, limits
+from docstrata.core import disk, limits
+from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.engine.job import Job
-from docstrata.findings import Failure, Finding, line_of
 
 NAME = "pymdownx.snippets"
 

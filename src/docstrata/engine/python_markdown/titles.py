@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from docstrata import data
-from docstrata.catalog.model import Source
+from docstrata.core import data
+from docstrata.sources.model import Source
 
 _PLAIN_HEADING = re.compile(r"\n*# ([^\W_]++(?>(?:[ -]|[,:] )[^\W_]++)*+) *\n(?:\n|\Z)")
 

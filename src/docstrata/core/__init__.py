@@ -1,0 +1,1 @@
+"""What every stage uses: settings, findings, files, git, the cache, workers and version ranges."""

@@ -1,0 +1,92 @@
+"""Reading and writing users' files."""
+
+import os
+import shutil
+from pathlib import Path
+
+import xxhash
+
+from docstrata.core.findings import Failure, Finding
+
+DRAFT = ".docstrata-tmp"
+"""The suffix of a file that is still being written."""
+
+
+def digest(content: bytes | str) -> str:
+    data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+    return xxhash.xxh3_128_hexdigest(data)
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text exactly as it was saved, BOM and line ends included, as an edit needs it."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"the file is not UTF-8 (byte 0x{data[error.start]:02x}); save it as UTF-8"
+        raise Failure(Finding(name, line, cause, rule="encoding")) from None
+
+
+def clean(text: str) -> str:
+    """The text with no BOM and with LF line ends, as a parser needs it. Line numbers stay."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_size(size: int, name: str, limit: int) -> None:
+    if size > limit:
+        cause = f"the file is larger than the limit of {limit / 1e6:g} MB"
+        raise Failure(Finding(name, 1, cause, rule="limit"))
+
+
+def read_bytes(path: Path | str, name: str, limit: int | None = None) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            if limit is not None:
+                check_size(os.fstat(file.fileno()).st_size, name, limit)
+            return file.read()
+    except OSError as error:
+        raise Failure(
+            Finding(name, 1, f"cannot read the file: {error.strerror}", rule="unreadable")
+        ) from None
+
+
+def read_text(path: Path | str, name: str, limit: int | None = None) -> str:
+    return clean(decode(read_bytes(path, name, limit), name))
+
+
+def write_atomic(path: Path, data: bytes) -> None:
+    """Whatever stops this, the file is the old one or the new one. Its mode and a symlink to it stay."""
+    path = Path(os.path.realpath(path))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.urandom(6).hex()}{DRAFT}")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def relative(path: Path | str, start: Path | str) -> str:
+    """With forward slashes on every system."""
+    return os.path.relpath(path, start).replace(os.sep, "/")
+
+
+def work_tree(folder: Path) -> Path | None:
+    """The top of the git work tree that holds the folder."""
+    return next((top for top in (folder, *folder.parents) if (top / ".git").exists()), None)
+
+
+def is_inside(path: Path | str, folder: Path | str) -> bool:
+    """Whether the path is the folder or lies below it, with all symlinks followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def is_source(path: Path | str, project: Path) -> bool:
+    """Whether a build may read the path: it is in the project, but not in git's folder, with its tokens."""
+    real, root = Path(os.path.realpath(path)), os.path.realpath(project)
+    return real.is_relative_to(root) and ".git" not in real.relative_to(root).parts

@@ -1,0 +1,146 @@
+"""Run jobs on all cores, in forked processes where the platform can fork, else in spawned ones."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+from docstrata.core.findings import Failure, UsageError
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+
+def worker_count() -> int:
+    if chosen := os.environ.get("DOCSTRATA_WORKERS"):
+        if not chosen.isdecimal() or not int(chosen):
+            raise UsageError(f"DOCSTRATA_WORKERS must be a number above 0, not {chosen!r}")
+        return int(chosen)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def can_fork() -> bool:
+    """Whether a forked process can work beside this one."""
+    return _start_method() == "fork" and worker_count() > 1
+
+
+def _start_method() -> str:
+    return os.environ.get("DOCSTRATA_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
+
+
+def run_jobs(
+    work: Callable[[J], R],
+    jobs: Sequence[J],
+    *,
+    isolated: bool = False,
+    needs_fork: bool = False,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> Iterator[tuple[J, R]]:
+    """Each job with its result, as they finish.
+
+    With `isolated`, each job has a fresh process. `meanwhile` runs here, once the workers have started.
+    Work that `needs_fork` is too short to repay a spawned process, and runs here where there is no fork.
+    """
+    count = min(worker_count(), len(jobs))
+    if (count <= 1 and not isolated) or (needs_fork and not can_fork()):
+        meanwhile()
+        yield from ((job, work(job)) for job in jobs)
+        return
+
+    import multiprocessing.connection
+
+    method = _start_method()
+    context: Any = multiprocessing.get_context(method)
+    taken = context.Value("i", 0)
+    running: dict[Any, Any] = {}
+    started = 0
+
+    def start() -> None:
+        nonlocal started
+        reader, writer = context.Pipe(duplex=False)
+        inherited = [reader, *running] if method == "fork" else []
+        share = (jobs[started : started + 1], None, started) if isolated else (jobs, taken, 0)
+        running[reader] = context.Process(target=_serve, args=(work, *share, writer, inherited))
+        running[reader].start()
+        writer.close()
+        started += 1
+
+    # The collector would touch, and so copy, every page that a forked worker shares with this process.
+    gc.freeze()
+    try:
+        for _ in range(count):
+            start()
+        meanwhile()
+        while running:
+            ready: list[Any] = multiprocessing.connection.wait(list(running))
+            for reader in ready:
+                try:
+                    index, result, error = reader.recv()
+                except (EOFError, OSError):
+                    _finish(running.pop(reader), reader)
+                    if isolated and started < len(jobs):
+                        start()
+                    continue
+                if error:
+                    raise error
+                yield jobs[index], result
+    finally:
+        gc.unfreeze()
+        for process in running.values():
+            process.kill()
+            process.join()
+
+
+@contextmanager
+def beside(work: Callable[[], object]) -> Iterator[Callable[[], None]]:
+    """Work that only fills the cache, in a forked process. It gives a function that waits for its end."""
+    import multiprocessing
+
+    def quietly() -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        with suppress(OSError):  # Whoever needs the result meets the same fault.
+            work()
+
+    (process := multiprocessing.get_context("fork").Process(target=quietly)).start()
+    try:
+        yield process.join
+    finally:
+        process.kill()
+        process.join()
+
+
+def _finish(process: Any, reader: Any) -> None:
+    reader.close()
+    process.join()
+    if process.exitcode:
+        raise Failure(f"a worker stopped with code {process.exitcode}; it may have run out of memory")
+
+
+def _serve(
+    work: Callable[[J], R], jobs: Sequence[J], taken: Any, first: int, writer: Any, inherited: list[Any]
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # With no reader left open here, a worker whose parent was killed stops at its next result.
+    for reader in inherited:
+        reader.close()
+    for index in range(len(jobs)) if taken is None else iter(lambda: _take(taken), None):
+        if index >= len(jobs):
+            return
+        try:
+            answer: tuple[int, R | None, Exception | None] = first + index, work(jobs[index]), None
+        except (Failure, OSError) as error:
+            answer = index, None, error
+        try:
+            writer.send(answer)
+        except BrokenPipeError:
+            return
+
+
+def _take(taken: Any) -> int:
+    with taken.get_lock():
+        index: int = taken.value
+        taken.value += 1
+    return index

@@ -1,0 +1,68 @@
+"""From the files of a version's folder to its edition, with translations and further folders."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from docstrata.core.cache import Cache
+from docstrata.core.settings import Settings
+from docstrata.dialects.docusaurus.layout import mounts, translations
+from docstrata.dialects.docusaurus.layout.blog import MOUNT, blog_of, read_blog
+from docstrata.dialects.docusaurus.layout.edition import read_edition
+from docstrata.sources.model import MDX, Edition, Source, Version
+from docstrata.sources.scan import scan
+
+Metas = dict[str, Mapping[str, Any]]
+
+
+def read_folder(
+    settings: Settings,
+    cache: Cache,
+    version: Version,
+    files: Mapping[str, Source],
+    front_matter: Callable[[Sequence[Source]], Metas],
+) -> Edition:
+    def prepared(own: Mapping[str, Source], part: str, mount: str = "") -> tuple[dict[str, Source], Metas]:
+        # A version from git has the sources of its day, which today's translations do not match.
+        over = {} if version.ref else translations.translated_files(settings, cache, part)
+        shown = {path: source for path, source in {**own, **over}.items() if "/." not in "/" + path}
+        # Only the default language decides which pages there are.
+        paths = [path for path in own if path.lower().endswith(MDX) and path in shown]
+        return shown, front_matter([shown[path] for path in _included(settings, version, paths, mount)])
+
+    def docs(of: Version, own: Mapping[str, Source], part: str, mount: str = "") -> Edition:
+        return read_edition(
+            settings, of, *prepared(own, part, mount), translations.read_messages(settings, part)
+        )
+
+    def scanned(folder: Path) -> dict[str, Source]:
+        return scan(folder, settings.name_of(folder), cache, [settings.project])
+
+    if version.name:
+        return docs(version, files, translations.docs_part(version))
+    edition = docs(version, files, translations.PAGES)
+    for extra in mounts.extra_docs_of(settings):
+        own, mount = replace(version, name=extra.name, nav_file=extra.sidebars), f"{extra.name}/"
+        part = docs(own, scanned(extra.folder), f"{translations.DOCS}-{extra.name}/current", mount)
+        edition = mounts.joined(edition, mounts.moved(part, mount, extra.url), mount)
+    if blog := blog_of(settings):
+        taken = {
+            page.url.removeprefix(blog.url)
+            for page in edition.pages.values()
+            if page.url.startswith(blog.url)
+        }
+        part = read_blog(blog, version, *prepared(scanned(blog.folder), translations.BLOG, MOUNT), taken)
+        edition = mounts.joined(edition, mounts.moved(part, MOUNT, blog.url), MOUNT)
+    return edition
+
+
+def _included(settings: Settings, version: Version, paths: list[str], mount: str) -> list[str]:
+    """An excluded file is no page, but other pages may still import it."""
+    section, key = (settings.config, "exclude_docs") if version.name else (settings.options, "exclude_pages")
+    if not (patterns := section.get(key, str, "").splitlines()):
+        return paths
+    from pathspec import GitIgnoreSpec
+
+    excluded = GitIgnoreSpec.from_lines(patterns)
+    return [path for path in paths if not excluded.match_file(mount + path)]

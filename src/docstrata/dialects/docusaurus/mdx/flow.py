@@ -1,0 +1,224 @@
+"""Writing a file's blocks."""
+
+import re
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import groupby
+
+from docstrata.core import data, limits
+from docstrata.core.findings import Failure
+from docstrata.dialects.docusaurus.mdx import (
+    admonitions,
+    components,
+    fences,
+    footnotes,
+    headings,
+    modules,
+    tables,
+)
+from docstrata.dialects.docusaurus.mdx.blocks import read_blocks
+from docstrata.dialects.docusaurus.mdx.context import CUT, File, Html, Page
+from docstrata.dialects.docusaurus.mdx.destinations import resolve_escapes
+from docstrata.dialects.docusaurus.mdx.element import Written, join
+from docstrata.dialects.docusaurus.mdx.expressions import write_expression
+from docstrata.dialects.docusaurus.mdx.inline import read_inline
+from docstrata.dialects.docusaurus.mdx.pairing import Piece, finish, pair_tags
+from docstrata.dialects.docusaurus.mdx.tree import (
+    Block,
+    Container,
+    Expression,
+    Fence,
+    Line,
+    Paragraph,
+    PastLimit,
+    RawText,
+    Rule,
+    Table,
+    Tag,
+    Title,
+    Tree,
+)
+
+_TASK = re.compile(r"\[([ xX])\](?:[ \t]++|$)")
+_CHECKBOX = (
+    '<label class="task-list-control"><input type="checkbox" disabled{}>'
+    '<span class="task-list-indicator"></span></label> '
+)
+
+
+def new_page(load: Callable[[str], str | None], components: Mapping[str, str], highlight: bool) -> Page:
+    return Page(load, components, highlight, write_file, finish)
+
+
+def write_file(page: Page, text: str, origin: str, parent: File | None, props: Mapping[str, object]) -> str:
+    text = text.replace(CUT, "\ufffd").replace("\r", " ")
+    file = File(page, text, origin, parent, Tree(Container("root", 0)), ChainMap({"props": dict(props)}, {}))
+    try:
+        file.tree = read_blocks(text, data.body_start(text))
+        _declare(file)
+        html = finish(file, _children(file, file.tree.root))
+        _write_footnotes(file)
+        if not parent:
+            html = headings.fill_contents(file, html + footnotes.write_footnotes(page.footnotes))
+    except RecursionError:
+        # Each kind of nesting is within its limit, but not all of them together.
+        if parent:
+            raise
+        file.report(0, f"blocks, components and expressions are {limits.TOO_DEEP}", "limit", "error")
+        return ""
+    except PastLimit as error:
+        if parent and page.size > limits.PAGE_BYTES:
+            raise PastLimit(next(iter(parent.imports.values())).start, error.cause) from None
+        file.report(error.offset, error.cause, "limit", "error")
+        return ""
+    return html
+
+
+def write_inline(file: File, lines: list[Line], *, in_table: bool = False) -> str:
+    pieces = read_inline(file, lines, in_table=in_table)
+    return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], str) else finish(file, pieces)
+
+
+@contextmanager
+def _deeper(file: File, offset: int) -> Iterator[None]:
+    """Depth is counted through partials."""
+    if file.page.depth >= limits.NESTING:
+        raise PastLimit(offset, limits.TOO_DEEP)
+    file.page.depth += 1
+    try:
+        yield
+    finally:
+        file.page.depth -= 1
+
+
+def _declare(file: File) -> None:
+    """Make known what the whole file can use, wherever in it that is declared."""
+    if "frontMatter" in file.text:
+        # The catalog reports broken front matter.
+        with suppress(Failure):
+            file.names["frontMatter"] = data.front_matter(file.text, file.origin)
+    for label, source, title in file.tree.definitions:
+        url = file.locate(resolve_escapes(source.text), source, "definition")
+        file.page.note_link(url, "link")
+        file.definitions.setdefault(label, (url, resolve_escapes(title)))
+    modules.bind_names(file)
+    for offset in file.tree.strays:
+        file.report(offset, "this ::: closes no admonition; it is left out", "admonition", "note")
+
+
+def _write_footnotes(file: File) -> None:
+    # The list grows while it is read, as a footnote may cite further ones.
+    for label in file.citations:
+        html = finish(file, _children(file, file.tree.footnotes[label]))
+        file.page.footnotes[file.footnote_numbers[label] - 1] = html
+
+
+def _children(file: File, container: Container, *, tight: bool = False) -> Iterator[Piece]:
+    needs_space = False
+    for block in container.children:
+        # Text and elements on lines of their own must not run together.
+        if needs_space and not (isinstance(block, Tag) and block.role == "close"):
+            yield "\n"
+        needs_space = block.role != "open" if isinstance(block, Tag) else tight and type(block) is Paragraph
+        if isinstance(block, Paragraph):
+            yield from _paragraph(file, block.lines, tight)
+        elif isinstance(block, Container):
+            with _deeper(file, block.start):
+                pieces = _container(file, block)
+            yield from pieces
+        else:
+            yield _leaf(file, block)
+
+
+def _leaf(file: File, block: Block) -> Piece:
+    match block:
+        case Title():
+            return headings.write_heading(file, block, lambda lines: write_inline(file, lines))
+        case Fence():
+            return fences.write_fence(file, block.info, block.code)
+        case Table():
+            return tables.write_table(block, lambda cell: write_inline(file, [cell], in_table=True))
+        case Expression(code):
+            html = write_expression(file, code)
+            if html is None:
+                return f"<p>{write_inline(file, [Line(code.start - 1, '{' + code.text + '}')])}</p>\n"
+            return str(html)
+        case RawText(text):
+            return Html(text)
+        case Rule():
+            file.page.may_have_title = False
+            return "<hr>\n"
+    assert isinstance(block, Tag)
+    return block
+
+
+def _paragraph(file: File, lines: list[Line], tight: bool) -> Iterator[Piece]:
+    """Block elements are taken out of a paragraph, and text that is all JSX makes none."""
+
+    def stands_alone(piece: Piece) -> bool:
+        if isinstance(piece, Written):
+            return components.is_block(file, piece.element.tag.name)
+        return isinstance(piece, Tag)
+
+    inline = read_inline(file, lines) if lines else []
+    if Tag not in map(type, inline):
+        if (html := "".join(map(str, inline))).strip(" \n"):
+            yield html if tight else f"<p>{html}</p>\n"
+        return
+    pieces = pair_tags(file, inline, leave_blocks_open=True)
+    for alone, group in groupby(pieces, stands_alone):
+        run = list(group)
+        if alone or not any(isinstance(piece, str) and piece.strip(" \n") for piece in run):
+            yield from run
+        else:
+            html = join(piece for piece in run if not isinstance(piece, Tag))
+            yield html if tight else f"<p>{html}</p>\n"
+
+
+def _container(file: File, container: Container) -> list[Piece]:
+    """The container's HTML, and after it the tags in it that close something outside."""
+    closers: list[Piece] = []
+
+    def inner(parent: Container, *, tight: bool = False) -> str:
+        pieces = pair_tags(file, _children(file, parent, tight=tight))
+        closers.extend(piece for piece in pieces if isinstance(piece, Tag))
+        return join(piece for piece in pieces if not isinstance(piece, Tag))
+
+    if container.kind == "quote":
+        html = f"<blockquote>\n{inner(container)}</blockquote>\n"
+    elif container.kind == "directive":
+        title = write_inline(file, [container.label]) if container.label else ""
+        html = admonitions.write_directive(file, container, title, inner(container))
+    elif container.kind == "list":
+        items = []
+        for item in container.children:
+            assert isinstance(item, Container)
+            checkbox = _take_checkbox(item)
+            items.append((checkbox, inner(item, tight=not container.loose)))
+        html = _list(container.marker, items)
+    else:
+        html = ""
+    return [html, *closers]
+
+
+def _take_checkbox(item: Container) -> str:
+    first = item.children[0] if item.children else None
+    if not (isinstance(first, Paragraph) and first.lines and (task := _TASK.match(first.lines[0].text))):
+        return ""
+    rest = Line(first.lines[0].start + task.end(), first.lines[0].text[task.end() :])
+    if not rest.text and len(first.lines) == 1:
+        return ""
+    first.lines[:1] = [rest] if rest.text else []
+    return _CHECKBOX.format("" if task[1] == " " else " checked")
+
+
+def _list(marker: str, items: list[tuple[str, str]]) -> str:
+    name, number = ("ol", int(marker[:-1])) if marker[:-1] else ("ul", 1)
+    pieces = [f"<{name}", f' start="{number}"' * (number != 1)]
+    pieces.append(' class="task-list">\n' if any(checkbox for checkbox, _ in items) else ">\n")
+    for checkbox, html in items:
+        if checkbox:
+            html = f"<p>{checkbox}{html[3:]}" if html.startswith("<p>") else checkbox + html
+        pieces += ['<li class="task-list-item">' if checkbox else "<li>", html, "</li>\n"]
+    return "".join([*pieces, f"</{name}>\n"])

@@ -1,0 +1,43 @@
+"""Where a source file's links and code blocks stand."""
+
+import re
+from bisect import bisect_left
+
+from docstrata.core import data, disk
+from docstrata.core.edits import Span
+from docstrata.dialects.docusaurus.mdx import fences, flow
+from docstrata.dialects.docusaurus.mdx.blocks import read_blocks
+from docstrata.dialects.docusaurus.mdx.tree import PastLimit
+from docstrata.dialects.model import Link
+
+
+def find_links(text: str) -> list[Link]:
+    """Every destination in a file's text as saved, in order.
+
+    The file is read by the code that renders it, so the two agree on what is a link. A URL that an
+    expression puts together from parts has no one place, and is not listed.
+    """
+    page = flow.new_page(lambda origin: "", {}, highlight=False)
+    flow.write_file(page, disk.clean(text), "", None, {})
+    mark = int(text.startswith("\ufeff"))
+    # Where in the cleaned text a carriage return was dropped.
+    dropped = [match.start() - mark - count for count, match in enumerate(re.finditer("\r\n", text))]
+
+    def saved(offset: int) -> int:
+        return offset + mark + bisect_left(dropped, offset)
+
+    return [link._replace(span=Span(saved(s.start), saved(s.end))) for s, link in sorted(page.links.items())]
+
+
+def find_fences(text: str) -> list[tuple[str, int, str]]:
+    """The language, the number of the code's first line, and the code of each fence in a cleaned text."""
+    try:
+        tree = read_blocks(text, data.body_start(text))
+    # Rendering the page reports it.
+    except PastLimit:
+        return []
+    found, line, position = [], 2, 0
+    for fence in tree.fences:
+        line, position = line + text.count("\n", position, fence.start), fence.start
+        found.append((fences.language_of(fence.info), line, fence.code))
+    return found

@@ -1,0 +1,30 @@
+"""A page in the docusaurus dialect as a document."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+
+from docstrata.dialects.docusaurus.mdx import flow
+from docstrata.dialects.docusaurus.mdx.context import CUT, REFERENCE
+from docstrata.dialects.model import Document
+
+
+def render(
+    text: str,
+    load: Callable[[str], str | None],
+    *,
+    components: Mapping[str, str] = MappingProxyType({}),
+    highlight: bool = True,
+) -> Document:
+    """`text` is the cleaned file with its front matter, and `load` gives that of a partial, by origin."""
+    page = flow.new_page(load, components, highlight)
+    html = flow.write_file(page, text, "", None, {})
+    pieces = REFERENCE.split(html)
+    return Document(
+        parts=tuple(part.replace(CUT, "") for part in pieces[::2]),
+        references=tuple(page.references[int(number)] for number in pieces[1::2]),
+        title=page.title,
+        headings=tuple(page.headings),
+        anchors=frozenset(page.anchors),
+        findings=tuple(dict.fromkeys(page.findings)),
+        reads=page.reads,
+    )

@@ -1,0 +1,54 @@
+"""Which files are pages in the mkdocs dialect, and at which URLs."""
+
+import posixpath
+from collections.abc import Mapping
+from typing import Any
+
+from docstrata.core.config_file import read_config
+from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Section, Settings
+from docstrata.sources.model import Edition, Page, Source, Version
+
+
+def own_config(settings: Settings, version: Version) -> Section:
+    """The settings from which a version takes its navigation and its exclusions."""
+    if version.nav_file is None:
+        return settings.config
+    values, text = read_config(version.nav_file)
+    name = f"{version.ref}:{version.nav_file.name}" if version.ref else settings.name_of(version.nav_file)
+    return Section(values, (), name, text)
+
+
+def included_files(config: Section, files: Mapping[str, Source]) -> dict[str, Source]:
+    """The files that MkDocs would publish."""
+    excluded, drafts = (config.get(key, str, "").splitlines() for key in ("exclude_docs", "draft_docs"))
+    if not excluded and not drafts:
+        return {p: s for p, s in files.items() if "/." not in p and not p.startswith((".", "templates/"))}
+
+    from pathspec import GitIgnoreSpec
+
+    specs = [GitIgnoreSpec.from_lines(lines) for lines in ([".*", "/templates/", *excluded], drafts)]
+    return {path: source for path, source in files.items() if not any(s.match_file(path) for s in specs)}
+
+
+def read_edition(
+    settings: Settings, version: Version, files: Mapping[str, Source], metas: Mapping[str, Mapping[str, Any]]
+) -> Edition:
+    as_folders = settings.config.get("use_directory_urls", bool, True)
+    by_url: dict[str, Page] = {}
+    findings = []
+    for path, meta in metas.items():
+        folder, _, name = path.rpartition("/")
+        stem = name.rpartition(".")[0]
+        if stem == "README" and posixpath.join(folder, "index.md") in metas:
+            cause = "this page is left out, because index.md beside it has the same URL"
+            findings.append(Finding(files[path].name, 1, cause, rule="duplicate-url"))
+            continue
+        is_index = stem in ("index", "README")
+        name = ("" if is_index else stem + "/") if as_folders else ("index" if is_index else stem) + ".html"
+        page = Page(files[path], path, (folder and folder + "/") + name, meta)
+        if (other := by_url.setdefault(page.url.casefold(), page)) is not page:
+            alike = "the same URL" if other.url == page.url else "a URL that differs only in letter case"
+            cause = f"this page and {other.source.path} have {alike}, /{page.url}"
+            raise Failure(Finding(page.source.name, 1, cause, rule="duplicate-url"))
+    return Edition(version, files, {page.id: page for page in by_url.values()}, findings=tuple(findings))

@@ -1,0 +1,119 @@
+"""What a build gives: the site's files, and the facts of each page that later stages read."""
+
+import marshal
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from docstrata.core import disk
+from docstrata.core.blobs import Blob
+from docstrata.core.findings import Finding
+from docstrata.core.settings import Settings
+from docstrata.dialects.model import Heading, Kind
+from docstrata.sources.model import Catalog, Listed, Version
+
+
+class PageLink(NamedTuple):
+    destination: str
+    """As in the source (`Reference.destination`). For a link that a plugin made, the same as `href`."""
+    href: str
+    """As in the built page. A destination that led to no file is left as it was written."""
+    kind: Kind
+    file: str = ""
+    """The name of the partial or the navigation's file that it stands in; empty for the page's own."""
+
+
+class Facts:
+    """A page's headings, anchors and links. All pages that have the same ones share one object."""
+
+    def __init__(self, stored: bytes) -> None:
+        self._stored = stored
+
+    @staticmethod
+    def of(headings: Iterable[Heading], anchors: Iterable[str], links: Iterable[PageLink]) -> "Facts":
+        # Only marshal's second format gives equal bytes for equal values.
+        values = list(map(tuple, headings)), sorted(anchors), list(map(tuple, links))
+        return _shared_facts(marshal.dumps(values, 2))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared_facts, (self._stored,)
+
+    @cached_property
+    def headings(self) -> tuple[Heading, ...]:
+        return tuple(map(Heading._make, marshal.loads(self._stored)[0]))
+
+    @cached_property
+    def outline(self) -> str:
+        """A digest of the headings."""
+        return disk.digest(repr(marshal.loads(self._stored)[0]))
+
+    @cached_property
+    def anchors(self) -> frozenset[str]:
+        return frozenset(marshal.loads(self._stored)[1])
+
+    @cached_property
+    def links(self) -> tuple[PageLink, ...]:
+        return tuple(map(PageLink._make, marshal.loads(self._stored)[2]))
+
+
+@lru_cache(maxsize=1 << 15)
+def _shared_facts(stored: bytes) -> Facts:
+    return Facts(stored)
+
+
+class BuiltPage(NamedTuple):
+    path: str
+    """Of its source, within the version: the key of `Edition.pages`, unless a plugin made the page."""
+    file: str
+    """Its source as findings name it."""
+    url: str
+    """Within the version, not percent-encoded."""
+    title: str
+    """Plain text."""
+    facts: Facts
+    holder: Blob
+    """Has its article from `start` to `end`. It is the page itself, unless a plugin has changed that."""
+    start: int = 0
+    end: int = 0
+
+    def article(self) -> bytes:
+        """The HTML of its content, without the theme around it."""
+        return self.holder.read()[self.start : self.end]
+
+
+@dataclass(frozen=True)
+class BuiltEdition:
+    version: Version
+    key: str
+    """Changes whenever anything else here does."""
+    files: Mapping[str, Blob]
+    """By path within the version."""
+    shared: Mapping[str, Blob]
+    """The files below `SHARED` that it uses, by path within the site."""
+    pages: tuple[BuiltPage, ...]
+    nav_links: tuple[PageLink, ...]
+    """Entries of its navigation that are not pages, each `href` being relative to the version's folder."""
+    findings: tuple[Finding, ...]
+    not_found: Blob | None = None
+    """Its 404 page. The site has only one, at its root."""
+
+
+@dataclass(frozen=True)
+class Site:
+    settings: Settings
+    catalog: Catalog
+    versions: tuple[Listed, ...]
+    """Every version that readers can choose, built in this run or not, in the order of versions.json."""
+    editions: Mapping[str, BuiltEdition]
+    """Those built in this run, by the version's name. The unversioned pages have the empty name."""
+    files: Mapping[str, Blob]
+    """Everything, by path within the site: versions, aliases, shared files, redirects and root files."""
+    redirects: Mapping[str, str]
+    """The URL of each redirect page within the site, and the URL within the site that it leads to."""
+    findings: tuple[Finding, ...]
+    """All but the link checker's, which `links.internal.judge` adds."""
+    key: str
+    """Changes whenever anything else here does."""
+    translations: Mapping[str, "Site"] = field(default_factory=dict)
+    """Each further language's site, by locale. Its files and redirects are among this one's too."""

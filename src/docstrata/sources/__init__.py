@@ -1,0 +1,1 @@
+"""The versions of a site, and the tree of files that each is built from."""
