@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from dialects.docusaurus.javascript.test_evaluation import KNOWN, UNKNOWN
 from dialects.docusaurus.test_locate import FRAGMENTS
-from javascript.test_evaluation import KNOWN, UNKNOWN
 
 from diagrams import test_go, test_python
 from docstrata import engine
