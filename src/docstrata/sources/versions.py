@@ -20,6 +20,7 @@ VERSIONED_SIDEBARS = "versioned_sidebars"
 SIDEBARS_FILES = tuple(f"sidebars.{suffix}" for suffix in ("json", "js", "ts", "cjs", "mjs"))
 """Of the unreleased version. The first that exists is read."""
 NAME_RULE = "a name starts with a letter or digit, and holds only those, spaces and . _ - + @ ~"
+VERSION_KEYS = {"title", "aliases", "hidden", "ref", "removed", "config", "status", "until"}
 
 
 def release_order(name: str) -> tuple[Any, ...]:
@@ -103,7 +104,7 @@ def version_facts(settings: Settings) -> dict[str, Section]:
             raise section.error(name, "must be in quotes, or YAML reads 1.10 as the number 1.1")
         if not is_safe_name(name):
             raise section.error(name, f"cannot name a version: {NAME_RULE}")
-        (own := section.section(name)).allow_only({"title", "aliases", "hidden", "ref", "removed"})
+        (own := section.section(name)).allow_only(VERSION_KEYS)
         if wrong := [alias for alias in own.strings("aliases") if not is_safe_name(alias)]:
             raise own.error("aliases", f"has {wrong[0]!r}, but {NAME_RULE}")
     return {name: section.section(name) for name in section.values}
