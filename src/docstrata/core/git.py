@@ -1,4 +1,4 @@
-"""The one way to call git."""
+"""The one way to call git. Use nothing that git 2.34, the oldest that we support, lacks."""
 
 import os
 import re
@@ -6,15 +6,28 @@ import subprocess
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from docstrata.core import urls
 from docstrata.core.findings import Failure
+
+SUBMODULE = "160000"
+SYMLINK = "120000"
 
 
 class GitError(Failure):
     """git's own words on why it failed."""
 
 
-def run(folder: Path, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-    """git's output. No shell is involved; put `--end-of-options` or `--` before users' text."""
+def run(
+    folder: Path,
+    *arguments: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    nothing_is_fine: bool = False,
+) -> bytes:
+    """Return git's output. No shell is involved; put `--end-of-options` or `--` before users' text.
+
+    `nothing_is_fine` is for commands such as grep, which exit with 1 when they find nothing.
+    """
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), *arguments],
@@ -24,7 +37,7 @@ def run(folder: Path, *arguments: str, stdin: bytes = b"", env: Mapping[str, str
         )
     except FileNotFoundError:
         raise GitError("git is not installed, or not on PATH") from None
-    if done.returncode:
+    if done.returncode and not (nothing_is_fine and done.returncode == 1):
         raise GitError(f"git {arguments[0]}: {(done.stderr or done.stdout).decode(errors='replace').strip()}")
     return done.stdout
 
@@ -48,8 +61,8 @@ def list_tree(folder: Path, commit: str, *paths: str) -> dict[str, tuple[str, st
 
 def read_objects(folder: Path, names: Iterable[str]) -> list[bytes | None]:
     """The content of each object (an id, or `COMMIT:PATH`), or None if missing, through one process."""
-    request = [os.fsencode(name) + b"\0" for name in names]
-    output = run(folder, "cat-file", "--batch", "-z", stdin=b"".join(request))
+    request = [os.fsencode(_on_one_line(folder, name)) + b"\n" for name in names]
+    output = run(folder, "cat-file", "--batch", stdin=b"".join(request)) if request else b""
     contents: list[bytes | None] = []
     position = 0
     for _ in request:
@@ -58,6 +71,39 @@ def read_objects(folder: Path, names: Iterable[str]) -> list[bytes | None]:
         contents.append(output[start : start + int(size)] if size.isdigit() else None)
         position = start + int(size) + 1 if size.isdigit() else start
     return contents
+
+
+def _on_one_line(folder: Path, name: str) -> str:
+    """Replace a name that holds a line end by its object id, as cat-file reads one name from each line."""
+    if "\n" not in name and "\r" not in name:
+        return name
+    found = run(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", name, nothing_is_fine=True)
+    return found.decode().strip()
+
+
+def list_index(folder: Path, *paths: str) -> dict[str, tuple[str, bool]]:
+    """Return each tracked file's mode, and whether git was told to leave it out of the work tree."""
+    listing = os.fsdecode(run(folder, "ls-files", "-z", "-t", "--stage", "--", *paths))
+    rows = (row.split("\t", 1) for row in listing.split("\0") if row)
+    return {path: (facts[2:8], facts[0] == "S") for facts, path in rows}
+
+
+def ignored(top: Path, paths: Iterable[str]) -> set[str]:
+    """Return those paths that an ignore rule covers, and that neither are nor hold a tracked file."""
+    request = b"".join(os.fsencode(f"./{path}\0") for path in paths)
+    # With the index, git would go through all of it for each path.
+    command = "check-ignore", "--no-index", "--stdin", "-z"
+    answer = run(top, *command, stdin=request, env={"GIT_LITERAL_PATHSPECS": "0"}, nothing_is_fine=True)
+    matches = {path.removeprefix("./") for path in os.fsdecode(answer).split("\0") if path}
+    tracked = list_index(top) if matches else {}
+    return matches - tracked.keys() - urls.folders_of(tracked)
+
+
+def is_ancestor(folder: Path, older: str, newer: str) -> bool:
+    """Tell whether `newer` is or descends from `older`, as far as this clone's history shows."""
+    if not commit_of(folder, older) or not commit_of(folder, newer):
+        return False
+    return not text(folder, "rev-list", "-1", older, f"^{newer}", "--")
 
 
 def is_object_id(ref: str) -> bool:

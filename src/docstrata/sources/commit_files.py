@@ -10,11 +10,11 @@ from pathlib import Path
 
 from docstrata.core import git, limits
 from docstrata.core.cache import Cache
+from docstrata.core.git import SUBMODULE as SUBMODULE
+from docstrata.core.git import SYMLINK as SYMLINK
 from docstrata.core.locks import locked
 
 _UNUSED_FOR_SECONDS = 30 * 24 * 3600
-SUBMODULE = "160000"
-SYMLINK = "120000"
 Tree = dict[str, tuple[str, str]]
 """Each file's mode and object id, by its path from the top of the repository."""
 

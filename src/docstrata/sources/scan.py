@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,8 +12,11 @@ import xxhash
 from docstrata.core import disk, limits
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding
+from docstrata.core.settings import Settings
 from docstrata.sources import frozen
+from docstrata.sources.ignored import ignored_clutter
 from docstrata.sources.model import Source
+from docstrata.sources.site_paths import RELEASE_PATHS
 
 _SKIPPED = {".git", frozen.FOLDER}
 # A file may change again within the tick of its timestamps, so a newer one is hashed again next time.
@@ -68,12 +71,40 @@ class Digests:
             self._cache.save(self._slot, "", self._seen)
 
 
-def scan(folder: Path, label: str, cache: Cache, within: Sequence[Path]) -> dict[str, Source]:
-    """Sorted by path. Symlinks are followed, but only to places `within`."""
+def project_files(settings: Settings, cache: Cache, folder: Path, *also_within: Path) -> dict[str, Source]:
+    """Scan a folder of the project's work tree, without the clutter that git ignores.
+
+    With `docs_dir: .` the folder also holds the output, the cache and the releases, which are left out too.
+    """
+    ours = settings.site_dir, settings.root / ".cache", *(settings.root / name for name in RELEASE_PATHS)
+    not_sources = {disk.relative(path, folder) for path in ours}
+
+    def unwanted(paths: list[str]) -> set[str]:
+        return not_sources | ignored_clutter(settings, folder, set(paths) - not_sources)
+
+    return scan(folder, settings.name_of(folder), cache, [settings.project, *also_within], unwanted)
+
+
+def scan(
+    folder: Path,
+    label: str,
+    cache: Cache,
+    within: Sequence[Path],
+    unwanted: Callable[[list[str]], Container[str]] = lambda paths: (),
+) -> dict[str, Source]:
+    """Return the files below a folder, sorted by path. Symlinks are followed, but only to places `within`.
+
+    `unwanted` picks the paths to leave out. It is asked about the topmost folders, so that one such as
+    `.venv` is not even entered, and then about all files.
+    """
     _check_link(str(folder), label, within)
     digests = Digests(cache, label)
     files = {}
-    entries = list(_walk(str(folder), "", label, within, (os.path.realpath(folder),)))
+    topmost = [entry.name for entry in os.scandir(folder) if entry.is_dir() and entry.name not in _SKIPPED]
+    skipped = unwanted(topmost)
+    entries = list(_walk(str(folder), "", label, within, (os.path.realpath(folder),), skipped))
+    skipped = unwanted([path for path, _ in entries])
+    entries = [(path, entry) for path, entry in entries if path not in skipped]
     digests.announce(entry.path for _, entry in entries)
     for path, entry in entries:
         name = f"{label}/{path}"
@@ -89,12 +120,19 @@ def scan(folder: Path, label: str, cache: Cache, within: Sequence[Path]) -> dict
 
 
 def _walk(
-    folder: str, prefix: str, label: str, within: Sequence[Path], above: tuple[str, ...]
+    folder: str,
+    prefix: str,
+    label: str,
+    within: Sequence[Path],
+    above: tuple[str, ...],
+    skipped: Container[str],
 ) -> Iterator[tuple[str, os.DirEntry[str]]]:
     with os.scandir(folder) as listing:
         entries = [entry for entry in listing if entry.name not in _SKIPPED]
     for entry in entries:
         path = prefix + entry.name
+        if path in skipped:
+            continue
         if not path.isprintable() and any("\ud800" <= char <= "\udfff" or char < " " for char in path):
             raise Failure(Finding(label, 1, f"the name of {path!a} is not UTF-8 text; rename it"))
         if entry.is_symlink():
@@ -109,7 +147,7 @@ def _walk(
                 cause = f"folders are {limits.TOO_DEEP}"
                 raise Failure(Finding(f"{label}/{path}", 1, cause, rule="limit"))
             real = os.path.realpath(entry.path) if entry.is_symlink() else os.path.join(above[-1], entry.name)
-            yield from _walk(entry.path, path + "/", label, within, (*above, real))
+            yield from _walk(entry.path, path + "/", label, within, (*above, real), skipped)
         elif entry.is_file():
             yield path, entry
 
