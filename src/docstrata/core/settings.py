@@ -22,6 +22,7 @@ KEYS = {
     *("enabled", "dialect", "prefix", "pages", "static", "branch", "unreleased", "versions", "latest"),
     *("reads_code", "full_sidebar", "links", "components", "sidebars", "redirects"),
     *("blog", "extra_docs", "languages", "exclude_pages", "number_prefixes"),
+    *("markdown", "trailing_slash", "head"),
     *("generated", "plugins_for_all", "upgrade_published", "tags", "repositories"),
     *("navbar", "footer", "announcement", "mermaid_url", "math_url"),
 }
@@ -90,6 +91,10 @@ class Settings:
     """The locale being built, on a site that has `languages`."""
     to_top: str = ""
     """`../` for a translation, which is a site of its own in a folder of the whole one."""
+    pushing: bool = False
+    """Whether the site goes to a remote. A version from a branch is then built from the remote's tip."""
+    serve_url: str = ""
+    """Where `serve` shows the site. It is empty under every other command."""
 
     @property
     def root(self) -> Path:

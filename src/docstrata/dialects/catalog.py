@@ -11,7 +11,7 @@ from docstrata.core.settings import Settings
 from docstrata.dialects.mkdocs import edition as mkdocs_edition
 from docstrata.sources.identity import identity_of
 from docstrata.sources.model import MARKDOWN, Catalog, Edition, Listed, Source, Version
-from docstrata.sources.scan import case_clashes, scan
+from docstrata.sources.scan import case_clashes, project_files, scan
 from docstrata.sources.versions import list_versions, source_versions
 
 
@@ -38,7 +38,7 @@ def read_catalog(
     return Catalog(
         editions,
         unversioned,
-        scan(static, settings.name_of(static), cache, [settings.project]) if static else {},
+        project_files(settings, cache, static) if static else {},
         {(name, path): numbers[path] for name, edition in editions.items() for path in edition.pages},
     )
 
@@ -102,7 +102,10 @@ def _read_edition(settings: Settings, cache: Cache, version: Version, metas: _Fr
     bounds = [cache.folder if version.ref else settings.project]
     if version.nav_file and not disk.is_source(version.nav_file, bounds[0]):
         raise Failure(Finding(settings.name_of(version.nav_file), 1, "this leads outside the project"))
-    files = scan(version.folder, version.label, cache, bounds) if version.name or settings.pages_dir else {}
+    if version.ref:
+        files = scan(version.folder, version.label, cache, bounds)
+    else:
+        files = project_files(settings, cache, version.folder) if version.name or settings.pages_dir else {}
     if settings.dialect == "mkdocs":
         files = mkdocs_edition.included_files(mkdocs_edition.own_config(settings, version), files)
         pages = [source for path, source in files.items() if path.endswith(MARKDOWN)]
