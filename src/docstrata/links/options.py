@@ -46,7 +46,7 @@ def read_options(settings: Settings) -> LinkOptions:
     section = settings.options.section("links")
     section.allow_only(
         {"ignore", "ignore_anchors", "moves", "timeout", "retries", "retry_delay", "max_wait", "cache_hours"}
-        | {"concurrency", "interval", "hosts"}
+        | {"concurrency", "interval", "hosts", "replace"}
     )
     any_host, hosts, moves = _host(section, HostOptions()), section.section("hosts"), section.section("moves")
     for name in (*hosts.values, *moves.values):
