@@ -1,7 +1,6 @@
 """A page's history, the comparison, and the "what changed" pages."""
 
 import random
-from importlib.resources import files
 
 from playwright.sync_api import expect
 
@@ -16,7 +15,7 @@ def marked(tab, selector):
 
 def test_from_the_line_to_a_comparison_and_back(every_site, reader):
     visit(reader, every_site.docs + "next/guide/queues/")
-    expect(reader.locator(".ds-line")).to_contain_text(f"Added in 1.0 {MARKUP}")
+    expect(reader.locator(".ds-line")).not_to_contain_text("Added in")
     reader.click("text=Last changed in 2.0")
     expect(reader.locator(".ds-comparison-bar")).to_contain_text("From 1.1 to next")
     assert (marked(reader, "p del"), marked(reader, "p ins")) == ("longestdesign", "fairestref")
@@ -102,32 +101,31 @@ def random_article(rng, changes):
     return some(lambda: block(0), 8)
 
 
-def test_without_its_marks_a_comparison_is_either_page(tab):
-    assets = files("docstrata.theme") / "assets"
-    tab.set_content(
-        """<script id=ds-config type=text/plain data-root=http://127.0.0.1/>{"prefix": ""}</script>"""
-        "<script id=__config type=text/plain>{}</script>"
-    )
-    tab.add_script_tag(
-        content="".join((assets / name).read_text("utf-8") for name in ("1-page.js", "5-diff.js"))
-    )
+def test_without_its_marks_a_comparison_is_either_page(site, tab):
+    visit(tab, site.url)
     pairs = [
         [random_article(random.Random(n), random.Random(n * 2 + side)) for side in (0, 1)] for n in range(300)
     ]
     pairs.append([f"<p>{' '.join(f'{side}{n}' for n in range(9000))}</p>" for side in "ab"])
     pairs.append([f"<ul>{''.join(f'<li>item {side}{n}</li>' for n in range(3000))}</ul>" for side in "ab"])
     wrong = tab.evaluate(
-        """pairs => pairs.filter(pair => {
-          const [old, now] = pair.map(html => Object.assign(element("div", {}), {innerHTML: html}));
+        """async pairs => {
+          const start = document.querySelector("script[src$='start.js']").src;
+          const {markDifferences} = await import(new URL("diff.js", start));
+          const {contentOf} = await import(new URL("diff-words.js", start));
+          const divWith = innerHTML => Object.assign(document.createElement("div"), {innerHTML});
           const read = node => contentOf(node).text.replace(/\\s/g, "");
-          const wanted = {ins: read(old), del: read(now)};
-          markDifferences(old, now);
-          return ["ins", "del"].some(tag => {
-            const copy = now.cloneNode(true);
-            findAll(tag, copy).forEach(mark => mark.remove());
-            return read(copy) !== wanted[tag];
-          });
-        }).sort((a, b) => a.join().length - b.join().length).slice(0, 1)""",
+          return pairs.filter(pair => {
+            const [old, now] = pair.map(divWith);
+            const wanted = {ins: read(old), del: read(now)};
+            markDifferences(old, now);
+            return ["ins", "del"].some(tag => {
+              const copy = now.cloneNode(true);
+              copy.querySelectorAll(tag).forEach(mark => mark.remove());
+              return read(copy) !== wanted[tag];
+            });
+          }).sort((a, b) => a.join().length - b.join().length).slice(0, 1);
+        }""",
         pairs,
     )
     assert wrong == []

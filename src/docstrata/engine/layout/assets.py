@@ -16,6 +16,7 @@ from docstrata.sources.scan import Digests
 
 MATERIAL = Path(material.__file__).parent / "templates"
 OWN = Path(theme.__file__).parent
+_FOR_TYPE_CHECKS = (".d.ts", "jsconfig.json")
 _SOURCE_MAP = re.compile(rb"\s*(?://|/\*)# sourceMappingURL=\S+?\.map(?: ?\*/)?\s*\Z")
 
 
@@ -40,15 +41,26 @@ def theme_assets(cache: Cache, prefix: str) -> Assets:
 
 
 def _contents() -> dict[str, bytes]:
+    return _material_files() | _own_files()
+
+
+def _material_files() -> dict[str, bytes]:
+    """Material's assets, without the source maps and the last lines that name them."""
     contents = {}
     for path in (MATERIAL / "assets").rglob("*"):
         if path.is_file() and path.suffix != ".map":
             content = path.read_bytes()
-            contents[path.relative_to(MATERIAL).as_posix()] = content[:-200] + _SOURCE_MAP.sub(
-                b"", content[-200:]
-            )
-    # The scripts share one scope, which the page's other scripts do not see.
-    for suffix, frame in (("css", b"%b"), ("js", b'(() => {\n"use strict";\n%b})();\n')):
-        parts = sorted((OWN / "assets").glob(f"*.{suffix}"))
-        contents[f"assets/docstrata.{suffix}"] = frame % b"\n".join(path.read_bytes() for path in parts)
+            start, end = content[:-200], content[-200:]
+            contents[path.relative_to(MATERIAL).as_posix()] = start + _SOURCE_MAP.sub(b"", end)
+    return contents
+
+
+def _own_files() -> dict[str, bytes]:
+    """The style sheets at the top of the folder joined into one, and the other files as they are."""
+    folder = OWN / "assets"
+    styles = sorted(folder.glob("*.css"))
+    contents = {"assets/docstrata.css": b"\n".join(path.read_bytes() for path in styles)}
+    for path in folder.rglob("*"):
+        if path.is_file() and path not in styles and not path.name.endswith(_FOR_TYPE_CHECKS):
+            contents[f"assets/docstrata/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
     return contents
