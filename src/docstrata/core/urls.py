@@ -26,6 +26,11 @@ def file_of(url: str) -> str:
     return url + "index.html" if not url or url.endswith("/") else url
 
 
+def url_of(file: str) -> str:
+    """The shortest path at which a static host serves a file."""
+    return file.removesuffix("index.html") if file.rpartition("/")[2] == "index.html" else file
+
+
 def is_local(link: str) -> bool:
     """Whether a link names neither a scheme nor a host."""
     if ":" not in link and "//" not in link:

@@ -1,13 +1,17 @@
-"""Which pages are the same page in different versions."""
+"""Which pages are the same page in different versions.
+
+The one algorithm serves the sources, for commands that need no build, and the records of built pages.
+"""
 
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from docstrata.core import disk
 from docstrata.core.cache import Cache
-from docstrata.sources.model import Edition, Page
+from docstrata.sources.model import Edition
 
 _ALIKE = 0.5
 _ALIKE_WITH_SAME_NAME = 0.3
@@ -17,89 +21,115 @@ _NO_CONTENT = {"", "---", "```", ":::", "{", "}", "},", "]", "<!--", "-->"}
 _Moves = dict[str, str]
 
 
-def identity_of(editions: Sequence[Edition], cache: Cache, slot: str) -> dict[str, int]:
-    """A number for each page's path, shared by the paths that one page has had. Oldest edition first."""
-    keys = {
-        id(e): disk.digest(
-            "".join([f"{path}{page.id}{page.source.digest}" for path, page in e.pages.items()])
-        )
-        for e in editions
-    }
+class PageSet(NamedTuple):
+    """The pages of one version, each known by a path."""
 
-    def moves(
-        older: Edition, gone: list[str], newer: Edition, arrived: list[str], same_name: float
-    ) -> _Moves:
-        """They take reading pages, and an edit changes them for two pairs of versions at most."""
+    version: str
+    key: str
+    """Changes whenever anything else here does."""
+    paths: Collection[str]
+    names_of: Callable[[str], tuple[str, str]]
+    """Gives a page's id and URL. A page that takes over either from one that is gone is that page."""
+    digest_of: Callable[[str], str]
+    lines_of: Callable[[str], set[Hashable]]
+
+
+def identity_of(editions: Sequence[Edition], cache: Cache, slot: str) -> dict[str, int]:
+    """Number the pages by their sources, as `number_pages` does."""
+    return number_pages([_source_pages(edition) for edition in editions], cache, slot)
+
+
+def number_pages(versions: Sequence[PageSet], cache: Cache, slot: str) -> dict[str, int]:
+    """Give each path a number, shared by all paths that one page has had. The oldest version comes first."""
+
+    def moves(older: PageSet, gone: list[str], newer: PageSet, arrived: list[str], least: float) -> _Moves:
+        # Finding moves takes reading pages, and an edit changes them for two pairs of versions at most.
         if not gone or not arrived:
             return {}
-        key = repr((keys[id(older)], gone, keys[id(newer)], arrived))
-        find = partial(_moves, older, gone, newer, arrived, same_name)
-        return cache.remember(f"{slot}/{newer.version.name}/{same_name}", key, find)
+        key = repr((older.key, gone, newer.key, arrived))
+        find = partial(_moves, older, gone, newer, arrived, least)
+        return cache.remember(f"{slot}/{newer.version}/{least}", key, find)
 
-    return cache.remember(slot, repr(list(keys.values())), lambda: _same_pages(editions, moves))
+    key = repr([version.key for version in versions])
+    return cache.remember(slot, key, lambda: _same_pages(versions, moves))
 
 
-def _same_pages(editions: Sequence[Edition], find_moves: Callable[..., _Moves]) -> dict[str, int]:
+def _source_pages(edition: Edition) -> PageSet:
+    pages = edition.pages
+    facts = [f"{path}{page.id}{page.url}{page.source.digest}" for path, page in pages.items()]
+    return PageSet(
+        edition.version.name,
+        disk.digest("".join(facts)),
+        pages,
+        lambda path: (pages[path].id, pages[path].url),
+        lambda path: pages[path].source.digest,
+        lambda path: {line.strip() for line in edition.text_of(pages[path]).split("\n")} - _NO_CONTENT,
+    )
+
+
+def _same_pages(versions: Sequence[PageSet], find_moves: Callable[..., _Moves]) -> dict[str, int]:
     parents: dict[str, str] = {}
     first_seen: dict[str, int] = {}
-    by_id: dict[str, str] = {}
+    gone_by_name: dict[tuple[int, str], str] = {}
 
     def root(path: str) -> str:
         while parents[path] != path:
             path = parents[path]
         return path
 
-    for index, edition in enumerate(editions):
-        older = editions[max(index - 1, 0)]
-        new = [path for path in edition.pages if path not in parents]
+    for index, version in enumerate(versions):
+        older = versions[max(index - 1, 0)]
+        gone = [path for path in older.paths if path not in version.paths]
+        gone_by_name |= {name: path for path in gone for name in enumerate(older.names_of(path)) if name[1]}
+        new = [path for path in version.paths if path not in parents]
         for path in new:
             parents[path], first_seen[path] = path, index
-        gone = [path for path in older.pages if path not in edition.pages]
         for path in new:
-            if (earlier := by_id.get(edition.pages[path].id)) and earlier not in edition.pages:
-                parents[root(path)] = root(earlier)
-        by_id |= {page.id: path for path, page in edition.pages.items()}
+            namesakes = [gone_by_name.get(name) for name in enumerate(version.names_of(path))]
+            earlier = [other for other in namesakes if other and other not in version.paths]
+            if earlier:
+                parents[root(path)] = root(earlier[0])
         if not gone:
             continue
-        present = {root(path) for path in edition.pages}
+        present = {root(path) for path in version.paths}
         gone = [path for path in gone if root(path) not in present]
-        before = {root(path) for path in older.pages}
-        arrived = [path for path in edition.pages if root(path) not in before]
-        moves = find_moves(older, gone, edition, arrived, _ALIKE_WITH_SAME_NAME)
+        before = {root(path) for path in older.paths}
+        arrived = [path for path in version.paths if root(path) not in before]
+        moves = find_moves(older, gone, version, arrived, _ALIKE_WITH_SAME_NAME)
         # A move may take two releases: one adds the copy, and a later one drops the original.
-        left = {posixpath.basename(path): path for path in gone if path not in moves}
+        left = {_stem(path): path for path in gone if path not in moves}
         later = [
             path
-            for path in edition.pages
-            if path in older.pages
-            and first_seen[path] > first_seen.get(left.get(posixpath.basename(path), ""), index)
+            for path in (version.paths if left else ())
+            if path in older.paths and first_seen[path] > first_seen.get(left.get(_stem(path), ""), index)
         ]
-        for source, target in (moves | find_moves(older, [*left.values()], edition, later, _ALIKE)).items():
+        for source, target in (moves | find_moves(older, [*left.values()], version, later, _ALIKE)).items():
             parents[root(target)] = root(source)
     numbers: dict[str, int] = {}
     return {path: numbers.setdefault(root(path), len(numbers)) for path in parents}
 
 
-def _moves(older: Edition, gone: list[str], newer: Edition, arrived: list[str], same_name: float) -> _Moves:
+def _moves(older: PageSet, gone: list[str], newer: PageSet, arrived: list[str], same_name: float) -> _Moves:
     """Pair pages by the share of their lines that they have in common, the most alike first."""
-    others = [page for path, page in newer.pages.items() if path not in arrived[:_SAMPLE]]
+    others = [path for path in newer.paths if path not in arrived[:_SAMPLE]]
     sample = others[:: len(others) // _SAMPLE + 1]
-    lines = {path: _lines(newer, newer.pages[path]) for path in arrived}
+    lines = {path: newer.lines_of(path) for path in arrived}
     # A licence header or a template makes any two short pages alike.
-    counts = Counter(line for page in sample if page.source.path not in lines for line in _lines(newer, page))
+    counts = Counter(line for path in sample if path not in lines for line in newer.lines_of(path))
     counts.update(line for found in lines.values() for line in found)
     common = {line for line, count in counts.items() if count >= _COMMON_IN_PAGES}
-    holders: dict[str, list[str]] = {}
+    holders: dict[Hashable, list[str]] = {}
     for path in arrived:
-        lines[path] = lines[path] - common | {newer.pages[path].source.digest}
+        lines[path] = lines[path] - common | {newer.digest_of(path)}
         for line in lines[path]:
             holders.setdefault(line, []).append(path)
     pairs = []
     for source in gone:
-        digest = older.pages[source].source.digest
-        own = _lines(older, older.pages[source]) - common | {digest}
-        for target, shared in Counter(t for line in own for t in holders.get(line, ())[:_SAMPLE]).items():
-            is_named_alike = posixpath.basename(source) == posixpath.basename(target)
+        digest = older.digest_of(source)
+        own = older.lines_of(source) - common | {digest}
+        shared_with = Counter(target for line in own for target in holders.get(line, ())[:_SAMPLE])
+        for target, shared in shared_with.items():
+            is_named_alike = _stem(source) == _stem(target)
             score = 1.0 if digest in lines[target] else 2 * shared / (len(own) + len(lines[target]) - 2)
             if score >= (same_name if is_named_alike else _ALIKE):
                 pairs.append((-score, not is_named_alike, source, target))
@@ -112,5 +142,8 @@ def _moves(older: Edition, gone: list[str], newer: Edition, arrived: list[str], 
     return moves
 
 
-def _lines(edition: Edition, page: Page) -> set[str]:
-    return set(map(str.strip, edition.text_of(page).split("\n"))) - _NO_CONTENT
+def _stem(path: str) -> str:
+    """Return the name of a page's file without its ending, or the last part of its URL."""
+    if path.endswith("/"):
+        return posixpath.basename(path[:-1])
+    return posixpath.splitext(posixpath.basename(path))[0]

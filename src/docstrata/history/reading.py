@@ -1,0 +1,141 @@
+"""Reads a version's record from its final HTML."""
+
+import marshal
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from docstrata.core import disk, urls
+from docstrata.core.blobs import Blob
+from docstrata.history import page_html
+from docstrata.history.article import Article
+from docstrata.history.article_store import ArticleStore
+from docstrata.history.files import BuiltFiles, VersionFiles
+from docstrata.history.page_html import CanonicalPlace
+from docstrata.history.record import Link, Page, Record, Section, digest_with_links, local_path, short_digest
+from docstrata.theme.paths import CHANGES_FILE
+
+Sources = Mapping[str, tuple[str, str]]
+"""The path and the id of each page's source that the build knows, by the page's file."""
+
+
+class Reading(NamedTuple):
+    """What one pass over a version's pages gives, in a form that can be cached."""
+
+    key: str
+    pages: dict[str, Page]
+    images: dict[str, str]
+    canonical_places: dict[str, CanonicalPlace]
+    """By URL, for finishing. Only a version that was built has these."""
+    copies: dict[str, Blob]
+    """The Markdown copy of each article, by its hash. Only a version that was built has these."""
+
+
+class _Summary(NamedTuple):
+    title: str
+    digest: str
+    links: tuple[Link, ...]
+
+
+class Reader:
+    """Reads versions one after another, and does once what they have in common."""
+
+    def __init__(self, articles: ArticleStore) -> None:
+        self._articles = articles
+        self._summaries: dict[str, _Summary] = {}
+        self._copies: dict[str, Blob] = {}
+        self._shown: dict[tuple[str, str], list[str]] = {}
+        self._digests: dict[tuple[str | None, ...], str] = {}
+
+    def read(self, files: VersionFiles, sources: Sources) -> Reading:
+        pages: dict[str, Page] = {}
+        following: dict[str, str] = {}
+        places: dict[str, CanonicalPlace] = {}
+        copies: dict[str, Blob] = {}
+        for path, html in files.read(sorted(filter(_may_be_page, files.paths))):
+            article = page_html.find_article(html, path in sources)
+            if article is None:
+                continue
+            url = urls.url_of(path)
+            pages[url] = page = self._page(url, html, article, *sources.get(path, ("", "")))
+            next_url = local_path(url, page_html.next_link(html))
+            if next_url is not None:
+                following[url] = urls.url_of(next_url)
+            if isinstance(files, BuiltFiles):
+                copies[page.article] = self._copy(page.article, article)
+                if place := page_html.find_canonical(html):
+                    places[url] = place
+        shown = {path for page in pages.values() for path in self._images_of(page) if path in files.paths}
+        images = {path: digest[:16] for path, digest in files.digests(sorted(shown)).items()}
+        pages = {url: self._with_digest(pages[url], images) for url in _in_sidebar_order(pages, following)}
+        key = disk.digest(marshal.dumps(([tuple(page) for page in pages.values()], images), 2))
+        return Reading(key, pages, images, places, copies)
+
+    def _page(self, url: str, html: bytes, article: bytes, source: str, page_id: str) -> Page:
+        digest = short_digest(article)
+        if digest not in self._summaries:
+            sections, text_digest, _ = self._articles.read(digest, article)
+            links = tuple(link for section in sections for link in section.links)
+            self._summaries[digest] = _Summary(sections[0].title, text_digest, links)
+        title = self._summaries[digest].title or page_html.window_title(html)
+        description, is_unlisted = page_html.description_and_noindex(html)
+        return Page(url, title, "", digest, source, page_id, description, is_unlisted)
+
+    def _copy(self, digest: str, article: bytes) -> Blob:
+        if digest not in self._copies:
+            self._copies[digest] = self._articles.keep_copy(self._articles.read(digest, article).markdown())
+        return self._copies[digest]
+
+    def _images_of(self, page: Page) -> list[str]:
+        key = page.article, page.url
+        if key not in self._shown:
+            images = [link.url for link in self._summaries[page.article].links if link.kind == "image"]
+            self._shown[key] = [path for image in images if (path := local_path(page.url, image))]
+        return self._shown[key]
+
+    def _with_digest(self, page: Page, images: Mapping[str, str]) -> Page:
+        key = page.article, page.url, *map(images.get, self._images_of(page))
+        if key not in self._digests:
+            summary = self._summaries[page.article]
+            self._digests[key] = digest_with_links(summary.digest, page.url, summary.links, images)
+        return Page(page.url, page.title, self._digests[key], *page[3:])
+
+
+def record_of(reading: Reading, files: VersionFiles, articles: ArticleStore) -> Record:
+    """Make a record whose sections and texts come from the cache, or else from the pages again."""
+
+    def articles_of(pages: Iterable[Page]) -> Iterator[tuple[Page, Article]]:
+        missing = {}
+        for page in pages:
+            if article := articles.known(page.article):
+                yield page, article
+            else:
+                missing[urls.file_of(page.url)] = page
+        for path, html in files.read(missing) if missing else ():
+            page = missing[path]
+            yield page, articles.read(page.article, page_html.find_article(html, True) or b"")
+
+    def outline_of(page: Page) -> tuple[Section, ...]:
+        article = articles.known(page.article)
+        # Where one article is gone from the cache, so are most, and git gives many files as quickly as one.
+        return (article or dict(articles_of(reading.pages.values()))[page]).sections
+
+    def read_texts(pages: Iterable[Page]) -> Iterator[tuple[Page, list[str]]]:
+        return ((page, article.texts()) for page, article in articles_of(pages))
+
+    return Record(reading.key, reading.pages, reading.images, outline_of, read_texts)
+
+
+def _may_be_page(path: str) -> bool:
+    return path.endswith(".html") and path not in (CHANGES_FILE, "404.html")
+
+
+def _in_sidebar_order(pages: Mapping[str, Page], following: Mapping[str, str]) -> list[str]:
+    """Follow each page's link to the next one, from the first page of each sidebar."""
+    linked = set(following.values())
+    ordered: dict[str, None] = {}
+    for start in sorted(following.keys() - linked):
+        url: str | None = start
+        while url is not None and url in pages and url not in ordered:
+            ordered[url] = None
+            url = following.get(url)
+    return [*ordered, *(url for url in pages if url not in ordered)]
