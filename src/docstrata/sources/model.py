@@ -31,6 +31,14 @@ class Listed:
     unreleased: bool = False
     kept: bool = False
     """Its published files stand although it has sources, so it is not built."""
+    status: str = ""
+    """`supported`, `ended`, or empty where the settings do not say."""
+    until: str = ""
+    """The last day of its support, such as `2027-06-30`."""
+    tag: str = ""
+    """The tag that the `tags` setting chose for it. Its `Version.ref` is the same."""
+    replaces: tuple[str, ...] = ()
+    """The names of the versions whose place it took. Their URLs redirect to it."""
 
     @property
     def names(self) -> tuple[str, ...]:
