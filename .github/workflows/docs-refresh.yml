@@ -26,6 +26,8 @@ jobs:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 0
+          submodules: false
+          lfs: false
       - uses: ./.github/docstrata
       # Links that are left to mend by hand fail the command, but it has then written its summary.
       - name: Fix links
@@ -51,6 +53,8 @@ jobs:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 0
+          submodules: false
+          lfs: false
       - uses: ./.github/docstrata
       - name: Read the state machines from the code
         shell: bash

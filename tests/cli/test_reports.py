@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from support.project import Project
+
 
 @pytest.fixture
 def site(project):
@@ -29,9 +31,19 @@ def test_json_and_annotations_name_each_file(site):
         (3, ["1.0"]),
         (3, ["1.1"]),
     ]
-    lines = site.run("build", "--format", "github").stdout.splitlines()
+
+
+def test_github_gets_each_place_from_the_top_of_the_repository(site, tmp_path):
+    Project(tmp_path).git("init", "-q")
+    env, page = {"GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}, f"{site.root.name}/docs/index.md"
+    lines = site.run("build", "--format", "github", env=env).stdout.splitlines()
     assert len(lines) == 3
-    assert lines[0].startswith("::warning file=docs/index.md,line=3,col=5::")
+    assert lines[0].startswith(f"::warning file={page},line=3,col=5::{page}:3:5: ")
+    assert (tmp_path / "summary").read_text().count("index.md:3:5: warning") == 3
+
+    site.write({"docs/index.md": b"\xff"})
+    failure = Project(tmp_path).run("-f", site.root / "mkdocs.yml", "build", "--format", "github", code=1)
+    assert failure.stdout.startswith(f"::error file={page},line=1")
 
 
 def test_the_config_can_be_named_before_or_after_the_command(site):

@@ -43,6 +43,22 @@ def test_a_slow_run_does_not_undo_newer_sources(project, remote):
     assert remote.subjects() == ["Auto refresh: Newer"]
 
 
+def test_older_sources_roll_nothing_back_unless_asked(project, remote):
+    older, forked = remote.clone("older", "--depth=1"), remote.clone("forked", "--depth=1")
+    project.write({"docs/advisory.md": "# Upgrade now"}).commit("Advise")
+    project.git("push", "-q", "origin", "main")
+    project.run("publish", "--push")
+    remote.commit_to_branch({"CNAME": "docs.example.org"})
+
+    assert "newer sources" in older.write({"docs/dirty.md": "# Dirty"}).run("publish", "--push").stderr
+    forked.write({"docs/own.md": "# Own"}).commit("On a stale base")
+    assert "pull them first" in forked.run("publish", "--push", code=1).output
+    assert remote.subjects() == ["By somebody else", "Auto refresh: Advise"]
+
+    older.run("publish", "--push", "--rollback")
+    assert "next/advisory/index.html" not in remote.files()
+
+
 def test_three_at_once_from_two_clones(project, remote):
     other = remote.clone("other")
     other.write({"versioned_docs/version-0.9/index.md": "# Old"})
@@ -54,11 +70,10 @@ def test_three_at_once_from_two_clones(project, remote):
     remote.git("fsck", "--strict")
 
 
-def test_a_commit_whose_push_failed_is_pushed_next_time(project, remote):
+def test_a_site_whose_push_failed_is_pushed_next_time(project, remote):
     refusal = hook(remote.root, "pre-receive", "echo closed today; exit 1")
     assert "closed today" in project.run("publish", "--push", code=1).output
     refusal.unlink()
-    project.commit("Nothing new")
     project.run("publish", "--push")
     assert remote.subjects() == ["Auto refresh: Start"]
 

@@ -1,27 +1,15 @@
 """Branches that mike or Docusaurus published, and mike's commands on ours."""
 
 import http.server
-import os
-import subprocess
-import sys
 import threading
 import urllib.request
-from pathlib import Path
 
 from mike.server import GitBranchHTTPHandler
 
-from support.project import GIT_ENV
-from support.publishing import GUIDE, HOME, Remote, small_site
+from support.publishing import GUIDE, HOME, Remote, run_tool, small_site
 
 BY_MKDOCS = '<meta name="generator" content="mkdocs-1.6.1">'
 BY_DOCUSAURUS = '<meta name="generator" content="Docusaurus v3.9.2">'
-
-
-def mike(project, *arguments):
-    command = [Path(sys.executable).with_name("mike"), *arguments]
-    return subprocess.run(
-        command, cwd=project.root, env=os.environ | GIT_ENV, check=True, capture_output=True, text=True
-    ).stdout
 
 
 def test_mikes_commands_work_on_our_branch(project, monkeypatch):
@@ -29,7 +17,7 @@ def test_mikes_commands_work_on_our_branch(project, monkeypatch):
         small_site(project, versions={"1.0": {"title": "One", "aliases": ["lts"], "hidden": True}})
     )
     project.run("publish", "--push")
-    assert mike(project, "list").splitlines() == ["next", "2.0 [latest]", '"One" (1.0) [lts]']
+    assert run_tool(project, "mike", "list").splitlines() == ["next", "2.0 [latest]", '"One" (1.0) [lts]']
 
     monkeypatch.chdir(project.root)
     with http.server.HTTPServer(
@@ -39,7 +27,7 @@ def test_mikes_commands_work_on_our_branch(project, monkeypatch):
         with urllib.request.urlopen(f"http://127.0.0.1:{server.server_port}/lts/guide/") as reply:
             assert b"Alpha beta" in reply.read()
 
-    mike(project, "delete", "--push", "1.0")
+    run_tool(project, "mike", "delete", "--push", "1.0")
     assert not [path for path in remote.files() if path.startswith(("1.0/", "lts/"))]
     project.run("publish", "--push")
     assert "lts/guide/index.html" in remote.files()
@@ -114,6 +102,24 @@ def test_a_docusaurus_build_is_replaced_and_its_urls_live_on(project):
     project.write({"pages/announce/index.md": "# News", "pages/community/index.md": "# Community"})
     project.run("publish", "--push")
     assert remote.lands_on("announce/1.0/") == "announce/" and remote.lands_on("community/") == "community/"
+
+
+def test_the_pages_of_mkdocs_gh_deploy_become_redirects(project):
+    old = {"docs/index.md": "# Home\n\nStale", "docs/guide.md": "# Guide\n\nStale", "docs/gone.md": "# Stale"}
+    remote = Remote(project.configure().write(old | {"docs/logo.png": b"PNG"}))
+    run_tool(project, "mkdocs", "gh-deploy", "-q")
+    theirs = {"blog/index.html": BY_MKDOCS, "blog/sitemap.xml.gz": "Another site", "talk.html": "By hand"}
+    remote.commit_to_branch(theirs)
+    project.write({"docs/index.md": HOME, "docs/guide.md": GUIDE, "docs/gone.md": None})
+    project.run("publish", "--push")
+    assert remote.holding("Stale") == []
+    assert [remote.lands_on(url) for url in ("", "guide/", "gone/")] == [
+        "latest/",
+        "latest/guide/",
+        "latest/",
+    ]
+    assert {*theirs, "logo.png"} <= set(remote.files()) - remote.changed()
+    assert "up to date" in project.run("publish", "--push").stderr
 
 
 def test_somebody_elses_docusaurus_site_around_our_prefix_stays(project):

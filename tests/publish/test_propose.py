@@ -4,6 +4,9 @@ from support.publishing import FakeGitHub, Remote, small_site
 
 
 def test_one_pull_request_follows_the_changes(project, tmp_path):
+    project.write(
+        {"README.md": "Read me", "setup.cfg": "", "docs/about.md": '--8<-- "README.md"\n\nSee setup.cfg.'}
+    )
     remote, github = Remote(small_site(project), "docstrata/links"), FakeGitHub(tmp_path)
     (body := tmp_path / "body.md").write_text("Two $(links)")
 
@@ -15,8 +18,10 @@ def test_one_pull_request_follows_the_changes(project, tmp_path):
         return said
 
     assert "Nothing to propose" in propose({})
-    assert "Opened" in propose({"docs/guide.md": "# One", "docs/new.md": "# New"})
-    assert remote.changed() == {"docs/guide.md", "docs/new.md"}
+    own = {"docs/guide.md": "# One", "docs/new.md": "# New", "README.md": "Included and fixed"}
+    said = propose(own | {"token.txt": "Secret", "docs/.env": "Secret", "setup.cfg": "Secret"})
+    assert "Opened" in said and "Left out 3 files" in said
+    assert remote.changed() == set(own)
     assert github.calls()[-1] == [
         "create",
         "--base=main",
@@ -25,7 +30,9 @@ def test_one_pull_request_follows_the_changes(project, tmp_path):
         "--body-file=-",
         "Two $(links)",
     ]
+    body.write_text("A row of the table\n" * 5000)
     assert "Updated pull request 7" in propose({"docs/guide.md": "# Two"})
+    assert 65_000 < len(github.calls()[-1][-1]) <= 65_536
     assert remote.subjects() == ["--Fix `links`", "Start"] and remote.changed() == {"docs/guide.md"}
     assert "Closed pull request 7" in propose({})
 

@@ -133,6 +133,17 @@ def test_names_and_subjects_stay_text_with_no_identity(project):
     assert not [path for path in remote.files() if "文档" in path]
 
 
+def test_main_of_another_remote_is_a_target(project, remote, tmp_path):
+    project.git("init", "-q", "--bare", tmp_path / "pages.git")
+    project.git("remote", "add", "pages", tmp_path / "pages.git")
+    sources = project.git("rev-parse", "main")
+    project.run("publish", "--remote", "pages", "--branch", "main", "--push")
+    small_site(project, {"remote_name": "pages"}, branch="main").write({"versions.json": ["2.0", "1.0"]})
+    project.write({"docs/new.md": "# New"}).run("publish", "--push")
+    assert "New" in project.git("-C", tmp_path / "pages.git", "show", "main:next/new/index.html")
+    assert project.git("rev-parse", "main") == remote.git("rev-parse", "main") == sources
+
+
 def test_refusals(project, remote):
     assert "checked out" in project.run("publish", "--branch", "main", code=2).output
     assert "cannot name a branch" in project.run("publish", "--branch", "a..b", code=2).output

@@ -21,6 +21,7 @@ def run_job(clone, workflow, job, scratch):
     values = yaml.safe_load(clone.read(f".github/workflows/{workflow}.yml"))
     github = FakeGitHub(scratch)
     runner = {"RUNNER_TEMP": str(scratch), "GITHUB_STEP_SUMMARY": str(scratch / "summary"), "CI": "true"}
+    runner["GITHUB_REPOSITORY"] = "acme/rocket"
     no_identity = {key: value for key, value in GIT_ENV.items() if "CONFIG" in key}
     env = os.environ | no_identity | github.env | runner | values["env"]
     for command in [step["run"] for step in values["jobs"][job]["steps"] if "run" in step]:
@@ -36,7 +37,7 @@ def run_job(clone, workflow, job, scratch):
 
 
 def test_this_repository_uses_the_same_workflows():
-    expected = workflows(Path("mkdocs.yml"), "main")
+    expected = workflows(REPOSITORY, Path("mkdocs.yml"), "main")
     assert {name: (REPOSITORY / ".github" / name).read_bytes() for name in expected} == expected
 
 
@@ -55,7 +56,10 @@ def test_a_new_site_builds_strictly_and_a_second_run_overwrites_nothing(project)
 def test_the_address_and_branch_come_from_the_repository(project):
     project.git("init", "-q", "-b", "trunk")
     project.git("remote", "add", "origin", "git@github.com:Acme/rocket.git")
+    project.write({".gitmodules": "", "docs/.gitattributes": "*.png filter=lfs"}).git("add", "-A")
     project.run("init")
+    job = yaml.safe_load(project.read(".github/workflows/docs-publish.yml"))["jobs"]["publish"]
+    assert job["steps"][0]["with"] == {"ref": "trunk", "submodules": "recursive", "lfs": True}
     assert yaml.safe_load(project.read("mkdocs.yml"))["site_url"] == "https://acme.github.io/rocket/"
     assert 'branches: ["trunk"]' in project.read(".github/workflows/docs-publish.yml")
 
@@ -81,7 +85,9 @@ def test_the_workflows_commands_run_in_a_fresh_clone(project, tmp_path):
     project.commit()
     project.run("init", "web site")
     remote = Remote(project)
-    run_job(remote.clone("publish", "--depth=1"), "docs-publish", "publish", tmp_path)
+    github = run_job(remote.clone("publish", "--depth=1"), "docs-publish", "publish", tmp_path)
+    assert github.calls()[-1][:3] == ["--method", "POST", "repos/acme/rocket/pages/builds"]
+    github.log.unlink()
     assert remote.subjects() == ["Auto refresh: Start"] and "latest/index.html" in remote.files()
 
     project.write({"web site/docs/fine.md": "# Fine"}).commit()

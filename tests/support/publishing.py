@@ -5,10 +5,11 @@ import os
 import posixpath
 import re
 import shlex
+import subprocess
 import sys
 from urllib.parse import unquote
 
-from support.project import Project
+from support.project import GIT_ENV, Project
 
 HOME = "# Home\n\nSee [the guide](guide.md).\n"
 GUIDE = "# Guide\n\nAlpha beta.\n"
@@ -19,6 +20,15 @@ def small_site(project, config=None, **options):
     folders = "docs", "versioned_docs/version-1.0", "versioned_docs/version-2.0"
     project.write({f"{folder}/{name}": text for folder in folders for name, text in pages.items()})
     return project.configure(config, **options)
+
+
+def run_tool(project, name, *arguments):
+    """Run mike or MkDocs in the project, and return what it prints."""
+    tools = os.path.dirname(sys.executable)
+    env = os.environ | GIT_ENV | {"PATH": tools + os.pathsep + os.environ["PATH"]}
+    done = subprocess.run([name, *arguments], cwd=project.root, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 class Remote(Project):
@@ -64,6 +74,16 @@ class Remote(Project):
 
     def show(self, path):
         return self.git("show", f"{self.branch}:{path}")
+
+    def holding(self, word, revision=None):
+        """The files that hold the word."""
+        command = ["git", "grep", "-l", word, revision or self.branch]
+        rows = subprocess.run(command, cwd=self.root, capture_output=True, text=True).stdout.splitlines()
+        return [row.partition(":")[2] for row in rows]
+
+    def ever_held(self, word):
+        """Whether any commit of any branch has the word."""
+        return any(self.holding(word, commit) for commit in self.git("rev-list", "--all").split())
 
     def versions(self, prefix=""):
         return {entry.pop("version"): entry for entry in json.loads(self.show(prefix + "versions.json"))}

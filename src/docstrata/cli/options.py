@@ -10,6 +10,7 @@ from docstrata.core.settings import Settings, load_settings
 
 def _settings(context: click.Context, _option: click.Parameter, value: str | None) -> Settings:
     file = value or context.find_root().params.get("config_file")
+    report.site_folder = Path(file or "").parent
     return load_settings(Path(file) if file else None)
 
 

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import click
 
@@ -14,7 +15,7 @@ from docstrata.core.cache import open_cache
 from docstrata.core.findings import Finding
 from docstrata.core.settings import Settings
 from docstrata.engine.result import Site
-from docstrata.publish.run import Outcome, publish
+from docstrata.publish.run import Outcome, Request, publish
 from docstrata.releases.branch import Branch, open_branch
 from docstrata.releases.published import branch_of
 from docstrata.site.build import build_site
@@ -25,7 +26,8 @@ from docstrata.sources.model import Listed
 @config_option
 @click.option("--branch", "branch_name", metavar="NAME", help="[default: the branch setting, or gh-pages]")
 @click.option("--remote", metavar="NAME", help="The remote to fetch from and push to.  [default: origin]")
-@click.option("--push", is_flag=True, help="Push the branch, with any earlier commits that were not pushed.")
+@click.option("--push", is_flag=True, help="Push the commit, made afresh on the remote's branch.")
+@click.option("--rollback", is_flag=True, help="Publish even if the last publish had newer sources.")
 @click.option("--dry-run", is_flag=True, help="Only list the files that would change.")
 @click.option("-m", "--message", help="The commit's message.  [default: Auto refresh: SUBJECT]")
 @click.option("--strict", is_flag=True, help="Publish nothing if the build warns.")
@@ -36,6 +38,7 @@ def command(
     branch_name: str | None,
     remote: str | None,
     push: bool,
+    rollback: bool,
     dry_run: bool,
     message: str | None,
     strict: bool,
@@ -44,6 +47,7 @@ def command(
 ) -> None:
     """Build, and commit what changed to the published branch."""
     start = time.monotonic()
+    settings = replace(settings, pushing=push)
     branch = open_branch(settings, branch_name or branch_of(settings), remote, needs_remote=push)
     findings: list[Finding] = []
 
@@ -54,7 +58,7 @@ def command(
         return site
 
     with open_cache(settings.root, keep=not no_cache) as cache:
-        outcome = publish(settings, cache, branch, build, message=message, to_remote=push, dry_run=dry_run)
+        outcome = publish(settings, cache, branch, build, Request(message, dry_run, rollback))
     if dry_run and output_format != "text":
         changes = outcome.changes.items()
         findings += [Finding(path, 1, f"would be {how}", severity="note", rule=how) for path, how in changes]
@@ -72,7 +76,7 @@ def _summary(branch: Branch, outcome: Outcome, dry_run: bool, to_remote: bool) -
     )
     files = f"{report.count(len(outcome.changes), 'file')} ({counts})"
     if outcome.overtaken:
-        return f"Another run has just published newer sources to {branch.name}, so this one is not needed."
+        return f"{branch.name} was published from newer sources, which stand; --rollback undoes them."
     if dry_run and outcome.changes:
         return f"Would commit {files} to {branch.name}."
     if not outcome.commit:

@@ -4,29 +4,34 @@ import json
 import os
 import posixpath
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
 
+from docstrata.core import disk
 from docstrata.core.findings import Failure, Finding, as_failure, merged
 
 chosen_format = "text"
 """What `--format` asked for, so that a failure is reported in the same way."""
+site_folder = Path()
+"""The folder of mkdocs.yml, from which findings name their files."""
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_SUMMARY_BYTES = 1_000_000
+"""GitHub drops a step's summary that is larger than 1 MiB."""
 
 
 def show(findings: Iterable[Finding], output_format: str, root: Path | None = None) -> None:
-    """`root` is the folder of mkdocs.yml; annotations need paths from the working directory instead."""
+    """Print findings. `root` is the folder of mkdocs.yml, for a command that has loaded no settings."""
     unique = merged(findings)
     if output_format == "json":
         click.echo(json.dumps([asdict(finding) for finding in unique], indent=2))
     elif output_format == "github":
-        for finding in unique:
-            click.echo(_annotation(finding, root))
+        _show_on_github(unique, (root or site_folder).resolve())
     else:
         for group in grouped(unique):
             click.echo(_text(group))
@@ -66,11 +71,16 @@ def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
 
 def _text(group: list[Finding]) -> str:
     first = group[0]
-    place = f"{first.file}:{first.line}:{first.column}: " if first.file else ""
     versions = ", ".join(dict.fromkeys(name for finding in group for name in finding.versions))
     label = click.style(first.severity, fg=_COLOURS[first.severity], bold=True)
-    line = f"{printable(place)}{label}: {printable(first.message)}" + (f" [{versions}]" if versions else "")
+    line = f"{printable(_place(first))}{label}: {printable(first.message)}" + (
+        f" [{versions}]" if versions else ""
+    )
     return line + (f"\n    mend: {printable(first.mend)}" if first.mend else "")
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.file}:{finding.line}:{finding.column}: " if finding.file else ""
 
 
 def printable(text: str) -> str:
@@ -79,13 +89,39 @@ def printable(text: str) -> str:
     return text.replace("\n", "\n    | ")
 
 
-def _annotation(finding: Finding, root: Path | None) -> str:
+def _show_on_github(findings: list[Finding], root: Path) -> None:
+    """GitHub shows ten annotations of a kind for a step, so the log and the summary name each place too."""
+    top = disk.work_tree(root) or Path.cwd()
+    placed = []
+    for finding in findings:
+        # A file in another commit, such as `v1.0:docs/index.md`, has no line to annotate.
+        is_here = bool(finding.file) and os.path.exists(root / finding.file)
+        placed.append(replace(finding, file=disk.relative(root / finding.file, top)) if is_here else finding)
+        click.echo(_annotation(placed[-1], is_here))
+    if placed and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        _add_to_summary(Path(summary), placed)
+
+
+def _annotation(finding: Finding, is_here: bool) -> str:
     def escaped(text: str, special: str = "") -> str:
         return re.sub(f"[%\r\n{special}]", lambda match: f"%{ord(match[0]):02X}", text)
 
     level = "notice" if finding.severity == "note" else finding.severity
-    file = Path(os.path.relpath(root / finding.file)).as_posix() if root else finding.file
-    place = f" file={escaped(file, ':,')},line={finding.line},col={finding.column}" if finding.file else ""
+    target = (
+        f" file={escaped(finding.file, ':,')},line={finding.line},col={finding.column}" if is_here else ""
+    )
     versions = f" [{', '.join(finding.versions)}]" if finding.versions else ""
     mend = f"\nmend: {finding.mend}" if finding.mend else ""
-    return f"::{level}{place}::{escaped(finding.message + versions + mend)}"
+    return f"::{level}{target}::{escaped(_place(finding) + finding.message + versions + mend)}"
+
+
+def _add_to_summary(summary: Path, findings: list[Finding]) -> None:
+    """The findings go into an indented code block, in which users' text draws nothing."""
+    with summary.open("ab") as file:
+        file.write(f"\n### docstrata: {count(len(findings), 'finding')}\n\n".encode())
+        for written, finding in enumerate(findings):
+            entry = textwrap.indent(click.unstyle(_text([finding])) + "\n", "    ").encode()
+            if file.tell() + len(entry) > _SUMMARY_BYTES:
+                file.write(f"\nThe log has {len(findings) - written:,} more.\n".encode())
+                break
+            file.write(entry)

@@ -3,7 +3,9 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Mapping
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from docstrata.core import urls
@@ -97,6 +99,15 @@ def ignored(top: Path, paths: Iterable[str]) -> set[str]:
     matches = {path.removeprefix("./") for path in os.fsdecode(answer).split("\0") if path}
     tracked = list_index(top) if matches else {}
     return matches - tracked.keys() - urls.folders_of(tracked)
+
+
+@contextmanager
+def scratch_index(folder: Path) -> Iterator[dict[str, str]]:
+    """Give the environment in which git uses a temporary index that starts with the files of HEAD."""
+    with tempfile.TemporaryDirectory() as scratch:
+        env = {"GIT_INDEX_FILE": f"{scratch}/index"}
+        run(folder, "read-tree", "HEAD", env=env)
+        yield env
 
 
 def is_ancestor(folder: Path, older: str, newer: str) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -13,6 +13,7 @@ from docstrata.core import git
 from docstrata.core.blobs import Blob
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure
+from docstrata.publish.start import Start
 from docstrata.releases.branch import Branch
 from docstrata.sources.commit_files import Tree
 
@@ -57,16 +58,20 @@ def identity(repository: Path, role: str) -> dict[str, str]:
     return {}
 
 
-def write_commit(
-    branch: Branch, parents: Sequence[str], message: str, old: Tree, new: Tree, blobs: Mapping[str, Blob]
-) -> str:
-    """The branch moves last, and only forwards, so whatever stops this leaves it as it was."""
+def write_commit(branch: Branch, start: Start, message: str, new: Tree, blobs: Mapping[str, Blob]) -> str:
+    """Commit the files. The branch moves last, so whatever stops this leaves it as it was."""
     from mike import git_utils
+
+    parents, old = start.parents, start.parent_files
+    if git.commit_of(branch.repository, branch.ref) != start.local:
+        raise Failure(f"somebody committed to the local {branch.name} meanwhile; publish again")
 
     class Commit(git_utils.Commit):  # type: ignore[misc]
         """mike's commit, with our parents and author, and with files that git already has."""
 
         def _start_commit(self, ref: str, text: bytes) -> None:
+            if start.local and start.local not in parents:
+                self._write("feature force\n")
             self._write(f"commit {ref}\n")
             for role in ("AUTHOR", "COMMITTER"):
                 who = git.run(

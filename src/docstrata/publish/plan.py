@@ -8,6 +8,7 @@ from collections.abc import Callable
 from docstrata.core import urls
 from docstrata.core.blobs import SHARED, Blob
 from docstrata.core.findings import Failure
+from docstrata.core.git import SYMLINK
 from docstrata.engine.result import Site
 from docstrata.publish import old_site, signposts
 from docstrata.publish.layout import Layout, is_page, layout_of, url_of
@@ -15,7 +16,7 @@ from docstrata.publish.manifest import MANIFEST_FILE, Manifest
 from docstrata.publish.snapshot import Snapshot
 from docstrata.releases.published import VERSIONS_FILE
 from docstrata.site.redirects import redirect_page
-from docstrata.sources.commit_files import SYMLINK, Tree, below
+from docstrata.sources.commit_files import Tree, below
 
 Store = Callable[[Blob], tuple[str, str]]
 _ID_LENGTH = 12
@@ -69,6 +70,10 @@ def _replaced(site: Site, layout: Layout, old: Snapshot, owned: set[str]) -> tup
     own_folders = set(map(layout.name, owned))
     replaced = old_site.docusaurus_build(site, layout, old)
     retired = dict(old.manifest.retired) | {path: url_of(path) for path in replaced if is_page(path)}
+    for path, rest in old_site.mkdocs_build(site, old, owned).items():
+        replaced.add(path)
+        if is_page(path):
+            retired[path] = url_of(layout.prefix + rest)
     for path in old.files:
         home, name, _ = layout.split(path)
         version = version_of.get(name)

@@ -1,20 +1,27 @@
-"""Offer the work tree's uncommitted changes as one pull request, through GitHub's `gh`."""
+"""Offer the site's uncommitted changes as one pull request, through GitHub's `gh`."""
 
 import json
+import os
 import subprocess
-import tempfile
 from pathlib import Path
 
 from docstrata.core import git
 from docstrata.core.findings import Failure
+from docstrata.core.settings import Settings
 from docstrata.publish.commit import identity
 from docstrata.releases.branch import Branch, fetch, push
+from docstrata.releases.sources import uncommitted
+from docstrata.sources.ignored import is_clutter
+from docstrata.sources.model import ANY_MARKDOWN
+from docstrata.sources.site_paths import is_included, site_paths
 
 _TRAILER = "Proposed-By: docstrata"
+_BODY_CHARACTERS = 65_536
+_CUT = "\n\nThe rest is too long for a pull request; the workflow's log has it.\n"
 
 
-def propose(branch: Branch, title: str, body: str) -> str:
-    """Open, update or close the pull request of a branch that holds only our commit. Gives what was done."""
+def propose(branch: Branch, paths: list[str], title: str, body: str) -> str:
+    """Open, update or close the pull request of a branch that holds only our commit, and say which."""
     repository = branch.repository
     if not (base := git.text(repository, "branch", "--show-current")):
         raise Failure("no branch is checked out, so there is none to propose the changes to")
@@ -27,7 +34,7 @@ def propose(branch: Branch, title: str, body: str) -> str:
         if number:
             return f"Left pull request {number} alone: somebody has added a commit to it."
         raise Failure(f"{branch.name} has somebody else's commit; delete that branch, or name another")
-    tree = _tree_of_work(repository)
+    tree = _tree_with(repository, paths)
     if tree == git.text(repository, "rev-parse", "HEAD^{tree}"):
         if number:
             _gh(repository, "close", number, "--comment=These changes are no longer needed.")
@@ -41,7 +48,8 @@ def propose(branch: Branch, title: str, body: str) -> str:
             git.run(repository, "commit-tree", "-p", "HEAD", tree, stdin=message, env=env).decode().strip()
         )
         # The lease replaces only the commit that was just seen to be ours.
-        push(branch, commit, f"--force-with-lease={branch.ref}:{tip or ''}")
+        push(branch, commit, f"--force-with-lease={branch.remote_ref}:{tip or ''}")
+    body = _shortened(body)
     text = f"--title={title}", "--body-file=-"
     if number:
         _gh(repository, "edit", number, *text, stdin=body)
@@ -49,12 +57,51 @@ def propose(branch: Branch, title: str, body: str) -> str:
     return "Opened " + _gh(repository, "create", f"--base={base}", f"--head={branch.name}", *text, stdin=body)
 
 
-def _tree_of_work(repository: Path) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        env = {"GIT_INDEX_FILE": f"{scratch}/index"}
-        git.run(repository, "read-tree", "HEAD", env=env)
-        git.run(repository, "add", "--all", env=env)
+def own_changes(settings: Settings) -> tuple[list[str], list[str]]:
+    """Return the uncommitted files that belong to the site, and the others, from the repository's top."""
+    repository = settings.project
+    tracked = git.list_index(repository)
+    # With `docs_dir: .` the whole project lies in a folder of the site, and only its pages count.
+    folders = [path for path in site_paths(settings) if not settings.file.parent.is_relative_to(path)]
+
+    def is_own(path: str) -> bool:
+        file = repository / path
+        if path not in tracked and is_clutter(file.name):
+            return False
+        if any(file.is_relative_to(folder) for folder in folders):
+            return True
+        if file.is_relative_to(settings.docs_dir.resolve()) and path.endswith(ANY_MARKDOWN):
+            return True
+        return path in tracked and is_included(settings, file)
+
+    verdicts = {path: is_own(path) for path in uncommitted(repository)}
+    return [path for path in verdicts if verdicts[path]], [path for path in verdicts if not verdicts[path]]
+
+
+def _tree_with(repository: Path, paths: list[str]) -> str:
+    """Return HEAD's tree, with these files as they are in the work tree."""
+    with git.scratch_index(repository) as env:
+        listing = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        git.run(
+            repository,
+            "update-index",
+            "--add",
+            "--remove",
+            "--replace",
+            "-z",
+            "--stdin",
+            stdin=listing,
+            env=env,
+        )
         return git.run(repository, "write-tree", env=env).decode().strip()
+
+
+def _shortened(body: str) -> str:
+    """Cut a body that GitHub would refuse, at the end of a line if it has one."""
+    if len(body) <= _BODY_CHARACTERS:
+        return body
+    start = body[: _BODY_CHARACTERS - len(_CUT)]
+    return (start.rpartition("\n")[0] or start) + _CUT
 
 
 def _gh(repository: Path, *arguments: str, stdin: str = "") -> str:

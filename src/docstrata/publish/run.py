@@ -7,20 +7,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from docstrata.core import disk, git
+from docstrata.core import git
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, UsageError
 from docstrata.core.settings import Settings
 from docstrata.engine.result import Site
 from docstrata.publish.commit import Objects, write_commit
-from docstrata.publish.history import Start, diverged, find_start
-from docstrata.publish.message import commit_message, is_overtaken, trailer_of
+from docstrata.publish.message import commit_message
 from docstrata.publish.plan import plan_branch
+from docstrata.publish.rollback import is_overtaken
+from docstrata.publish.safety import refuse_unsafe_sources
 from docstrata.publish.snapshot import Snapshot, read_snapshot
-from docstrata.releases.branch import Branch, fetch, move, push, sole_publisher
+from docstrata.publish.start import Start, diverged, find_start
+from docstrata.releases.branch import Branch, fetch, holds_sources, move, push, sole_publisher
 from docstrata.sources import refs
 from docstrata.sources.commit_files import Tree
-from docstrata.sources.model import MDX, Listed
+from docstrata.sources.incomplete import refuse_incomplete_checkout
+from docstrata.sources.model import Listed
 from docstrata.sources.release_code import code_readers, reader_used_in
 from docstrata.sources.versions import release_folder, removed_versions, version_facts
 
@@ -45,51 +48,55 @@ class Outcome:
     """Another run published newer sources meanwhile, which this one would have undone."""
 
 
-def publish(
-    settings: Settings,
-    cache: Cache,
-    branch: Branch,
-    build: Build,
-    *,
-    message: str | None,
-    to_remote: bool,
-    dry_run: bool,
-) -> Outcome:
-    text = commit_message(settings, message)
+@dataclass(frozen=True)
+class Request:
+    """What the command line asks for."""
+
+    message: str | None = None
+    dry_run: bool = False
+    rollback: bool = False
+
+
+def publish(settings: Settings, cache: Cache, branch: Branch, build: Build, request: Request) -> Outcome:
+    """Publish the site, and push it if `settings.pushing` says so."""
+    refuse_incomplete_checkout(settings)
+    message = commit_message(settings, request.message)
     objects = Objects(settings.project, cache)
     build = lru_cache(maxsize=1)(build)
     with sole_publisher(branch):
         refs.refresh_branches(settings)
         for attempt in range(ATTEMPTS):
             remote_tip = fetch(branch)
-            start = find_start(branch, remote_tip, trailer_of(settings))
-            if (
-                attempt
-                and remote_tip
-                and not start.merges_local
-                and is_overtaken(settings, branch, remote_tip, text)
-            ):
-                move(branch, start.local, remote_tip)
+            if remote_tip and not request.rollback and is_overtaken(settings, branch, remote_tip):
                 return Outcome({}, (), overtaken=True)
-            _refuse_sources(settings, branch, start.files)
+            start = find_start(branch, remote_tip, to_remote=settings.pushing)
+            # CI checks out no branch, so the name alone does not show a mistaken `--branch main`.
+            if any(holds_sources(settings, parent) for parent in start.parents):
+                raise UsageError(f"{branch.name} holds the site's sources; publish to another branch")
             site, files = _plan(settings, branch, start.files, build, objects)
+            refuse_unsafe_sources(site, cache)
             _refuse_to_drop(settings, branch, start, site)
             outcome = Outcome(
                 _changes(start.parent_files, files), tuple(v.name for v in site.versions if v.kept)
             )
-            if dry_run:
+            if request.dry_run:
                 return outcome
-            tip = _commit(branch, start, text, files, objects)
-            outcome = replace(outcome, commit=None if tip == start.parent else tip)
-            if not to_remote or tip == remote_tip:
+            if outcome.changes or len(start.parents) != 1:
+                tip = write_commit(branch, start, message, files, objects.blobs)
+                outcome = replace(outcome, commit=tip)
+            else:
+                tip = start.parents[0]
+                move(branch, start.local, tip)
+            if not settings.pushing or tip == remote_tip:
                 return outcome
             try:
                 push(branch, tip)
                 return replace(outcome, pushed=True)
             except git.GitError as error:
                 if not _LOST_A_RACE.search(str(error)) or attempt == ATTEMPTS - 1:
-                    cause = f"the commit is on the local {branch.name}, and the next publish pushes it"
-                    raise Failure(f"cannot push to {branch.remote}; {cause}: {error}") from None
+                    raise Failure(
+                        f"cannot push to {branch.remote}, so nothing is published: {error}"
+                    ) from None
             time.sleep(random.uniform(0, 0.2 * attempt))
     raise AssertionError("the last attempt returns or raises")
 
@@ -106,15 +113,6 @@ def _plan(
         files = plan_branch(build(_published(settings, planned)), planned, objects.entry)
     objects.save()
     return site, files
-
-
-def _commit(branch: Branch, start: Start, message: str, files: Tree, objects: Objects) -> str:
-    parents = [commit for commit in (start.parent, start.merges_local and start.local) if commit]
-    if start.parent and start.parent != start.local and not start.merges_local:
-        move(branch, start.local, start.parent)
-    if files == start.parent_files and len(parents) == 1:
-        return parents[0]
-    return write_commit(branch, parents, message, start.parent_files, files, objects.blobs)
 
 
 def _published(settings: Settings, old: Snapshot) -> tuple[Listed, ...]:
@@ -135,14 +133,6 @@ def _is_kept(settings: Settings, entry: Listed) -> bool:
     )
 
 
-def _refuse_sources(settings: Settings, branch: Branch, files: Tree) -> None:
-    """CI checks out a commit and no branch, so the name alone does not show a mistaken `--branch main`."""
-    if settings.file.relative_to(settings.project).as_posix() in files:
-        docs = disk.relative(settings.docs_dir, settings.project) + "/"
-        if any(path.startswith(docs) and path.endswith(MDX) for path in files):
-            raise UsageError(f"{branch.name} holds the site's sources; publish to another branch")
-
-
 def _refuse_to_drop(settings: Settings, branch: Branch, start: Start, site: Site) -> None:
     """An unpushed commit is made again, which cannot be done for a version whose sources have gone since."""
 
@@ -151,8 +141,8 @@ def _refuse_to_drop(settings: Settings, branch: Branch, start: Start, site: Site
         files = git.list_tree(branch.repository, commit) if commit else {}
         return {entry.name for entry in read_snapshot(settings, branch.name, files).versions}
 
-    if start.superseded:
-        added = versions_at(start.superseded[0]) - versions_at(start.superseded[-1] + "^")
+    if start.trials:
+        added = versions_at(start.trials[-1]) - versions_at(start.trials[0] + "^")
         if lost := added - {entry.name for entry in site.versions} - removed_versions(settings):
             raise diverged(branch, f"only the local one has version {min(lost)}")
 

@@ -6,13 +6,10 @@ from typing import Any
 from docstrata.core import data, disk, git
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Settings
+from docstrata.releases.branch import branch_of as branch_of
 from docstrata.sources.model import Listed
 
 VERSIONS_FILE = "versions.json"
-
-
-def branch_of(settings: Settings) -> str:
-    return settings.options.get("branch", str, "gh-pages")
 
 
 def known_versions(settings: Settings, branch: str | None = None) -> tuple[Listed, ...]:

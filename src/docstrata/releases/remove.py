@@ -1,5 +1,6 @@
 """Remove a release from the sources, and record that the next publish is to take it down."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -88,6 +89,7 @@ def _refuse_uncommitted(settings: Settings, paths: list[Path], is_resumed: bool)
     if not settings.has_git or not git.commit_of(settings.project, "HEAD"):
         raise Failure(f"{settings.name_of(paths[0])} is in no git commit, so it would be lost for good")
     changed = [settings.project / path for path in uncommitted(settings.project, *paths, ignored=True)]
+    changed += [path for path in _hidden_edits(settings, paths) if path not in changed]
     if at_risk := [
         path for path in changed if path.name != ".DS_Store" and (path.exists() or not is_resumed)
     ]:
@@ -98,3 +100,15 @@ def _refuse_uncommitted(settings: Settings, paths: list[Path], is_resumed: bool)
                 for path in at_risk[:10]
             )
         )
+
+
+def _hidden_edits(settings: Settings, paths: list[Path]) -> list[Path]:
+    """Return the edited files, also those that git was told to assume unchanged or to skip.
+
+    Those marks are kept in the index, so a scratch index has none.
+    """
+    with git.scratch_index(settings.project) as env:
+        options = "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=none"
+        status = git.run(settings.project, "status", *options, "--", *map(str, paths), env=env)
+    files = (settings.project / os.fsdecode(row[3:]) for row in status.split(b"\0") if row)
+    return [file for file in files if file.exists()]

@@ -67,26 +67,31 @@ def site_files(folder: Path) -> dict[Path, bytes]:
         text = _CONFIG.format(name=_quoted(top.name), address=_address(top))
         site = {config: text, folder / ".gitignore": "/site/\n/.cache/\n"}
         site |= {} if any(folder.glob("docs/**/*.md")) else {folder / "docs" / "index.md": _HOME}
-    github = workflows(config.relative_to(top), _default_branch(top)) | requirements(config)
+    github = workflows(top, config.relative_to(top), _default_branch(top)) | requirements(config)
     return {path: text.encode() for path, text in site.items()} | {
         top / ".github" / n: c for n, c in github.items()
     }
 
 
-def workflows(config: Path, branch: str) -> dict[str, bytes]:
+def workflows(top: Path, config: Path, branch: str) -> dict[str, bytes]:
+    """Fit the templates to a repository. `config` is the path of mkdocs.yml from its top."""
     values = {
-        "main": branch,
-        "mkdocs.yml": config.as_posix(),
-        ".cache/docstrata": (config.parent / ".cache/docstrata").as_posix(),
+        '"main"': _quoted(branch),
+        '"mkdocs.yml"': _quoted(config.as_posix()),
+        '".cache/docstrata"': _quoted((config.parent / ".cache/docstrata").as_posix()),
     }
-    slots = re.compile('"(' + "|".join(map(re.escape, values)) + ')"')
+    if (top / ".gitmodules").is_file():
+        values["submodules: false"] = "submodules: recursive"
+    attributes = [
+        top / path for path in _ask(top, "ls-files", "-z").split("\0") if path.endswith(".gitattributes")
+    ]
+    if any(file.is_file() and b"filter=lfs" in file.read_bytes() for file in attributes):
+        values["lfs: false"] = "lfs: true"
+    slots = re.compile("|".join(map(re.escape, values)))
     templates = {
         name: files(__package__).joinpath("github", *name.split("/")).read_text("utf-8") for name in WORKFLOWS
     }
-    return {
-        name: slots.sub(lambda slot: _quoted(values[slot[1]]), text).encode()
-        for name, text in templates.items()
-    }
+    return {name: slots.sub(lambda slot: values[slot[0]], text).encode() for name, text in templates.items()}
 
 
 def write_new(path: Path, content: bytes) -> bool:

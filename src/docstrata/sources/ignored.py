@@ -20,13 +20,18 @@ _CLUTTER = re.compile(
 _NAMED_AT_MOST = 20
 
 
+def is_clutter(path: str) -> bool:
+    """Tell whether a path is named like a dotfile, an editor's backup, bytecode or the like."""
+    return bool(_CLUTTER.search(path))
+
+
 def ignored_clutter(settings: Settings, folder: Path, paths: Iterable[str]) -> set[str]:
     """Return those paths in the folder that git ignores and that no site wants, such as `.env`.
 
     git is asked only if there is a path with such a name.
     """
     candidates = {}
-    for path in filter(_CLUTTER.search, paths):
+    for path in filter(is_clutter, paths):
         if not _is_wanted(settings, folder, path):
             candidates[os.path.join(folder, path)] = path
     return {candidates[location] for location in ignored_by_git(candidates)}

@@ -8,14 +8,12 @@ from docstrata.core.settings import Settings
 
 
 def commit_for(settings: Settings, ref: str) -> str | None:
-    """The commit of a tag, branch or full commit id. A miss fetches all missing refs of the site at once."""
-    if found := _local_commit(settings.project, ref):
+    """Return the commit of a tag, branch or full commit id. A miss fetches all the site's missing refs."""
+    if found := _local_commit(settings, ref):
         return found
-    missing = {
-        name for name in (ref, *configured_refs(settings)) if not _local_commit(settings.project, name)
-    }
+    missing = {name for name in (ref, *configured_refs(settings)) if not _local_commit(settings, name)}
     _fetch(settings.project, missing)
-    return _local_commit(settings.project, ref)
+    return _local_commit(settings, ref)
 
 
 def refresh_branches(settings: Settings) -> None:
@@ -30,26 +28,39 @@ def configured_refs(settings: Settings) -> list[str]:
     return [str(e["ref"]) for e in entries if isinstance(e, dict) and e.get("ref") and not e.get("removed")]
 
 
-def _local_commit(repository: Path, ref: str) -> str | None:
-    """A tag, else the remote's branch unless the local one has commits of its own."""
-    if "\n" in ref:
-        return None
-    if tag := git.commit_of(repository, f"refs/tags/{ref}"):
-        return tag
-    local, remote = git.commit_of(repository, ref), _remote(repository)
-    fetched = git.commit_of(repository, f"refs/remotes/{remote}/{ref}") if remote and ref != "HEAD" else None
-    if local and fetched and git.text(repository, "rev-list", "-1", local, f"^{fetched}"):
-        return local
-    return fetched or local
-
-
-def _remote(repository: Path) -> str | None:
+def default_remote(repository: Path) -> str | None:
+    """Return the remote that has the sources: origin, else the first one."""
     remotes = git.text(repository, "remote").splitlines()
     return "origin" if "origin" in remotes else next(iter(remotes), None)
 
 
+def default_tip(repository: Path, remote: str) -> str | None:
+    """Ask the remote for the newest commit of its default branch."""
+    rows = map(str.split, git.text(repository, "ls-remote", "--", remote, "HEAD").splitlines())
+    return next((commit for commit, name in rows if name == "HEAD"), None)
+
+
+def _local_commit(settings: Settings, ref: str) -> str | None:
+    """Return a tag's commit, else the remote branch's. A preview shows the local branch's own commits."""
+    repository = settings.project
+    if "\n" in ref:
+        return None
+    if tag := git.commit_of(repository, f"refs/tags/{ref}"):
+        return tag
+    local, remote = git.commit_of(repository, ref), default_remote(repository)
+    name = ref.removeprefix("refs/heads/")
+    fetched = git.commit_of(repository, f"refs/remotes/{remote}/{name}") if remote and ref != "HEAD" else None
+    if settings.pushing:
+        if not fetched and git.commit_of(repository, f"refs/heads/{name}"):
+            raise git.GitError(f"the branch {name} is only in this clone; push it to {remote} first")
+        return fetched or local
+    if local and fetched and not git.is_ancestor(repository, local, fetched):
+        return local
+    return fetched or local
+
+
 def _fetch(repository: Path, refs: set[str]) -> None:
-    if not refs or not (remote := _remote(repository)):
+    if not refs or not (remote := default_remote(repository)):
         return
     offered = git.text(repository, "ls-remote", "--heads", "--tags", "--refs", "--", remote).split()[1::2]
     known: list[str] = []
@@ -61,13 +72,18 @@ def _fetch(repository: Path, refs: set[str]) -> None:
             tracking = f"refs/remotes/{remote}/{ref}"
             is_known = git.commit_of(repository, tracking) or git.commit_of(repository, f"refs/heads/{ref}")
             (known if is_known else new).append(f"+refs/heads/{ref}:{tracking}")
-    fetch(repository, remote, known, with_history=True)
-    fetch(repository, remote, new, with_history=False)
+    fetch(repository, remote, known)
+    fetch(repository, remote, new, least_depth(repository))
 
 
-def fetch(repository: Path, remote: str, refspecs: Iterable[str], *, with_history: bool) -> None:
-    """A full clone stays full. A shallow one needs history only to relate the new tip to an older one."""
+def least_depth(repository: Path) -> int | None:
+    """Return the depth for a ref whose history is not needed. A full clone stays full."""
+    return 1 if git.is_shallow(repository) else None
+
+
+def fetch(repository: Path, remote: str, refspecs: Iterable[str], depth: int | None = None) -> None:
+    """Fetch only what is named. Without a depth, its history comes too, down to what the clone has."""
     if refspecs := list(refspecs):
-        depth = ["--depth=1"] if not with_history and git.is_shallow(repository) else []
         quietly = "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"
-        git.run(repository, "fetch", *quietly, *depth, "--", remote, *refspecs)
+        limit = [f"--depth={depth}"] if depth else []
+        git.run(repository, "fetch", *quietly, *limit, "--", remote, *refspecs)

@@ -22,6 +22,8 @@ jobs:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 2
+          submodules: false
+          lfs: false
       - uses: ./.github/docstrata
       - name: Report what this change broke
         run: docstrata check -f "$CONFIG" --since HEAD^1 --format github

@@ -1,0 +1,35 @@
+"""What must be true of the sources before a site that was built from them goes out."""
+
+import os
+from collections.abc import Iterator
+
+from docstrata.core.cache import Cache
+from docstrata.engine.result import Site
+from docstrata.sources.ignored import refuse_ignored
+from docstrata.sources.incomplete import refuse_missing_content
+from docstrata.sources.model import Source
+from docstrata.sources.scan import project_files
+from docstrata.theme.defaults import chosen_theme
+
+
+def refuse_unsafe_sources(site: Site, cache: Cache) -> None:
+    """Stop if the site holds a file that may be private, or a stand-in for a file's content."""
+    sources = {source.location: source for source in _published_sources(site, cache)}
+    refuse_missing_content(site.settings, sources.values())
+    checkouts = os.path.join(cache.folder, "")
+    refuse_ignored(site.settings, (s for s in sources.values() if not s.location.startswith(checkouts)))
+
+
+def _published_sources(site: Site, cache: Cache) -> Iterator[Source]:
+    """Yield the files that became pages or were copied. A plugin may have changed a copy."""
+    settings = site.settings
+    copied = {blob.digest for blob in site.files.values()}
+    yield from site.catalog.static.values()
+    overrides = chosen_theme(settings).get("custom_dir")
+    if isinstance(overrides, str) and (folder := settings.root / overrides).is_dir():
+        yield from (s for s in project_files(settings, cache, folder, folder).values() if s.digest in copied)
+    for language in (site, *site.translations.values()):
+        for edition in language.catalog.all_editions:
+            if built := language.editions.get(edition.version.name):
+                paths = {page.path for page in built.pages} | built.files.keys()
+                yield from (s for path, s in edition.files.items() if path in paths or s.digest in copied)
