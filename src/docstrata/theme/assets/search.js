@@ -1,76 +1,123 @@
-// When a search finds nothing in this version, the titles and headings of the others.
+// Opens and closes the search box, and gives it its keys. All that searches is loaded when the box is first used.
 
-import { element, find } from "./dom.js";
-import { wordsOf } from "./likeness.js";
-import { loadHistory } from "./site.js";
-import { hashOf } from "./urls.js";
-import { loadVersions, urlIn } from "./versions.js";
-import { say } from "./words.js";
+import { find, findAll, onPage } from "./dom.js";
+import { query, setQuery } from "./urls.js";
 
-/** @import { Version } from "./versions.js" */
-/** @typedef {{url: string, title: string, id: string, heading: string, having: Version[]}} Hit */
-/** @typedef {[id: string, text: string, runs: [number, number][]]} Heading */
+/** @import { Results } from "./search/results.js" */
 
-const MOST_HITS = 10;
+const OPENING_KEYS = ["/", "s", "f"];
+const TAKES_TEXT = "input:not([type=radio], [type=checkbox]), textarea, select, [contenteditable]";
 
-/** @param {string} query */
-async function hitsElsewhere(query) {
-  /** @type {{versions: string[], pages: [string, string, Heading[]][]} | null} */
-  const index = await loadHistory("headings");
-  const versions = await loadVersions();
-  const terms = wordsOf(query);
-  if (!index || !terms.length) return [];
-  const own = versions.current() ?? versions.latest;
-  const others = versions.shown.filter((version) => version !== own);
-  /** @type {Hit[]} */
-  const hits = [];
-  for (const [url, title, headings] of index.pages) {
-    for (const [id, heading, runs] of headings) {
-      const [text, all] = [heading || title, `${title} ${heading}`].map((words) => words.toLowerCase());
-      if (!terms.every((term) => all.includes(term)) || !terms.some((term) => text.includes(term))) continue;
-      const having = others.filter((version) => {
-        const at = index.versions.indexOf(version.name);
-        return runs.some(([from, to]) => from <= at && at <= to);
-      });
-      if (having.length) hits.push({ url, title, id, heading, having });
-    }
-  }
-  return hits.sort((a, b) => Number(!b.heading) - Number(!a.heading)).slice(0, MOST_HITS);
+/**
+ * On a phone, Material pins the page behind the open box, and scrolls it back a moment after the box closes.
+ * That would undo the jump to a section of the same page, so the page is let go before the link is followed.
+ */
+function unpinPage() {
+  if (!document.body.hasAttribute("data-md-scrolllock")) return;
+  const top = -parseInt(document.body.style.top);
+  document.body.removeAttribute("data-md-scrolllock");
+  document.body.style.top = "";
+  scrollTo(0, top);
 }
 
 /**
- * Shows a hit in Material's markup, so that its styles and its arrow keys apply.
- * @param {Hit} hit
+ * Moves the focus among the field and the results. Typing anywhere in the box goes on in the field.
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement} box
+ * @param {HTMLInputElement} input
  */
-function hitItem({ url, title, id, heading, having }) {
-  const best = having.find((version) => !version.unreleased) ?? having[0];
-  const titles = having.map((version) => version.title);
-  const names = titles.slice(0, 6).join(", ") + (titles.length > 6 ? ", …" : "");
-  const text = element(
-    "article",
-    { class: "md-search-result__article md-typeset", "data-md-score": "1" },
-    element("div", { class: "md-search-result__icon md-icon" }),
-    element("h1", {}, heading ? `${title} › ${heading}` : title),
-    element("p", {}, say("In {0}", names)),
-  );
-  const href = urlIn(best, url) + hashOf(id);
-  const link = element("a", { class: "md-search-result__link", href, tabindex: "-1" }, text);
-  return element("li", { class: "md-search-result__item ds-elsewhere" }, link);
+function moveFocus(event, box, input) {
+  const isTyping = (event.key.length === 1 && event.key !== " ") || event.key === "Backspace";
+  if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+    const stops = [input, ...findAll(".md-search-result :is(a, button)", box)];
+    const at = stops.findIndex((stop) => stop === event.target);
+    stops.at((at + (event.key === "ArrowDown" ? 1 : -1)) % stops.length)?.focus();
+    event.preventDefault();
+  } else if (isTyping && !event.ctrlKey && !event.metaKey) {
+    input.focus();
+  }
 }
 
+/** @param {KeyboardEvent} event */
+function opensSearch(event) {
+  const [target] = event.composedPath();
+  const isTyping = target instanceof Element && target.closest(TAKES_TEXT);
+  return OPENING_KEYS.includes(event.key) && !event.ctrlKey && !event.metaKey && !isTyping;
+}
+
+/** @param {HTMLElement} box */
+function mountBox(box) {
+  const input = /** @type {HTMLInputElement} */ (find(".md-search__input", box));
+  const form = /** @type {HTMLFormElement} */ (input.form);
+  const toggle = /** @type {HTMLInputElement} */ (find("#__search"));
+  // Instant navigation keeps this element, but changes the address that its URL is relative to.
+  const indexUrl = new URL(box.dataset.index ?? "", location.href);
+  /** @type {Promise<Results> | undefined} */
+  let results;
+  /** @type {Element | null} */
+  let focusedBefore = null;
+
+  /** @param {boolean} isOpen */
+  function setOpen(isOpen) {
+    if (toggle.checked !== isOpen) toggle.click();
+  }
+
+  function open() {
+    setOpen(true);
+    results ??= import("./search/results.js").then(({ Results }) => new Results(box, input, indexUrl));
+  }
+
+  input.addEventListener("focus", open);
+  input.addEventListener("input", open);
+  toggle.addEventListener("change", () => {
+    if (toggle.checked) return input.focus();
+    find(":focus", box)?.blur();
+    if (query("q")) setQuery({ q: "" });
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    results?.then((loaded) => loaded.openFirst());
+  });
+  box.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest(".md-search-result a")) setOpen(false);
+  });
+  box.addEventListener("focusout", ({ relatedTarget }) => {
+    if (relatedTarget instanceof Element && !box.contains(relatedTarget)) setOpen(false);
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.isComposing) return;
+    if (toggle.checked && event.key === "Escape") {
+      setOpen(false);
+      if (focusedBefore instanceof HTMLElement) focusedBefore.focus({ preventScroll: true });
+      focusedBefore = null;
+    } else if (toggle.checked) {
+      moveFocus(event, box, input);
+    } else if (opensSearch(event)) {
+      event.preventDefault();
+      focusedBefore = document.activeElement;
+      input.focus();
+      input.select();
+    }
+  });
+
+  // Material's script has run, and its analytics will look for the form by this name.
+  form.name = "search";
+  // The field is `required` only for its styles, and the links in the list make the list's own tab stop needless.
+  form.noValidate = true;
+  find(".md-search__scrollwrap", box)?.removeAttribute("tabindex");
+  if (query("q")) input.value = query("q");
+  if (query("q") || document.activeElement === input) open();
+}
+
+/** A site's own `partials/search.html` has no `data-index`, and Material runs it. */
 export function mountSearch() {
-  const status = find(".md-search-result__meta");
-  const input = /** @type {HTMLInputElement | null} */ (find(".md-search__input"));
-  if (!status || !input) return;
-  const material = JSON.parse(find("#__config")?.textContent ?? "");
-  const isEmpty = () => status.textContent === material.translations["search.result.none"];
-  const offerOthers = async () => {
-    const query = input.value;
-    const hits = isEmpty() ? await hitsElsewhere(query) : [];
-    if (!hits.length || query !== input.value || !isEmpty()) return;
-    status.textContent = say("Nothing in this version. Other versions have:");
-    find(".md-search-result__list")?.replaceChildren(...hits.map(hitItem));
-  };
-  new MutationObserver(offerOthers).observe(status, { childList: true });
-  offerOthers();
+  const box = find(".md-search");
+  box?.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest(".md-search-result a")) unpinPage();
+  });
+  if (!box?.dataset.index) return;
+  mountBox(box);
+  onPage(() => {
+    if (query("h")) import("./search/highlight.js").then(({ highlight }) => highlight(query("h")));
+  });
 }
