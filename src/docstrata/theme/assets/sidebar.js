@@ -1,6 +1,9 @@
-// In a large version, a page holds only part of the sidebar. The rest opens in place, from one file.
+// Brings the current page into view in the drawer, and opens in place what a large version's sidebar leaves out.
 
-import { find, findAll, takeClick } from "./dom.js";
+import { find, findAll, takeClick, topOf } from "./dom.js";
+
+/** Below this width, Material shows the sidebar as a drawer with one list at a time. */
+const DRAWER = matchMedia("(max-width: 76.234375em)");
 
 /** @type {Map<string, Promise<Document>>} */
 const sidebars = new Map();
@@ -17,12 +20,12 @@ async function wholeSidebar(url) {
 }
 
 /**
- * Replaces a closed section, or the stand-in for a run of entries, with what the whole sidebar has there.
+ * Copies from the whole sidebar what a closed section, or the stand-in for a run of entries, leaves out.
  * @param {HTMLElement} entry
  */
-async function openEntry(entry) {
-  const url = new URL(entry.closest("[data-sidebar]")?.getAttribute("data-sidebar") ?? "", location.href)
-    .href;
+async function copiesFor(entry) {
+  const file = entry.closest("[data-sidebar]")?.getAttribute("data-sidebar") ?? "";
+  const url = new URL(file, location.href).href;
   if (!sidebars.has(url)) sidebars.set(url, wholeSidebar(url));
   const { entry: first, last = first } = entry.dataset;
   const copies = [];
@@ -32,18 +35,44 @@ async function openEntry(entry) {
     copies.push(/** @type {HTMLElement} */ (document.importNode(node, true)));
     node = node.getAttribute("data-entry") === last ? null : node.nextElementSibling;
   }
-  if (!entry.dataset.last) {
-    find("input", copies[0])?.setAttribute("checked", "");
-    find("nav", copies[0])?.setAttribute("aria-expanded", "true");
-  }
+  return copies;
+}
+
+/**
+ * Opens or closes a section, and tells screen readers. Material does that only for the page's own sections.
+ * @param {Element | null} toggle
+ * @param {boolean} isOpen
+ */
+function setOpen(toggle, isOpen) {
+  if (!(toggle instanceof HTMLInputElement)) return;
+  toggle.checked = isOpen;
+  toggle.classList.remove("md-toggle--indeterminate");
+  toggle.parentElement?.querySelector(":scope > nav")?.setAttribute("aria-expanded", String(isOpen));
+}
+
+/**
+ * @param {HTMLElement} entry
+ * @param {boolean} byKeyboard
+ */
+async function openEntry(entry, byKeyboard) {
+  const copies = await copiesFor(entry);
   for (const copy of copies) {
-    // Material gives this key to the labels that a page starts with.
-    copy.addEventListener("keydown", ({ key, target }) => {
-      if (key === "Enter" && target instanceof Element) target.closest("label")?.click();
+    // These start open beside the page. In the drawer, an open section would cover the others.
+    for (const toggle of findAll(".md-toggle--indeterminate", copy)) setOpen(toggle, !DRAWER.matches);
+    copy.addEventListener("change", ({ target }) => {
+      if (target instanceof HTMLInputElement) setOpen(target, target.checked);
     });
   }
+  if (!entry.dataset.last) setOpen(find("input", copies[0]), true);
+
+  // The entry next to those that were there takes the stand-in's place on the screen.
+  const nearest = entry.previousElementSibling ? copies[0] : copies[copies.length - 1];
+  const scroller = entry.closest(DRAWER.matches ? ".md-nav__list" : ".md-sidebar__scrollwrap");
+  const top = topOf(entry);
   entry.replaceWith(...copies);
-  find(".md-nav__link", copies[0])?.focus();
+  scroller?.scrollBy(0, topOf(nearest) - top);
+  // A link with the focus has a colour like that of the current page, so only the keyboard moves the focus.
+  if (byKeyboard) find("a, label", nearest)?.focus({ preventScroll: true });
 }
 
 /** @param {MouseEvent} event */
@@ -51,11 +80,22 @@ function onSidebarClick(event) {
   if (!(event.target instanceof Element)) return;
   const link = event.target.closest("[data-sidebar] :is(.md-nav__item--pruned, [data-last]) > a");
   if (link instanceof HTMLAnchorElement && link.parentElement && takeClick(event)) {
-    openEntry(link.parentElement).catch(() => location.assign(link.href));
+    openEntry(link.parentElement, event.detail === 0).catch(() => location.assign(link.href));
   }
 }
 
-/** Calling this again, as each page does, adds no second listener. */
+/** Scrolls each of the drawer's lists to the entry that leads to the current page. */
+function centreCurrentPage() {
+  for (const entry of findAll(".md-nav--primary .md-nav__item--active")) {
+    const list = /** @type {HTMLElement} */ (entry.parentElement);
+    list.scrollBy(0, topOf(entry) - topOf(list) - (list.clientHeight - entry.clientHeight) / 2);
+  }
+}
+
 export function mountSidebar() {
+  const drawer = /** @type {HTMLInputElement | null} */ (find("#__drawer"));
+  drawer?.addEventListener("change", () => {
+    if (drawer.checked) centreCurrentPage();
+  });
   document.addEventListener("click", onSidebarClick, true);
 }
