@@ -114,6 +114,13 @@ CASES = {
         "http://a.test/app#x", page('<div id="app"></div><script src="a"></script>')
     ),
     "a fragment of a PDF": alive("http://a.test/a.pdf#x", page("%PDF", Content_Type="application/pdf")),
+    "escapes stay as written": alive("http://a.test/group%2Fname/%7e%41?at=a%3Ab%2Cc&d=e+f/g"),
+    "only what a browser encodes": (
+        "http://a.test/x/../größe//@a;b?q='ü'",
+        {"http://a.test/gr%C3%B6%C3%9Fe//@a;b?q=%27%C3%BC%27": ARTICLE},
+        *(None, "", None),
+    ),
+    "escapes in Location": rewritten("http://h.test/a%2Fb?c=%3A", "https://h.test/a%2Fb?c=%3A"),
     "parentheses": alive("http://a.test/a_(b)"),
     "to https, fragment kept": rewritten("http://h.test/#part", "https://h.test/", "https://h.test/#part"),
     "to www": rewritten("https://h.test/w", "https://www.h.test/w"),

@@ -5,6 +5,7 @@ import pytest
 from support.project import Project, snapshot
 
 SETUP = "Download the archive, unpack it anywhere and run the installer with your own account."
+OPTION = "\nType: a whole number. Default: 10.\n"
 OLD = "versioned_docs/version-1.3"
 
 
@@ -32,7 +33,18 @@ IN_NEXT = [
     ("[section is gone](guide.md#legacy)", "broken-anchor", ""),
     ("[typo](guide.md#first-stops)", "broken-anchor", "perhaps guide.md#first-steps"),
     ("[renamed](old-name.md#Tuning)", "broken-link", "ops/new-name.md#tuning"),
-    ("[moved](misc/faq.md?x=1)", "broken-link", "ops/faq.md?x=1"),
+    ("[moved](misc/faq.md?x=1)", "broken-link", "perhaps ops/faq.md?x=1"),
+    ("[same words](Ops/FAQ.md?x=1)", "broken-link", "ops/faq.md?x=1"),
+    ("[another release](notes/1.1.0.md)", "broken-link", "perhaps notes/1.10.md"),
+    ("[another language](api/c++.md)", "broken-link", "perhaps api/c.md"),
+    ("[another step](api/c.md#step-1-2)", "broken-anchor", "perhaps api/c.md#step-12"),
+    ("[the heading's words](api/c.md#Step-3.4)", "broken-anchor", "api/c.md#step-34"),
+    ("[another option](api/c.md#old-wait)", "broken-anchor", ""),
+    ('<img src="/robots.txt" srcset="/robots.txt 1x, gone.png 2x" />', "broken-image", ""),
+    ('<object data="gone.pdf"></object>', "broken-image", ""),
+    ('<video poster="gone.jpg"></video>', "broken-image", ""),
+    ('<b style="background: url(gone.gif)">b</b>', "broken-image", ""),
+    ('<img srcset="img/logo.png 1x, img/LOGO.png 2x" />', "broken-image", "img/logo.png"),
     ("[two](overview.md)", "broken-link", "perhaps api/overview.md or ops/overview.md"),
     ("[removed](plugins.md)", "broken-link", "perhaps api/plugins.md"),
     ("[nothing like it](nowhere.md)", "broken-link", ""),
@@ -81,6 +93,9 @@ def site(request, tmp_path_factory):
             "docs/api/overview.md": "# Calling it\n",
             "docs/api/plugins.md": "# Interfaces for extending the server\n",
             "docs/img/logo.png": b"png",
+            "docs/notes/1.10.md": "# Notes\n",
+            "docs/api/c.md": f"# C\n\n## Step 12\n\n## Step 3.4\n\n## Workers\n{OPTION}\n## Retries\n{OPTION}",
+            f"{OLD}/api/c.md": f"# C\n\n## Workers\n{OPTION}\n## Old wait\n{OPTION}",
             "versioned_docs/version-2.0/index.md": "# Home\n\n[the latest is this one](/docs/guide/)\n",
             "versioned_docs/version-2.0/guide.md": guide,
             "versioned_docs/version-2.0/old-name.md": tuning,
@@ -125,7 +140,7 @@ def test_build_warns_by_the_same_judgement_and_a_copy_is_shown_once(project):
     assert project.run("build").output.count("broken link #Usage: no such anchor [next, 1.3]") == 1
     project.run("build", "--strict", code=1)
     annotations = project.run("links", "check", "--format", "github", code=1).stdout
-    assert f"::error file={OLD}/index.md,line=5,col=5::broken link #Usage" in annotations
+    assert f"::error file={OLD}/index.md,line=5,col=5::" in annotations
     project.run("links", "fix", "--write", "--summary", "out/summary.md")
     assert "### Rewritten (1)" in project.read("out/summary.md")
     assert "| `docs/index.md:5` | `next, 1.3` |" in project.read("out/summary.md")
@@ -189,13 +204,13 @@ def test_a_partial_and_a_sidebar_are_mended_where_they_stand(project):
 
 
 def test_the_nav_is_mended_only_if_every_version_needs_it(project):
-    project.configure({"nav": ["index.md", {"Guide": "guide.md"}, {"FAQ": "faq.md"}]})
+    project.configure({"nav": ["index.md", {"Guide": "guide.md"}, {"FAQ": "help/FAQ.md"}]})
     pages = {"index.md": "# Home\n", "help/faq.md": "# FAQ\n"}
     project.write({f"{folder}/{name}": text for name, text in pages.items() for folder in ("docs", OLD)})
-    project.write({"docs/help/guide.md": "# Guide\n", f"{OLD}/guide.md": "# Guide\n"})
+    project.write({"docs/Guide.md": "# Guide\n", f"{OLD}/guide.md": "# Guide\n"})
     before = project.read("mkdocs.yml")
     left = [f for f in project.findings("links", "fix", "--write", code=1) if f["rule"] != "rewritten"]
-    assert project.read("mkdocs.yml") == before.replace("faq.md", "help/faq.md")
+    assert project.read("mkdocs.yml") == before.replace("FAQ.md", "faq.md")
     assert [(f["file"], f["line"], f["versions"]) for f in left] == [("mkdocs.yml", 7, ["next"])]
 
 
@@ -206,14 +221,14 @@ def test_a_link_that_a_hook_made_is_reported_at_its_page(project):
     assert outcome(found, "docs/index.md") == {1: ("broken-anchor", "perhaps #home")}
 
 
-def test_a_version_from_git_is_reported_but_not_edited(project):
+def test_a_version_from_git_gets_one_note_and_no_edit(project):
     project.configure().write({"docs/index.md": "# Home\n\n[h](#Home)\n"}).commit()
     project.git("tag", "v1")
-    project.configure(versions={"1": {"ref": "v1"}})
-    found = project.findings("links", "fix", "--write", code=1)
-    assert [(f["file"], f["line"], f["rule"]) for f in found] == [
-        ("docs/index.md", 3, "rewritten"),
-        ("v1:docs/index.md", 3, "broken-anchor"),
+    project.configure(versions={"1": {"ref": "v1"}, "2": {"ref": "v1"}})
+    found = project.findings("links", "fix", "--write")
+    assert [(f["file"], f["line"], f["rule"], f["severity"], f["versions"]) for f in found] == [
+        ("docs/index.md", 3, "rewritten", "note", ["next"]),
+        ("v1:docs/index.md", 3, "broken-anchor", "note", ["2", "1"]),
     ]
 
 

@@ -13,15 +13,16 @@ VERSIONS = {"next": "docs", "1": "versioned_docs/version-1", "2": "versioned_doc
 SITE = "https://docs.example.org/base/"
 
 
-def stale_link(rng, name, path, ending):
+def stale_link(rng, name, path, start, ending):
+    by_file = posixpath.relpath(path, posixpath.dirname(start) or ".").removesuffix(".md").replace(" ", "%20")
     url = path.removesuffix(".md").replace(" ", "%20") + ending
     destination = rng.choice(
         [
-            f"elsewhere/{name}.md",
-            f"../{name.upper()}.md#Part",
+            f"/base/docs/next/{url}",
+            f"{by_file.upper()}.md#Part",
             f"{SITE}docs/next/{url}#part",
             f"{SITE}docs/next/{url}#PART",
-            f"{SITE}docs/latest/gone/{name}{ending}",
+            f"{SITE}docs/latest/{url.replace(name, name.upper())}",
         ]
     )
     return rng.choice(["[{0}]({1})", '<a href="{1}">{0}</a>']).format(name, destination)
@@ -40,11 +41,11 @@ def test_mended_links_reach_their_pages(project, dialect, ending):
     files = {}
     for name, path in paths.items():
         others = rng.sample(sorted(paths.keys() - {name}), 5)
-        links = [stale_link(rng, other, paths[other], ending) for other in others]
+        links = [stale_link(rng, other, paths[other], path, ending) for other in others]
         files[path] = f"# {name}\n\n## Part\n\n" + "".join(f"See {link}.\n\n" for link in links[1:])
         if dialect == "docusaurus":
             partial = f"{rng.choice(FOLDERS)}_{name}.mdx"
-            files[partial] = f"See {links[0]}.\n"
+            files[partial] = f"See {stale_link(rng, others[0], paths[others[0]], partial, ending)}.\n"
             files[path] += (
                 f"import P from './{posixpath.relpath(partial, posixpath.dirname(path) or '.')}';\n\n<P />\n"
             )

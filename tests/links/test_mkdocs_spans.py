@@ -2,17 +2,20 @@
 
 import random
 import textwrap
+from functools import partial
 
 import markdown
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from docstrata.dialects.mkdocs.links import find_links
+from docstrata.dialects.mkdocs import links, rendering
+from docstrata.links.readers import Reader
 
 EXTENSIONS = [
     *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "tables"),
     *("pymdownx.details", "pymdownx.superfences", "pymdownx.tabbed", "pymdownx.magiclink"),
 ]
+find_links = Reader(links.find_links, partial(rendering.render, dict.fromkeys(EXTENSIONS))).links
 BLOCKS = [
     "A [link](a.md), an ![image](b.png 'title') and [both ![c](c.png)](d.md \"t (x)\").",
     "[spaced]( <my page.md> ) and [unquoted](my page.md) and [wrapped\ntext](e.md#x)",
@@ -28,6 +31,8 @@ BLOCKS = [
     "<!-- [no](no.md)\n\nhttps://h.test/no -->",
     "```md\n[no](no.md)\n\n~~~\nhttps://h.test/no\n```",
     "```md\n- item\n\n    ```\n    [no](no.md)\n    ```\n\n[no](no.md)\n```\n\n[after a fence in a fence](r.md)",
+    "Title\n-----\n    https://h.test/no\n\n* * *\n\n    [no](no.md)",
+    "- - item\n\n        [two lists deep](s.md)",
     "Text\n\n    [no](no.md)\n\n    https://h.test/no",
     "!!! note\n\n    [in a note](i.md)\n\n        [no](no.md)\n\n    ```\n    [no](no.md)\n    ```",
     '=== "Tab"\n\n    ??? tip\n\n        [deep](j.md)',
@@ -90,6 +95,6 @@ def test_any_text_gives_ordered_spans_that_do_not_overlap(seed):
     rng = random.Random(seed)
     for _ in range(400):
         text = "".join(rng.choices(pieces, k=40))
-        edges = [edge for link in find_links(text) for edge in (link.span.start, link.span.end)]
+        edges = [edge for link in links.find_links(text) for edge in (link.span.start, link.span.end)]
         assert edges == sorted(edges), text
         assert all(edge <= len(text) for edge in edges)

@@ -1,10 +1,13 @@
 """`links replace`, and the promise that an edit touches nothing but its span."""
 
+import difflib
 import random
 import subprocess
 import sys
 
 import pytest
+
+from docstrata.core.edits import Change
 
 from support.project import snapshot
 
@@ -21,6 +24,8 @@ LINKS = [
     "(@)",
     '<a href="@">raw</a>',
     "<img alt='x' src='@' />",
+    '<img srcset="a,b.png 1x, @ 2x" />',
+    '<code><a href="@">linked</a></code>',
     "- Größe 日本語 😀 [after](@)",
     "> [quoted](@)",
     "| a |\n|---|\n| [cell](@) |",
@@ -30,6 +35,7 @@ LINKS = [
 OTHERS = [
     "`https://h.test/api` and `[code](https://h.test/api)`",
     "```\n[code](https://h.test/api)\n```",
+    "Run <code>curl https://h.test/api now</code> or <kbd>https://h.test/api </kbd>",
     "<!-- [comment](https://h.test/api) -->",
     "[longer](https://h.test/api/v2) [other](https://h.test/apiary) https://h.test/api#part",
     "Trailing spaces  \nand\ttabs",
@@ -78,6 +84,34 @@ def test_a_prefix_ends_at_a_boundary_and_the_diff_comes_first(project):
         project.run("links", "replace", OLD, f"{OLD}/v2", "--prefix", "--write")
         assert project.read("docs/index.md") == page.replace("@", f"{OLD}/v2")
     assert f"repo_url: {OLD}\nnav:\n- index.md\n- API: {OLD}/v2\n" in project.read("mkdocs.yml")
+
+
+def test_the_renderer_decides_what_is_code_by_the_extensions_of_the_site(project):
+    note = "!!! note\n\n    See [this](@).\n"
+    code = "Title\n-----\n    curl @\n\n* * *\n\n    curl @\n\n1. One\n\n        curl @\n"
+    pages = {"docs/note.md": note, "docs/code.md": code}
+    project.configure({"markdown_extensions": ["admonition"]})
+    project.write({name: text.replace("@", OLD).encode() for name, text in pages.items()})
+    project.run("links", "replace", OLD, NEW, "--write")
+    assert project.read("docs/note.md") == note.replace("@", NEW)
+    assert project.read("docs/code.md") == code.replace("@", OLD)
+    # Without the extension, the same indented text is code.
+    project.configure().run("links", "replace", NEW, OLD, "--write")
+    assert project.read("docs/note.md") == note.replace("@", NEW)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_diff_is_the_one_that_difflib_gives(seed):
+    rng = random.Random(seed)
+    for _ in range(100):
+        old = [f"line {number}\n" for number in range(rng.randint(0, 30))]
+        new = [rng.choices([line, f"new {line}"], [5, 1])[0] for line in old]
+        for _ in range(rng.randint(0, 2)):
+            start = rng.randint(0, len(new))
+            new[start : start + rng.randint(0, 1)] = ["added\n"] * rng.randint(0, 1)
+        diff = Change("f", None, "".join(old).encode(), "".join(new).encode()).diff()
+        if len(old) != len(new) or "added\n" not in new:
+            assert diff == "".join(difflib.unified_diff(old, new, "a/f", "b/f"))
 
 
 def test_a_link_that_would_stop_being_one_is_left(project):

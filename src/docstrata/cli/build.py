@@ -48,17 +48,22 @@ def command(
     editions = [edition for one in (site, *site.translations.values()) for edition in one.editions.values()]
     pages = report.count(sum(len(edition.pages) for edition in editions), "page")
     versions = report.count(len(site.editions.keys() - {""}), "version")
+    serious = report.grouped(finding for finding in warnings if finding.severity != "note")
     if site.translations:
         versions += f" and {len(site.translations) + 1} languages"
     report.say(
         f"Built {pages} in {versions} to {folder} in {time.monotonic() - start:.1f} s:"
-        f" {report.count(written, 'file')} written, {report.count(len(report.grouped(warnings)), 'warning')}."
+        f" {report.count(written, 'file')} written, {report.count(len(serious), 'warning')}."
     )
 
 
 def judged(site: Site, cache: Cache, output_format: str, strict: bool) -> list[Finding]:
-    """The site's warnings, for the caller to show. In strict mode, they end the run here."""
+    """Return the site's findings for the caller to show. In strict mode, a warning ends the run here.
+
+    `strict` is the option, which fails on any warning. `strict: true` means what it does to MkDocs.
+    """
     settings = site.settings
+    as_mkdocs = settings.strict and not strict
     # Links into releases that only the published branch has are not broken.
     built = {version.name for version in site.versions}
     elsewhere = tuple(version for version in known_versions(settings) if version.name not in built)
@@ -66,13 +71,13 @@ def judged(site: Site, cache: Cache, output_format: str, strict: bool) -> list[F
     def about_links() -> list[Finding]:
         from docstrata.links.internal import judge
 
-        return judge(replace(site, versions=site.versions + elsewhere))
+        return judge(replace(site, versions=site.versions + elsewhere), as_mkdocs)
 
-    warnings = merged(
-        [*site.findings, *cache.remember("link findings", site.key + repr(elsewhere), about_links)]
-    )
-    if (strict or settings.strict) and any(finding.severity != "note" for finding in warnings):
+    key = site.key + repr((elsewhere, as_mkdocs))
+    warnings = merged([*site.findings, *cache.remember("link findings", key, about_links)])
+    serious = [finding for finding in warnings if finding.severity != "note"]
+    if serious and (strict or settings.strict):
         report.show(warnings, output_format, settings.root)
-        report.say(f"Stopped: {report.count(len(report.grouped(warnings)), 'warning')} in strict mode.")
+        report.say(f"Stopped: {report.count(len(report.grouped(serious)), 'warning')} in strict mode.")
         raise click.exceptions.Exit(1)
     return warnings

@@ -6,12 +6,16 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from docstrata.core import urls
+from docstrata.core import git, urls
 from docstrata.engine.result import BuiltPage, Site
 from docstrata.sources.model import LATEST, Edition
 
 _PARTS = re.compile(
     r"((?:[A-Za-z][A-Za-z0-9+.-]*:)?//[^/?#]*|[A-Za-z][A-Za-z0-9+.-]*:|)([^?#]*)([^#]*)(.*)", re.S
+)
+_VERSION_NAME = re.compile(
+    r"(?:[a-z]+[-_]|v)?\d[\w+-]*(?:\.(?!html?$)[\w+-]+)*|stable|dev|devel|develop|main|master|nightly|lts",
+    re.I,
 )
 _REDIRECTS = 20
 
@@ -154,6 +158,18 @@ class SiteMap:
     def page_at(self, key: str, url: str) -> BuiltPage | None:
         return self.pages.get(key, {}).get(urls.file_of(url))
 
+    def is_editable(self, key: str) -> bool:
+        """Tell whether a version's pages have their sources in the work tree."""
+        return self.sources_of(key) is not None and not self.site.editions[key].version.ref
+
+    def copies_of(self, key: str, page: BuiltPage) -> dict[str, list[BuiltPage]]:
+        """Return the same page in each version that has it, by the version's key. One may hold it twice."""
+        catalog, found = self.site.catalog, {}
+        copies = catalog.copies(key, page.path) if (key, page.path) in catalog.identity else {}
+        for other, pages in copies.items():
+            found[other] = list(filter(None, (self.page_at(other, copy.url) for copy in pages)))
+        return found
+
     def is_moving(self, url: str) -> bool:
         """Whether a path names no fixed release: the latest, the unreleased one, or no version at all."""
         folder = self.folder_of(url)
@@ -197,6 +213,24 @@ class SiteMap:
                 return Landing(url, folder, page if is_exact else None)
             url, is_exact = Address.of(target).path, is_exact and "#" not in target
         return None
+
+    def may_be_on_missing_branch(self, url: str) -> bool:
+        """Tell whether a path may lie in a version of the published branch, which this clone lacks."""
+        folder, prefix = self.folder_of(url), self.root_of(url) + self.site.settings.prefix
+        if (folder and folder.name) or not url.startswith(prefix):
+            return False
+        return bool(_VERSION_NAME.fullmatch(url[len(prefix) :].partition("/")[0])) and self._lacks_branch
+
+    @cached_property
+    def _lacks_branch(self) -> bool:
+        """Tell whether a remote may have a published branch that was never fetched, as in most CI jobs."""
+        settings = self.site.settings
+        if not settings.has_git or not git.text(settings.project, "remote"):
+            return False
+        branch = settings.options.get("branch", str, "gh-pages")
+        return not git.text(
+            settings.project, "for-each-ref", f"refs/heads/{branch}", f"refs/remotes/*/{branch}"
+        )
 
     def is_unbuilt(self, url: str) -> bool:
         """Whether a path may belong to a part of the site that this run did not build."""

@@ -1,16 +1,17 @@
-"""The pages and files that a broken link may have meant, and how a link would name them."""
+"""The pages and files that a broken link may have meant."""
 
 import os
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from docstrata.core import urls
 from docstrata.engine.result import BuiltPage
 from docstrata.links.addresses import Address, SiteMap, has_anchor
-from docstrata.links.anchors import Anchors, fold
-from docstrata.links.model import Spelling, Use
+from docstrata.links.anchors import Anchors
+from docstrata.links.model import Use
+from docstrata.links.names import letters_of, words_of
 from docstrata.links.renames import renamed_to
 from docstrata.sources.model import MDX
 
@@ -18,9 +19,10 @@ _PAGE_ENDING = re.compile(r"(^|/)(index|readme)(\.mdx?|\.html)?/?$|(\.mdx?|\.htm
 
 
 class Target(NamedTuple):
-    """A page or file of an edition."""
+    """A page or a file of a version."""
 
     key: str
+    """The version's key in `Site.editions`."""
     path: str
     url: str
     page: BuiltPage | None
@@ -28,10 +30,20 @@ class Target(NamedTuple):
     """The folder through which the link went, if that is an alias or the bare prefix."""
 
 
-@lru_cache(1 << 14)
-def _stem(path: str) -> tuple[str, ...]:
-    """What a page's file and its URL have in common, whatever their case and punctuation."""
-    return tuple(map(fold, _PAGE_ENDING.sub("", path, count=1).split("/")))
+class TargetMatches(NamedTuple):
+    sure: list[Target]
+    """The targets that evidence points to: the same words, another version, or a rename in git."""
+    similar: list[Target]
+    """If there are none, those whose names look alike."""
+
+
+class _Meant(NamedTuple):
+    """Where the author of a broken link expected its target."""
+
+    key: str
+    folder: str | None
+    paths: list[str]
+    """The ways to read the link as a path within that version, the likeliest first."""
 
 
 class Candidates:
@@ -41,84 +53,92 @@ class Candidates:
         self.anchors = Anchors(sitemap)
         self._indexes: dict[str, dict[str, list[Target]]] = {}
 
-    def for_missing(self, use: Use, url: str) -> tuple[list[Target], list[Target]]:
-        """The targets that the evidence points to, and those that only look alike."""
+    def for_missing(self, use: Use, url: str) -> TargetMatches:
+        """Find what may be meant by a link that leads to `url`, where the site has nothing."""
         key, folder, paths = self._meant(use, url)
-        found = self._at(key, paths)
-        if not use.is_rooted and self._is_unpublished(use, paths[0]):
-            return [], found
-        others = filter(self.map.is_versioned, self.map.site.editions if self.map.is_versioned(key) else ())
-        known = [old for other in others for old in self._at(other, paths)] if not found else []
-        moved = (self.counterpart(old.key, old.page, key) for old in known if old.page)
-        found = found or list({target.path: target for target in moved if target}.values())
-        found = found or self._renamed_in_git(key, paths[0])
-        if found := found or (self._at(use.key, paths) if self.map.is_moving(url) else []):
-            return [target._replace(folder=folder if target.key == key else None) for target in found], []
-        name = _stem(paths[0])[-1]
-        namesakes = [
-            target._replace(folder=folder)
-            for target in (self._index(key).get(name, []) if name else ())
-            if target.page is None or target.page is not use.page
-        ]
-        # A page that another version has at this path was removed, not moved. And outside the versions,
-        # a path may belong to something that the build does not know.
-        is_foreign = use.is_rooted and not ((named := self.map.folder_of(url)) and named.name)
-        return ([], namesakes) if is_foreign or any(old.page for old in known) else (namesakes, [])
+        is_unpublished = not use.is_rooted and self._is_unpublished(use, paths[0])
+        found = [] if is_unpublished else self._with_evidence(use, url, key, paths)
+        if found:
+            return TargetMatches([t._replace(folder=folder if t.key == key else None) for t in found], [])
+        name = _last_name(paths[0])
+        namesakes = self._index(key).get(name, []) if name else []
+        others = (target for target in namesakes if target.page is None or target.page is not use.page)
+        return TargetMatches([], [target._replace(folder=folder) for target in others])
+
+    def counterpart(self, key: str, page: BuiltPage, other: str) -> Target | None:
+        """Return the same page in another version, if that has it, and only once."""
+        copies = self.map.copies_of(key, page).get(other, [])
+        copies = [copy for copy in copies if copy.path == page.path] or copies
+        return Target(other, copies[0].path, copies[0].url, copies[0]) if len(copies) == 1 else None
+
+    def anchor_in(self, target: Target, anchor: str) -> str | None:
+        """Return the anchor as the target spells it, or None if it has no single one like it."""
+        if target.page is None or has_anchor(target.page.facts.anchors, anchor):
+            return anchor
+        sure = self.anchors.like(target.key, target.page, unquote(anchor)).sure
+        return sure[0] if len(sure) == 1 else None
+
+    def _with_evidence(self, use: Use, url: str, key: str, paths: list[str]) -> list[Target]:
+        return (
+            self._at(key, paths)
+            or self._moved_since_another_version(key, paths)
+            or self._renamed_in_git(key, paths[0])
+            or (self._at(use.key, paths) if self.map.is_moving(url) else [])
+        )
+
+    def _moved_since_another_version(self, key: str, paths: list[str]) -> list[Target]:
+        """Find the pages that other versions have at these paths, under their names in this version."""
+        found = {}
+        for other in self.map.site.editions if self.map.is_versioned(key) else ():
+            for old in self._at(other, paths) if self.map.is_versioned(other) else ():
+                target = self.counterpart(old.key, old.page, key) if old.page else None
+                if target:
+                    found[target.path] = target
+        return list(found.values())
 
     def _renamed_in_git(self, key: str, path: str) -> list[Target]:
         version = self.map.site.editions[key].version
-        if not self._ask_git or version.ref:
+        if not self._ask_git or not self.map.is_editable(key):
             return []
         today = {renamed_to(version.folder, old) for old in (path, f"{path.removesuffix('/')}.md")}
         return [target for new in sorted(today) for target in self._at(key, [new]) if target.path == new]
 
     def _is_unpublished(self, use: Use, path: str) -> bool:
-        """Whether a link names a real file that the site lacks, such as a draft or the project's README."""
-        is_there = os.path.isfile(self.map.site.editions[use.key].version.folder / path)
-        return is_there and not any(
-            target.path.lower() == path.lower() for target in self._at(use.key, [path])
-        )
+        """Tell whether a link names a real file that the site lacks, such as a draft or a README."""
+        if not os.path.isfile(self.map.site.editions[use.key].version.folder / path):
+            return False
+        return not any(target.path.lower() == path.lower() for target in self._at(use.key, [path]))
 
-    def counterpart(self, key: str, page: BuiltPage, other: str) -> Target | None:
-        """A page in another edition, if that has it, and only once."""
-        catalog = self.map.site.catalog
-        copies = catalog.copies(key, page.path).get(other, []) if (key, page.path) in catalog.identity else []
-        copies = [copy for copy in copies if copy.source.path == page.path] or copies
-        built = self.map.page_at(other, copies[0].url) if len(copies) == 1 else None
-        return Target(other, built.path, built.url, built) if built else None
-
-    def anchor_in(self, target: Target, anchor: str) -> str | None:
-        """The anchor as the target has it, or None if it has no single one like it."""
-        if target.page is None or has_anchor(target.page.facts.anchors, anchor):
-            return anchor
-        sure, _ = self.anchors.like(target.key, target.page, unquote(anchor))
-        return sure[0] if len(sure) == 1 else None
-
-    def _meant(self, use: Use, url: str) -> tuple[str, str | None, list[str]]:
-        """The edition that a link meant, the folder that it named, and the paths it may have meant there."""
+    def _meant(self, use: Use, url: str) -> _Meant:
         if not use.is_rooted:
             written = unquote(Address.of(use.link.destination).path.replace("\\", "/"))
-            starts = [_start_of(self.map, use) or "", use.page.url if use.page else ""]
+            starts = [source_path_of(self.map, use) or ""]
+            if not written.lower().endswith(MDX):  # Nobody names a source file from the page's URL.
+                starts.append(use.page.url if use.page else "")
             if self.map.site.settings.dialect == "docusaurus" and not written.startswith("."):
                 starts.append("")
-            return use.key, None, [urls.join(start, written) for start in starts]
+            return _Meant(use.key, None, [urls.join(start, written) for start in starts])
         folder, latest = self.map.folder_of(url), self.map.latest_for(url)
-        if latest and not (folder and (folder.name or self._at(folder.key, [url[len(folder.url) :]]))):
+        is_in_folder = folder and (folder.name or self._at(folder.key, [url[len(folder.url) :]]))
+        if latest and not is_in_folder:
             if self.map.is_versioned(use.key):
-                return use.key, None, [url[len(latest.url) :]]
+                return _Meant(use.key, None, [url[len(latest.url) :]])
             folder = latest
-        return (folder.key, folder.url, [url[len(folder.url) :]]) if folder else (use.key, None, [url])
+        if folder is None:
+            return _Meant(use.key, None, [url])
+        return _Meant(folder.key, folder.url, [url[len(folder.url) :]])
 
     def _at(self, key: str, paths: list[str]) -> list[Target]:
-        """The targets at the first of these paths that has any."""
-        for stem in map(_stem, paths):
-            namesakes = self._index(key).get(stem[-1], [])
-            if found := [target for target in namesakes if stem in (_stem(target.path), _stem(target.url))]:
+        """Return the targets at the first of these paths that has any, however its words are spelled."""
+        for path in paths:
+            namesakes = self._index(key).get(_last_name(path), [])
+            found = [t for t in namesakes if _path_words(path) in (_path_words(t.path), _path_words(t.url))]
+            if found:
                 return found
         return []
 
     def _index(self, key: str) -> dict[str, list[Target]]:
-        """An edition's pages and files, by the last part of their stems."""
+        """Return a version's pages and files by the letters of their last name."""
         if key not in self._indexes:
             index = self._indexes[key] = {}
             built, sources = self.map.site.editions.get(key), self.map.sources_of(key)
@@ -126,54 +146,34 @@ class Candidates:
             files = (path for path in (sources.files if sources else ()) if not path.endswith(MDX))
             targets += [Target(key, path, path, None) for path in files if self._is_served(key, path)]
             for target in targets:
-                for name in {_stem(target.path)[-1], _stem(target.url)[-1]}:
+                for name in {_last_name(target.path), _last_name(target.url)}:
                     index.setdefault(name, []).append(target)
         return self._indexes[key]
 
     def _is_served(self, key: str, path: str) -> bool:
-        """In the docusaurus dialect a file is published once a page uses it."""
+        """Tell whether a link can reach a file. In the docusaurus dialect, any link to it publishes it."""
         site = self.map.site
-        return key in site.editions and (
-            site.settings.dialect == "docusaurus" or path in site.editions[key].files
-        )
+        if key not in site.editions:
+            return False
+        return site.settings.dialect == "docusaurus" or path in site.editions[key].files
 
 
-def _start_of(sitemap: SiteMap, use: Use) -> str | None:
-    """The file, within the version, from which a link's path starts. A partial outside it has none."""
-    if use.page is None or use.file == use.page.file:
-        return use.page.path if use.page else ""
+def source_path_of(sitemap: SiteMap, use: Use) -> str | None:
+    """Return the path, within its version, of the file that holds a link. A partial outside it has none."""
+    if use.page is None:
+        return ""
+    if use.file == use.page.file:
+        return use.page.path
     edition = sitemap.sources_of(use.key)
     files = edition.files.values() if edition else ()
     return next((source.path for source in files if source.name == use.file), None)
 
 
-def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
-    """Within a version a link is relative, so that it stays right in the next release's copy of the page."""
-    site, written = sitemap.site, Address.of(use.link.destination).with_anchor(anchor)
-    own_folder = site.editions[target.key].version.url
-    folder = own_folder if target.folder is None or target.key == use.key else target.folder
-    is_docusaurus = site.settings.dialect == "docusaurus"
-    rooted = sitemap.base + folder + target.url
-    if is_docusaurus and not written.origin:  # There, an absolute path starts at the language's root.
-        rooted = "/" + (folder + target.url).removeprefix(sitemap.root_of(sitemap.url_of(use.key, None)))
-    rooted = quote(rooted, safe="/@+~")
-    if target.page and not written.path.endswith("/"):
-        rooted = rooted.removesuffix("/") or "/"
-    full = str(written._replace(path=rooted))
-    is_served = urls.file_of(own_folder + target.url) in site.files
-    if target.key != use.key or (use.is_rooted and is_served and not sitemap.is_versioned(use.key)):
-        return Spelling.same(full if is_served else "")
-    path, url = _start_of(sitemap, use), use.page.url if use.page else ""
-    if path is None:
-        return Spelling.same("")
-    by_file, by_url = urls.relative(target.path, path), urls.relative(target.url, url)
-    # Docusaurus seeks a path that starts with no dot from the version's root as well.
-    if not by_file.startswith(".") and (written.path.startswith("./") or (is_docusaurus and "/" in path)):
-        by_file = "./" + by_file
-    edition = sitemap.sources_of(target.key)
-    if (is_docusaurus and not use.page) or (edition and target.path in edition.generated):
-        by_file = by_url  # A sidebar's link is a URL, and a category's index has no file.
-    by_file, by_url = (
-        str(written._replace(origin="", path=quote(link, safe="/@+~"))) for link in (by_file, by_url)
-    )
-    return Spelling(by_file, by_url if is_served else "", full if is_served and written.origin else "")
+@lru_cache(1 << 14)
+def _path_words(path: str) -> tuple[str, ...]:
+    """Reduce a page's file and its URL to what they have in common."""
+    return tuple(map(words_of, _PAGE_ENDING.sub("", path, count=1).split("/")))
+
+
+def _last_name(path: str) -> str:
+    return letters_of(_path_words(path)[-1])

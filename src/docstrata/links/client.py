@@ -7,7 +7,7 @@ import socket
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 import aiohttp
 from selectolax.lexbor import LexborHTMLParser
@@ -15,7 +15,7 @@ from yarl import URL
 
 from docstrata import __version__
 from docstrata.links import reach
-from docstrata.links.addresses import host_of
+from docstrata.links.addresses import Address, host_of
 from docstrata.links.hosts import Host, retry_after
 from docstrata.links.options import LinkOptions
 from docstrata.links.proxies import Proxies
@@ -28,6 +28,7 @@ CONNECTIONS = 100
 _HEADER_BYTES = 65_536
 _HEADERS = {"User-Agent": f"docstrata/{__version__} (link check)", "Accept": "text/html,*/*;q=0.8"}
 _UNKNOWN_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
+_SENT_AS_WRITTEN = "%/!$&()*+,:;=@[]|"
 _TEXT_OF_A_SHELL = 200
 """A page with scripts and less text than this is drawn in the browser."""
 
@@ -47,7 +48,7 @@ class Client:
 
     async def get(self, url: str) -> Reply:
         try:
-            target = URL(url)
+            target = _as_a_browser_asks(url)
             if target.scheme not in ("http", "https") or not target.raw_host:
                 return Reply(url, "refused", f"it leads to {url}, which is no web address")
         except ValueError:
@@ -113,6 +114,23 @@ async def open_client(options: LinkOptions, allow_private: bool) -> AsyncIterato
         session(force_close=not allow_private) as proxied,
     ):
         yield Client(direct, proxied, options, allow_private)
+
+
+def _as_a_browser_asks(url: str) -> URL:
+    """Encode only what a browser encodes. To a server, `%2F` and `/` may well be different paths."""
+    address = Address.of(re.sub(r"[\t\r\n]", "", url))
+    segments: list[str] = []
+    written = address.path.replace("\\", "/").split("/")[1:]
+    for segment in written:
+        if segment == "..":
+            del segments[-1:]
+        elif segment != ".":
+            segments.append(segment)
+    if written[-1:] in (["."], [".."]):
+        segments.append("")
+    path = quote("/" + "/".join(segments), safe=_SENT_AS_WRITTEN + "'", errors="surrogateescape")
+    query = quote(address.query, safe=_SENT_AS_WRITTEN + "?\\^`{}", errors="surrogateescape")
+    return URL(f"{URL(address.origin)}{path}{query}", encoded=True)
 
 
 def _failed_by_proxy(url: str, error: Exception) -> Reply:

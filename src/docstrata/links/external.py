@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from docstrata.core import disk
 from docstrata.core.cache import Cache
 from docstrata.core.progress import Progress
+from docstrata.dialects.model import Link
 from docstrata.engine.result import PageLink, Site
 from docstrata.links import moves, reach
 from docstrata.links.addresses import Address, SiteMap, has_anchor, host_of, is_malformed, is_web
@@ -57,10 +58,16 @@ def _unlinked_urls(sitemap: SiteMap) -> Iterator[Use]:
         edition = sitemap.sources_of(key)
         for page in built.pages:
             if edition and (file := sources.named(edition, page.file)):
-                links = (link for part in sources.with_snippets(edition, file) for link in part.links)
-                bare = {link.destination for link in links if link.syntax == "bare"}
-                for url in sorted(bare - {link.destination for link in page.facts.links}):
-                    yield Use(key, page, PageLink(url, url, "link"))
+                linked = {link.destination for link in page.facts.links}
+                for part in sources.with_snippets(edition, file):
+                    # Only a file that may hold such a URL is rendered.
+                    if _bare_urls(part.candidates) - linked:
+                        for url in sorted(_bare_urls(part.links) - linked):
+                            yield Use(key, page, PageLink(url, url, "link"))
+
+
+def _bare_urls(links: list[Link]) -> set[str]:
+    return {link.destination for link in links if link.syntax == "bare"}
 
 
 def url_of(address: Address) -> str:

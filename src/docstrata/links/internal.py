@@ -9,13 +9,14 @@ from urllib.parse import unquote
 from docstrata.core.findings import Finding
 from docstrata.engine.result import BuiltPage, Site
 from docstrata.links.addresses import Address, SiteMap, has_anchor, is_malformed
-from docstrata.links.anchors import fold
-from docstrata.links.candidates import Candidates, Target, spell
+from docstrata.links.candidates import Candidates, Target
 from docstrata.links.doubts import doubtful_uses
 from docstrata.links.languages import as_one
 from docstrata.links.leaving import by_accident, kept_inside
 from docstrata.links.model import Remark, Spelling, Spot, Use
+from docstrata.links.names import letters_of
 from docstrata.links.options import LinkOptions, read_options
+from docstrata.links.spelling import spell
 from docstrata.links.tracing import trace
 from docstrata.links.validation import Validation
 from docstrata.sources.model import MDX
@@ -25,14 +26,17 @@ BROKEN = ("broken-link", "broken-image", "broken-anchor", "malformed-url")
 _PLACEHOLDER = re.compile(r"[{}<>$*]|%7B|%3C", re.I)
 
 
-def judge(site: Site) -> list[Finding]:
+def judge(site: Site, as_mkdocs: bool = False) -> list[Finding]:
+    """Check the links within a site. With `as_mkdocs`, whatever a strict MkDocs build accepts is a note."""
     site = as_one(site)
-    return [fault.finding for fault in trace(site, list(remarks_on(site, read_options(site.settings))))]
+    remarks = list(remarks_on(site, read_options(site.settings)))
+    faults = trace(site, remarks, Validation(site).fails_mkdocs if as_mkdocs else None)
+    return [fault.finding for fault in faults]
 
 
 def remarks_on(site: Site, options: LinkOptions, ask_git: bool = False) -> Iterator[tuple[Use, Remark]]:
     """git's history can only add mends. A build does without it, as its findings are cached by content."""
-    candidates, validation = Candidates(SiteMap(site), ask_git), Validation(site.settings)
+    candidates, validation = Candidates(SiteMap(site), ask_git), Validation(site)
     elsewhere: set[str] = set()
     for use in doubtful_uses(candidates.map, validation.has_levels):
         if (href := use.link.href) in elsewhere:
@@ -71,6 +75,9 @@ def _on_own_host(candidates: Candidates, use: Use, address: Address) -> list[Rem
         broken = _broken_anchor(candidates, use, address, landing.folder.key, landing.page)
     elif sitemap.is_unbuilt(url) and not _names_a_file(use, address):
         return []
+    elif sitemap.may_be_on_missing_branch(url) and not _names_a_file(use, address):
+        message = f"could not check {use.link.destination}: this clone lacks the published branch"
+        return [Remark("unknown-link", message, "note")]
     else:
         sure, likely = candidates.for_missing(use, url)
         broken = _broken(candidates, use, address, sure, likely)
@@ -126,7 +133,7 @@ def _broken_anchor(
     if len(sure) == 1:
         return Remark("broken-anchor", message, rewrite=Spelling.same(str(written.with_anchor(sure[0]))))
     choices = [str(written.with_anchor(anchor)) for anchor in sure or likely]
-    if not sure and fold(unquote(address.anchor)) == fold(page.title):
+    if not sure and letters_of(unquote(address.anchor)) == letters_of(page.title):
         choices = [str(written._replace(fragment="")) or "#top"]
     return Remark("broken-anchor", message, suggestion=_perhaps(choices))
 

@@ -3,8 +3,9 @@
 import re
 
 from docstrata.links.addresses import Address
-from docstrata.links.candidates import Candidates, Target, spell
+from docstrata.links.candidates import Candidates, Target
 from docstrata.links.model import Spelling, Spot, Use
+from docstrata.links.spelling import spell
 
 _ON_PURPOSE = re.compile(
     r"\b(latest|newest|upcoming|unreleased|upgrad\w*|migrat\w*"

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 
 from docstrata.core.edits import Span
+from docstrata.core.findings import Failure
 from docstrata.dialects.model import Link
 from docstrata.engine.result import PageLink, Site
 from docstrata.links.addresses import SiteMap
@@ -21,6 +24,7 @@ class Locator:
         self._sources = Sources(site.settings)
         self._found: dict[tuple[str, int, PageLink], list[Spot]] = {}
         self._spots: dict[tuple[str, str], dict[str, list[Spot]]] = {}
+        self._confirmed = cache(lambda file: frozenset(file.links))
 
     def file_of(self, use: Use) -> SourceFile | None:
         edition = self._map.sources_of(use.key)
@@ -28,7 +32,10 @@ class Locator:
 
     def spots(self, use: Use) -> list[Spot]:
         if (place := (use.key, id(use.page), use.link)) not in self._found:
-            self._found[place] = self._find(use)
+            self._found[place] = []
+            # A file that cannot be rendered by itself only costs its findings their exact place.
+            with suppress(Failure):
+                self._found[place] = self._find(use)
         return self._found[place]
 
     def _find(self, use: Use) -> list[Spot]:
@@ -36,6 +43,8 @@ class Locator:
         if evident := self._evident(use):
             return evident
         spots = self._by_destination(use).get(link.destination, [])
+        if len(spots) > 1:
+            spots = [spot for spot in spots if spot.link in self._confirmed(spot.file)]
         is_raw = {spot.link.syntax == "html" for spot in spots}
         if len(is_raw) > 1 and use.page:
             # The build resolves a Markdown link and leaves the same destination in raw HTML as it is.
@@ -70,7 +79,7 @@ class Locator:
             found = self._spots[use.key, use.file] = {}
             edition, page = self._map.sources_of(use.key), self.file_of(use)
             for file in self._sources.with_snippets(edition, page) if edition and page else ():
-                for link in file.links:
+                for link in file.candidates:
                     found.setdefault(link.destination, []).append(Spot(file, link))
         return self._spots[use.key, use.file]
 

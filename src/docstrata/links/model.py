@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate, count
@@ -9,10 +10,12 @@ from operator import add
 from pathlib import Path
 from typing import NamedTuple
 
-from docstrata.core.findings import Finding, Severity
+from docstrata.core.findings import Failure, Finding, Severity
 from docstrata.dialects.model import Link
 from docstrata.engine.result import BuiltPage, PageLink, Site
 from docstrata.links.addresses import Address
+from docstrata.links.readers import Reader
+from docstrata.site.link_replacements import Replacement
 
 
 class Use(NamedTuple):
@@ -42,12 +45,31 @@ class SourceFile:
     """Exactly as saved."""
     editable: bool
     """False for a file of a version that is built from git."""
-    find_links: Callable[[str], list[Link]]
-    """The reader for this kind of file."""
+    reader: Reader
 
-    @cached_property
+    @property
+    def candidates(self) -> list[Link]:
+        """All that is written like a link. Some of it may be code."""
+        return self.reader.scan(self.text)
+
+    @property
     def links(self) -> list[Link]:
-        return self.find_links(self.text)
+        """The links that the renderer confirms. This renders the file, so it is slow."""
+        with self._rendering():
+            return self.reader.links(self.text)
+
+    def in_code(self, offsets: list[int]) -> set[int]:
+        """Return those of the offsets that the renderer shows as code."""
+        with self._rendering():
+            return self.reader.in_code(self.text, offsets)
+
+    @contextmanager
+    def _rendering(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # A Markdown extension may raise anything.
+            cause = f"cannot render the file to tell its links from its code: {error!r}"
+            raise Failure(Finding(self.name, 1, cause)) from None
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -95,6 +117,8 @@ class Remark:
     rewrite: Spelling | None = None
     """The one safe mend."""
     suggestion: str = ""
+    move: Replacement | None = None
+    """The entry of `links.replace` that makes the same fix where no source can be edited."""
     applies: Callable[[Spot | None], bool] | None = None
     """For a remark that depends on how, or amid which words, the link is written, if that is known."""
 
@@ -105,6 +129,8 @@ class Fault(NamedTuple):
     finding: Finding
     spot: Spot | None = None
     rewrite: str = ""
+    move: Replacement | None = None
+    """The entry to add to `links.replace`, for a link whose source cannot be edited."""
 
 
 def uses_of(site: Site, where: Callable[[PageLink], object] | None = None) -> Iterator[Use]:

@@ -90,5 +90,5 @@ def _files_of(settings: Settings, edition: Edition, sources: Sources) -> Iterato
         if is_source and (file := sources.named(edition, source.name)):
             yield from sources.with_snippets(edition, file)
     for path in () if version.ref else filter(None, (version.nav_file, settings.file)):
-        if file := sources.read(path, settings.name_of(path), True):
+        if file := sources.read(path, settings.name_of(path), version, editable=True):
             yield file

@@ -14,65 +14,84 @@ _LIKE_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
 
 
 def plan(faults: Iterable[Fault]) -> tuple[list[Change], list[Fault]]:
-    """The changes, and the faults again, less each rewrite that would not read back as the link it means."""
+    """Return the changes to the files, and the findings again, less each rewrite that is not safe."""
     faults = list(faults)
-    wishes: dict[SourceFile, dict[Link, str]] = {}
+    wanted: dict[SourceFile, dict[Link, str]] = {}
     for fault in faults:
         if fault.spot and fault.rewrite:
-            wishes.setdefault(fault.spot.file, {})[fault.spot.link] = fault.rewrite
+            wanted.setdefault(fault.spot.file, {})[fault.spot.link] = fault.rewrite
     changes = []
-    for file, wanted in wishes.items():
-        # Only the dialect's own reader can vouch that a span is a link, and not code.
-        wanted = wishes[file] = {link: wanted[link] for link in file.links if link in wanted}
-        text = _edited(file, wanted)
-        if text is None:
-            wishes[file] = {link: new for link, new in wanted.items() if _edited(file, {link: new})}
-            text = _edited(file, wishes[file])
-        if text is None:
-            wishes[file] = {}
-        elif text != file.text:
+    for file, rewrites in wanted.items():
+        text, wanted[file] = _rewritten(file, rewrites)
+        if text != file.text:
             changes.append(Change(file.name, file.path, file.text.encode(), text.encode()))
-    for index, (finding, spot, new) in enumerate(faults):
-        if spot and new and spot.link not in wishes[spot.file]:
-            mend = f"{new} (by hand: written here, it would not be read as that link)"
-            faults[index] = Fault(replace(finding, severity="warning", mend=mend), spot)
+    for index, fault in enumerate(faults):
+        if fault.spot and fault.rewrite and fault.spot.link not in wanted[fault.spot.file]:
+            hint = f"{fault.rewrite} (by hand: written here, it would not be read as that link)"
+            faults[index] = Fault(replace(fault.finding, severity="warning", mend=hint), fault.spot)
     return sorted(changes, key=lambda change: change.name), faults
 
 
-def _edited(file: SourceFile, wanted: dict[Link, str]) -> str | None:
-    text = replace_spans(file.text, (_edit(file.text, link, new) for link, new in wanted.items()))
-    expected = [_plain(wanted.get(link, link.destination)) for link in file.links]
-    return text if [_plain(link.destination) for link in file.find_links(text)] == expected else None
+def _rewritten(file: SourceFile, wanted: dict[Link, str]) -> tuple[str, dict[Link, str]]:
+    """Return the new text and the rewrites in it. Each must read back as meant, and none may be code."""
+    rewrites = {link: wanted[link] for link in file.links if link in wanted}
+    for _ in range(2):  # The second round lacks the rewrites that the first showed to be wrong.
+        edits = {link: _edit(file.text, link, new) for link, new in rewrites.items()}
+        text = replace_spans(file.text, edits.values())
+        found = {(link.span, _decoded(link.destination)) for link in file.reader.scan(text)}
+        expected = {
+            link: (span, _decoded(rewrites.get(link, link.destination)))
+            for link, span in _spans_after(file.candidates, edits).items()
+        }
+        if found == set(expected.values()):
+            return text, rewrites
+        rewrites = {link: new for link, new in rewrites.items() if expected[link] in found}
+    return file.text, {}
 
 
-def _plain(destination: str) -> str:
+def _spans_after(links: list[Link], edits: dict[Link, tuple[Span, str]]) -> dict[Link, Span]:
+    """Work out where each link stands once the edits are made."""
+    spans, shift = {}, 0
+    for link in links:
+        start = link.span.start + shift
+        if link in edits:
+            replaced, new = edits[link]
+            shift += len(new) - (replaced.end - replaced.start)
+        spans[link] = Span(start, link.span.end + shift)
+    return spans
+
+
+def _decoded(destination: str) -> str:
     return unquote(destination, errors="surrogateescape")
 
 
 def _edit(text: str, link: Link, new: str) -> tuple[Span, str]:
-    """What the old and the new destination share stays as it was written, a template tag included."""
+    """Return one link's edit. What the two destinations share stays as written, a template tag included."""
     start, end = link.span.start, link.span.end
     written, old = text[start:end], link.destination
     is_ambiguous = link.syntax in ("inline", "definition", "bare") and not _is_balanced(new)
     if written == old and not is_ambiguous:
-        head = _shared(old, new)
-        tail = _shared(old[head:][::-1], new[head:][::-1])
+        head = _common_start(old, new)
+        tail = _common_start(old[head:][::-1], new[head:][::-1])
         return Span(start + head, end - tail), _escaped(new[head : len(new) - tail], link)
     new = _escaped(new, link)
-    if is_ambiguous or "\\(" in written:
-        new = re.sub(r"[()]", lambda match: quote(match[0]) if is_ambiguous else "\\" + match[0], new)
-    return link.span, re.sub(r"&(?!amp;)", "&amp;", new) if "&amp;" in written else new
+    if is_ambiguous:
+        new = new.replace("(", "%28").replace(")", "%29")
+    elif "\\(" in written:
+        new = new.replace("(", "\\(").replace(")", "\\)")
+    if "&amp;" in written:
+        new = re.sub(r"&(?!amp;)", "&amp;", new)
+    return link.span, new
 
 
-def _shared(one: str, other: str) -> int:
-    """The length of the start that two texts have in common."""
-    return next(
-        (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other))
-    )
+def _common_start(one: str, other: str) -> int:
+    """Return the number of characters with which both texts start."""
+    differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
 
 
 def _escaped(part: str, link: Link) -> str:
-    """A server chooses where it redirects to, and must not thereby write markup into a page."""
+    """Encode what could end the link. A server chooses where it redirects to, and must not write markup."""
     part = _UNSAFE.sub(lambda match: quote(match[0], errors="surrogateescape"), part)
     if link.syntax == "bare":
         part = re.sub(r"[\[\]*]", lambda match: quote(match[0]), part)

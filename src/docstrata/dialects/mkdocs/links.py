@@ -1,25 +1,24 @@
 """Where the links stand in a page for Python-Markdown, which keeps no positions of its own.
 
 Whatever cannot hold a link is overwritten, character for character, so that offsets stay those of the file.
+Whether indented text or HTML is code depends on all that is around it, so that is for the renderer to say.
 """
 
 import re
 from collections.abc import Iterator
 from html import unescape
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from docstrata.core import data
 from docstrata.core.edits import Span
 from docstrata.dialects.mkdocs.fences import find_fences
 from docstrata.dialects.model import Kind, Link, Syntax
+from docstrata.dialects.url_attributes import kind_of, url_spans
 
 _HIDDEN = "\x02"
-_QUOTE_MARKS = re.compile(r"(?: {0,3}> ?)+")
-_CONTAINER = re.compile(r"(?:[-*+]|\d+\.|:|!!!|\?\?\?\+?|===[+!]*)[ \t]|\[\^[^\]]*\]:")
-_HTML_BLOCK = re.compile(r"<(div|table|p|details|figure|section|ul|ol|dl|center|picture|video|blockquote)\b")
-_OPAQUE = re.compile(r"\\[\\`]|`+|<!--|<(?:pre|code|script|style|textarea)\b[^<>]*>|\{[{%#]", re.I)
+_OPAQUE = re.compile(r"\\[\\`]|`+|<!--|<(?:script|style|textarea)\b[^<>]*>|\{[{%#]", re.I)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n|\Z")
-_TAG = re.compile(r"""<[A-Za-z][^\s<>/:]*+(?:\s(?>"[^"]{0,9999}+"|'[^']{0,9999}+'|[^<>"'])*+)?>""")
+_TAG = re.compile(r"""<([A-Za-z][^\s<>/:]*+)(?:\s(?>"[^"]{0,9999}+"|'[^']{0,9999}+'|[^<>"'])*+)?>""")
 _ATTRIBUTE = re.compile(r"""([^\s=<>"']++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _DEFINITION = re.compile(
     r"""^[ \t>]*+(?:(?:[-*+]|\d+\.) +)?\[(?!\^)[^\[\]]*+\]:"""
@@ -38,9 +37,9 @@ _ESCAPE = re.compile(r"\\([\\`*_{}\[\]()>#+\-.!])|&#?\w+;")
 
 
 def find_links(text: str) -> list[Link]:
-    """Every link outside code, comments and front matter, in the order of the text, which is as saved."""
+    """Find the links of a text as saved, in order, outside fences, code spans, comments and front matter."""
     page = _Page(text)
-    page.hide(_code_blocks(page.visible))
+    page.hide(_fences(page.visible))
     page.hide(_code_spans_and_comments(page.visible))
     for find in (_html, _definitions, _inline, _autolinks, _bare):
         page.hide(find(page))
@@ -53,9 +52,10 @@ def find_links(text: str) -> list[Link]:
     ]
 
 
-def without_code_blocks(text: str) -> str:
+def without_fences(text: str) -> str:
+    """Overwrite the fences and the front matter. The rest keeps its offsets."""
     page = _Page(text)
-    page.hide(_code_blocks(page.visible))
+    page.hide(_fences(page.visible))
     return page.visible
 
 
@@ -85,34 +85,17 @@ class _Page:
             self.links.append(Link(plain, kind, Span(start, start + len(written)), syntax))
 
 
-def _code_blocks(text: str) -> Iterator[tuple[int, int]]:
-    """Fences, and text indented further than the lists, admonitions and tabs around it account for."""
+def _fences(text: str) -> Iterator[tuple[int, int]]:
+    """Find each line of each fence. The line ends between them stay, as they end paragraphs."""
     lines = text.split("\n")
-    fenced = {number for fence in find_fences(lines) for number in range(fence.first, fence.last + 1)}
-    start, depth, html, may_start = 0, 0, "", True
-    for number, line in enumerate(lines):
-        quote = _QUOTE_MARKS.match(line)
-        content = line[quote.end() if quote else 0 :].expandtabs(4)
-        words = content.lstrip(" ")
-        level = (len(content) - len(words)) // 4
-        if number in fenced:
-            may_start = True
-            yield start, start + len(line)
-        elif not words:
-            may_start = True
-        elif may_start and level > depth and not html:
-            yield start, start + len(line)
-        else:
-            if not html and not level and (block := _HTML_BLOCK.match(words)) and "markdown" not in words:
-                html = f"</{block[1]}>"
-            html = "" if html in words else html
-            depth = level + 1 if _CONTAINER.match(words) else level if may_start else depth
-            may_start = words.startswith("#")
-        start += len(line) + 1
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    for fence in find_fences(lines):
+        for number in range(fence.first, fence.last + 1):
+            yield starts[number], starts[number + 1] - 1
 
 
 def _code_spans_and_comments(text: str) -> Iterator[tuple[int, int]]:
-    """Template tags as well. A closing mark that was not found once is not sought again."""
+    """Find code spans, comments and template tags. A closing mark that was not found is not sought again."""
     position, paragraph_end, missing = 0, 0, dict[str, int]()
     while opening := _OPAQUE.search(text, position):
         mark, position = opening[0], opening.end()
@@ -142,10 +125,10 @@ def _html(page: _Page) -> Iterator[tuple[int, int]]:
         if page.visible[max(0, tag.start() - 40) : tag.start()].rstrip().endswith(("](", "]:")):
             continue  # A destination in angle brackets.
         for attribute in _ATTRIBUTE.finditer(page.visible, *tag.span()):
-            if (name := attribute[1].lower()) in ("href", "src"):
-                page.add(
-                    *attribute.span(attribute.lastindex or 0), "link" if name == "href" else "image", "html"
-                )
+            if kind := kind_of(tag[1], attribute[1]):
+                start, end = attribute.span(attribute.lastindex or 0)
+                for span in url_spans(attribute[1], page.visible[start:end]):
+                    page.add(start + span.start, start + span.end, kind, "html")
         yield tag.span()
 
 
@@ -157,7 +140,7 @@ def _definitions(page: _Page) -> Iterator[tuple[int, int]]:
 
 
 def _inline(page: _Page) -> Iterator[tuple[int, int]]:
-    """The text of a link is hidden with it: a URL there is not a link of its own."""
+    """Find inline links and images. Each is hidden with its text, as a URL there is no link of its own."""
     opened: list[re.Match[str]] = []
     found, position = [], 0
     while mark := _BRACKET.search(page.visible, position):

@@ -7,6 +7,7 @@ from docstrata.core import data, disk
 from docstrata.core.edits import Span
 from docstrata.dialects.docusaurus.mdx import fences, flow
 from docstrata.dialects.docusaurus.mdx.blocks import read_blocks
+from docstrata.dialects.docusaurus.mdx.render import render
 from docstrata.dialects.docusaurus.mdx.tree import PastLimit
 from docstrata.dialects.model import Link
 
@@ -27,6 +28,11 @@ def find_links(text: str) -> list[Link]:
         return offset + mark + bisect_left(dropped, offset)
 
     return [link._replace(span=Span(saved(s.start), saved(s.end))) for s, link in sorted(page.links.items())]
+
+
+def render_alone(text: str) -> str:
+    """Render a file's text as saved, without its partials, its links' targets and its colours."""
+    return "".join(render(disk.clean(text), lambda origin: "", highlight=False).parts)
 
 
 def find_fences(text: str) -> list[tuple[str, int, str]]:
