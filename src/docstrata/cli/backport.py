@@ -12,7 +12,6 @@ import click
 
 from docstrata.backport.plan import Outcome, Plan, is_carried, plan_backport
 from docstrata.backport.sources import Edit, History, find_edits, history_of
-from docstrata.backport.targets import chosen_versions
 from docstrata.cli import report
 from docstrata.cli.options import config_option, format_option, write_option
 from docstrata.core import disk
@@ -20,8 +19,10 @@ from docstrata.core.cache import open_cache
 from docstrata.core.edits import write_changes
 from docstrata.core.findings import Finding, UsageError
 from docstrata.core.settings import Settings
+from docstrata.core.version_ranges import chosen_versions
 from docstrata.dialects.catalog import read_catalog
 from docstrata.releases.sources import sole_editor
+from docstrata.sources.versions import list_versions
 
 _QUOTED_LINES = 8
 _COLOURS = {"applied": "green", "conflict": "red"}
@@ -59,7 +60,7 @@ def command(
     ):
         catalog = read_catalog(settings, cache)
         versions = [edition.version for edition in catalog.editions.values()]
-        targets = chosen_versions(versions, to)
+        targets = [catalog.editions[e.name].version for e in chosen_versions(list_versions(settings), to)]
         edits = find_edits(history, versions, [_located(settings, history, path) for path in paths])
         plan = plan_backport(settings, catalog, history, _taken(edits, bool(paths)), targets)
         if write:

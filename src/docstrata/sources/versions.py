@@ -1,71 +1,53 @@
 """Which versions a site has, in what order, and which is the latest."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
-from typing import Any
-
-from packaging.version import InvalidVersion
-from packaging.version import Version as Release
 
 from docstrata.core import data, disk, limits
 from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.core.settings import Section, Settings, is_safe_name
+from docstrata.core.version_order import is_prerelease, number_of, release_order
 from docstrata.sources.frozen import read_frozen
 from docstrata.sources.model import LATEST, Listed, Version
 
 VERSIONED_DOCS = "versioned_docs"
 VERSIONED_SIDEBARS = "versioned_sidebars"
 SIDEBARS_FILES = tuple(f"sidebars.{suffix}" for suffix in ("json", "js", "ts", "cjs", "mjs"))
-"""Of the unreleased version. The first that exists is read."""
+"""The names that the unreleased version's sidebars may have. The first that exists is read."""
 NAME_RULE = "a name starts with a letter or digit, and holds only those, spaces and . _ - + @ ~"
-VERSION_KEYS = {"title", "aliases", "hidden", "ref", "removed", "config", "status", "until"}
-
-
-def release_order(name: str) -> tuple[Any, ...]:
-    """Sorts as releases do: 1.10 above 1.9, 2.0rc1 below 2.0, and names with no number below all."""
-    release = _release(name)
-    natural = [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name))]
-    return (True, release, natural) if release else (False, natural)
-
-
-def is_prerelease(name: str) -> bool:
-    return (release := _release(name)) is not None and release.is_prerelease
+_KEYS = {"title", "aliases", "hidden", "ref", "removed", "replaces", "config", "status", "until"}
+_NO_ENTRY = Section({}, (), "", "")
 
 
 def list_versions(settings: Settings, published: Sequence[Listed] = ()) -> tuple[Listed, ...]:
-    """The unreleased version, then the releases from the newest down.
+    """List the unreleased version, then the releases from the newest down.
 
     `published` is what the branch has. Of those, each that has no sources, or is marked so, is `kept`.
     """
-    facts, on_branch = version_facts(settings), {entry.name: entry for entry in published}
-    names = _release_names(settings, facts, on_branch)
-    known = on_branch | {
-        name: Listed(name, name)
-        for name in (settings.unreleased, *names)
-        if name not in on_branch or (_has_sources(settings, facts, name) and not on_branch[name].kept)
-    }
-    taken = {LATEST, *known, *(alias for entry in facts.values() for alias in entry.strings("aliases"))}
+    facts, removed = version_facts(settings), removed_versions(settings)
+    on_branch = {entry.name: entry for entry in published}
+    names = _release_names(settings, facts, [*on_branch, *removed])
+    with_sources = [name for name in names if _has_sources(settings, facts, name) and name not in removed]
+    tags = _tagged_versions(settings, with_sources, [*names, *on_branch, *facts, *removed])
+
+    known = {name: replace(entry, kept=True) for name, entry in on_branch.items()}
+    for name in (settings.unreleased, *with_sources, *tags):
+        if name not in on_branch or not on_branch[name].kept:
+            known[name] = Listed(name, _default_title(name, tags.get(name, "")))
+    taken = {LATEST, *known, *(alias for own in facts.values() for alias in own.strings("aliases"))}
     listed = {}
     for name, entry in known.items():
-        own = facts.get(name) or Section({}, (), "", "")
-        if not own.get("removed", bool, False):
-            aliases = tuple(alias for alias in own.strings("aliases") if alias != LATEST)
-            if own.values.get("aliases") is None:
-                aliases = tuple(alias for alias in entry.aliases if alias not in taken)
-            title, hidden = own.get("title", str, entry.title), own.get("hidden", bool, entry.hidden)
-            unreleased = name == settings.unreleased or (name not in names and _is_work_in_progress(entry))
-            listed[name] = Listed(name, title, aliases, hidden, unreleased, kept=entry is on_branch.get(name))
+        if name not in removed:
+            is_release = name in names or name in tags or not _is_work_in_progress(entry)
+            entry = replace(entry, unreleased=name == settings.unreleased or not is_release)
+            listed[name] = _with_settings(entry, facts.get(name, _NO_ENTRY), taken, tags.get(name, ""))
     if not listed:
         raise settings.options.error("versions", "removes every version")
-    ahead = sorted((n for n in listed if listed[n].unreleased), key=lambda name: name != settings.unreleased)
-    own_order = [name for name in names if name in listed]
-    releases = sorted(listed.keys() - ahead, key=release_order, reverse=True)
-    if not all(map(_release, own_order)) and (settings.root / "versions.json").exists():
-        releases = list(dict.fromkeys(own_order + releases))
-    listed = {name: listed[name] for name in (*ahead, *releases)}
-    latest = _latest(settings, facts, listed, releases)
+
+    listed = {name: listed[name] for name in _in_order(settings, listed, names)}
+    latest = _latest(settings, facts, listed)
     if latest != LATEST:
         listed[latest] = replace(listed[latest], aliases=(LATEST, *listed[latest].aliases))
     _check_names(settings, listed)
@@ -73,40 +55,50 @@ def list_versions(settings: Settings, published: Sequence[Listed] = ()) -> tuple
 
 
 def source_versions(settings: Settings, listed: Sequence[Listed]) -> list[Version]:
-    """The listed versions that are built from sources, with where those are."""
+    """Find the sources of each listed version that is built from some."""
     facts = version_facts(settings)
-    return [_locate(settings, entry, facts.get(entry.name)) for entry in listed if not entry.kept]
+    return [_locate(settings, entry, facts.get(entry.name, _NO_ENTRY)) for entry in listed if not entry.kept]
 
 
 def unreleased_version(settings: Settings) -> Version:
-    """What is in `docs/`, even where the settings do not publish it."""
-    return _locate(settings, Listed(settings.unreleased, settings.unreleased, unreleased=True), None)
+    """The version in `docs/`, even where the settings do not publish it."""
+    return _locate(settings, Listed(settings.unreleased, settings.unreleased, unreleased=True), _NO_ENTRY)
 
 
 def removed_versions(settings: Settings) -> set[str]:
-    return {name for name, own in version_facts(settings).items() if own.get("removed", bool, False)}
+    """The names that are marked `removed`, and those that another version `replaces`."""
+    facts = version_facts(settings)
+    replaced = {name for own in facts.values() for name in own.strings("replaces")}
+    return replaced | {name for name, own in facts.items() if own.get("removed", bool, False)}
 
 
 def nearest_version(name: str, listed: Sequence[Listed]) -> str:
-    """What stands in for a version that is gone: the next newer release, else the next older one."""
-    shown = [entry.name for entry in listed if not entry.hidden and not entry.unreleased]
-    newer = [other for other in shown if release_order(other) > release_order(name)]
-    if _release(name) and newer:
+    """Choose where a removed version's URLs lead: its replacement, the next newer release, or the latest."""
+    for entry in listed:
+        if name in entry.replaces:
+            return entry.name
+    shown = [entry for entry in listed if not entry.hidden and not entry.unreleased]
+    newer = [entry.name for entry in shown if release_order(entry.tag or entry.name) > release_order(name)]
+    if number_of(name) and newer:
         return min(newer, key=lambda other: (is_prerelease(other), release_order(other)))
     return next(entry.name for entry in listed if LATEST in entry.names)
 
 
 def version_facts(settings: Settings) -> dict[str, Section]:
-    """The `versions` setting, by name."""
+    """The entries of the `versions` setting, by name."""
     section = settings.options.section("versions")
     for name in section.values:
         if not isinstance(name, str):
             raise section.error(name, "must be in quotes, or YAML reads 1.10 as the number 1.1")
         if not is_safe_name(name):
             raise section.error(name, f"cannot name a version: {NAME_RULE}")
-        (own := section.section(name)).allow_only(VERSION_KEYS)
-        if wrong := [alias for alias in own.strings("aliases") if not is_safe_name(alias)]:
-            raise own.error("aliases", f"has {wrong[0]!r}, but {NAME_RULE}")
+        own = section.section(name)
+        own.allow_only(_KEYS)
+        for key in ("aliases", "replaces"):
+            if wrong := [other for other in own.strings(key) if not is_safe_name(other)]:
+                raise own.error(key, f"has {wrong[0]!r}, but {NAME_RULE}")
+        if name in own.strings("replaces"):
+            raise own.error("replaces", "names the version itself")
     return {name: section.section(name) for name in section.values}
 
 
@@ -118,25 +110,74 @@ def release_sidebars(settings: Settings, name: str) -> Path:
     return settings.root / VERSIONED_SIDEBARS / f"version-{name}-sidebars.json"
 
 
-def _release(name: str) -> Release | None:
+def _tagged_versions(settings: Settings, own: list[str], others: list[str]) -> dict[str, str]:
+    if "tags" not in settings.options.values:
+        return {}
+    from docstrata.sources.tags import tagged_versions
+
+    return tagged_versions(settings, own, others)
+
+
+def _default_title(name: str, tag: str) -> str:
+    """While a series has only a pre-release, the selector shows that tag."""
+    return tag if is_prerelease(tag) else name
+
+
+def _with_settings(entry: Listed, own: Section, taken: set[str], tag: str) -> Listed:
+    """Lay a version's entry in the settings over what the branch says of it."""
+    aliases = [alias for alias in own.strings("aliases") if alias != LATEST]
+    if own.values.get("aliases") is None:
+        aliases = [alias for alias in entry.aliases if alias not in taken]
+    status = own.get("status", str, "")
+    if status not in ("", "supported", "ended"):
+        raise own.error("status", f"must be supported or ended, not {status!r}")
+    until = _last_day(own)
+    return replace(
+        entry,
+        title=own.get("title", str, entry.title),
+        aliases=tuple(aliases),
+        hidden=own.get("hidden", bool, entry.hidden),
+        status=status or ("supported" if until else ""),
+        until=until,
+        tag=tag,
+        replaces=own.strings("replaces"),
+    )
+
+
+def _last_day(own: Section) -> str:
+    until = own.values.get("until")
     try:
-        return Release(re.sub(r"^\D*?(?=\d)|\.x$", "", name, flags=re.ASCII).replace("-SNAPSHOT", ".dev0"))
-    except InvalidVersion:
-        return None
+        return "" if until is None else date.fromisoformat(str(until)).isoformat()
+    except ValueError:
+        raise own.error("until", f"must be a date such as 2027-06-30, not {until}") from None
+
+
+def _in_order(settings: Settings, listed: dict[str, Listed], names: list[str]) -> list[str]:
+    """Numbers decide the order. Where a release has none, versions.json does, if there is one."""
+    ahead = [name for name, entry in listed.items() if entry.unreleased]
+    ahead.sort(key=lambda name: name != settings.unreleased)
+    releases = [entry for entry in listed.values() if not entry.unreleased]
+    # 1.9 from the tag v1.9.2 stands above a 1.9.2 that was published before the site followed tags.
+    releases.sort(key=lambda e: (release_order(e.tag or e.name)[:2], bool(e.tag), release_order(e.name)))
+    newest_first = [entry.name for entry in reversed(releases)]
+    own_order = [name for name in names if name in listed]
+    if not all(map(number_of, own_order)) and (settings.root / "versions.json").exists():
+        newest_first = list(dict.fromkeys(own_order + newest_first))
+    return ahead + newest_first
 
 
 def _is_work_in_progress(entry: Listed) -> bool:
     """mike has no mark for it, but sorts names such as `dev` and `main` above the releases."""
-    return entry.unreleased or not (_release(entry.name) or LATEST in entry.names)
+    return entry.unreleased or not (number_of(entry.name) or LATEST in entry.names)
 
 
 def _has_sources(settings: Settings, facts: dict[str, Section], name: str) -> bool:
-    has_ref = name in facts and bool(facts[name].get("ref", str, ""))
-    return has_ref or name == settings.unreleased or release_folder(settings, name).is_dir()
+    return bool(facts.get(name, _NO_ENTRY).get("ref", str, "")) or release_folder(settings, name).is_dir()
 
 
-def _release_names(settings: Settings, facts: dict[str, Section], published: Iterable[str]) -> list[str]:
-    elsewhere = {*published, *removed_versions(settings)}
+def _release_names(settings: Settings, facts: dict[str, Section], elsewhere: Iterable[str]) -> list[str]:
+    """The names in versions.json, else those of the folders; then those that have a `ref`."""
+    need_no_sources = set(elsewhere)
     if (file := settings.root / "versions.json").exists():
         text = disk.read_text(file, file.name, limits.DATA_BYTES)
         names = data.parse_json(text, file.name)
@@ -151,7 +192,7 @@ def _release_names(settings: Settings, facts: dict[str, Section], published: Ite
             raise Failure(Finding(place, line, f"{name!r} cannot name a version: {NAME_RULE}"))
         if name == settings.unreleased:
             raise Failure(Finding(place, line, f"{name!r} is already the name of the unreleased version"))
-        if name not in elsewhere and not _has_sources(settings, facts, name):
+        if name not in need_no_sources and not _has_sources(settings, facts, name):
             folder = settings.name_of(release_folder(settings, name))
             raise Failure(Finding(place, line, f"version {name} has no folder {folder}"))
     from_git = [
@@ -160,20 +201,24 @@ def _release_names(settings: Settings, facts: dict[str, Section], published: Ite
     return list(dict.fromkeys([*(name for name, _, _ in places), *from_git]))
 
 
-def _latest(
-    settings: Settings, facts: dict[str, Section], listed: dict[str, Listed], releases: list[str]
-) -> str:
+def _latest(settings: Settings, facts: dict[str, Section], listed: dict[str, Listed]) -> str:
     if chosen := settings.options.get("latest", str, ""):
         if chosen not in listed:
             raise settings.options.error("latest", f"names no version; there are {', '.join(listed)}")
         return chosen
-    named = [
-        name
-        for name in listed
-        if name == LATEST or (name in facts and LATEST in facts[name].strings("aliases"))
-    ]
-    shown = [name for name in releases if not listed[name].hidden and not is_prerelease(name)]
-    return [*named, *shown, *listed][0]
+    named = [name for name in listed if LATEST in (name, *facts.get(name, _NO_ENTRY).strings("aliases"))]
+    releases = [entry for entry in listed.values() if not entry.unreleased and not entry.hidden]
+    defaults = [entry.name for entry in releases if _material_defaults(settings) & set(entry.names)]
+    finals = [entry.name for entry in releases if not is_prerelease(entry.tag or entry.name)]
+    return [*named, *defaults, *finals, *listed][0]
+
+
+def _material_defaults(settings: Settings) -> set[str]:
+    """The names in `extra.version.default`, which tell Material the release that readers should use."""
+    version = settings.config.get("extra", dict, {}).get("version")
+    default = version.get("default") if isinstance(version, dict) else None
+    names = default if isinstance(default, list) else [default]
+    return {str(name) for name in names if name is not None}
 
 
 def _check_names(settings: Settings, listed: dict[str, Listed]) -> None:
@@ -185,7 +230,7 @@ def _check_names(settings: Settings, listed: dict[str, Listed]) -> None:
                 raise settings.options.error("versions", f"would publish both {both} under the name {name!r}")
 
 
-def _locate(settings: Settings, entry: Listed, own: Section | None) -> Version:
+def _locate(settings: Settings, entry: Listed, own: Section) -> Version:
     folder = settings.docs_dir if entry.unreleased else release_folder(settings, entry.name)
     frozen = None if entry.unreleased else read_frozen(settings, folder)
     if settings.dialect == "mkdocs":
@@ -208,5 +253,5 @@ def _locate(settings: Settings, entry: Listed, own: Section | None) -> Version:
         aliases=entry.aliases,
         hidden=entry.hidden,
         unreleased=entry.unreleased,
-        ref=own.get("ref", str, "") if own else "",
+        ref=own.get("ref", str, "") or entry.tag,
     )
