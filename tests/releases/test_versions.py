@@ -87,8 +87,8 @@ def test_a_docusaurus_site_keeps_its_own_formats(project):
         {f"{translated}/current.json": {"version.label": {"message": "Suivante"}, "a": {"message": "b"}}}
     )
     before = sources(project)
-    for name in ("1.9", "1.10", "1.9.1"):
-        project.run("version", "add", name)
+    for arguments in (["1.9"], ["1.10"], ["1.9.1", "--from", "next"]):
+        project.run("version", "add", *arguments)
     assert json.loads(project.read("versions.json")) == ["1.10", "1.9.1", "1.9"]
     assert json.loads(project.read("versioned_sidebars/version-1.9-sidebars.json")) == {"main": ["guide"]}
     assert snapshot(project.root / "versioned_docs/version-1.9") == {"guide.md": GUIDE.encode()}
@@ -140,7 +140,7 @@ def test_remove_deletes_only_what_git_can_bring_back(project):
     project.run("build")
     assert "../../2.0/guide/" in (project.site / "1.0/guide/index.html").read_text()
 
-    project.run("version", "add", "1.0")
+    project.run("version", "add", "1.0", "--from", "2.0")
     assert [entry["name"] for entry in project.findings("version", "list")] == ["next", "2.0", "1.0"]
 
 
@@ -186,7 +186,7 @@ def test_several_adds_at_once(project):
     small_site(project).write({"versions.json": ["2.0", "1.0"]})
     with ThreadPoolExecutor() as pool:
         runs = pool.map(
-            lambda name: project.run("version", "add", name, "--title", name + "!", code=None),
+            lambda name: project.run("version", "add", name, "--from=next", "--title", name + "!", code=None),
             ["3.0", "4.0", "3.0"],
         )
     assert sorted(run.returncode for run in runs) == [0, 0, 2]

@@ -1,4 +1,4 @@
-"""`docstrata version`: add, remove and list versions."""
+"""`docstrata version`: add, rename, remove and list versions."""
 
 import json
 import os
@@ -8,14 +8,18 @@ import click
 
 from docstrata.cli.options import config_option, format_option
 from docstrata.cli.report import printable, say
+from docstrata.core.findings import UsageError
 from docstrata.core.settings import Settings
-from docstrata.releases.published import branch_of, known_versions
+from docstrata.core.version_ranges import has_ended
+from docstrata.releases.branch import branch_of
+from docstrata.releases.published import known_versions
+from docstrata.sources.model import Listed
 from docstrata.sources.versions import list_versions, source_versions
 
 
 @click.group("version")
 def command() -> None:
-    """Add, remove and list versions."""
+    """Add, rename, remove and list versions."""
 
 
 @command.command("add")
@@ -24,20 +28,48 @@ def command() -> None:
 @click.option("--alias", "aliases", metavar="NAME", multiple=True, help="Publish it under this name too.")
 @click.option("--hidden", is_flag=True, help="Publish it, but leave it out of the selector.")
 @click.option("--ref", help="Build it from this git tag or branch, instead of copying the pages.")
+@click.option("--from", "start", metavar="VERSION", help="Start from this release, instead of today's pages.")
+@click.option("--replace", is_flag=True, help="Take that release's place and aliases, and redirect its URLs.")
 @config_option
 def add(
-    settings: Settings, name: str, title: str | None, aliases: tuple[str, ...], hidden: bool, ref: str | None
+    settings: Settings,
+    name: str,
+    title: str | None,
+    aliases: tuple[str, ...],
+    hidden: bool,
+    ref: str | None,
+    start: str | None,
+    replace: bool,
 ) -> None:
-    """Cut a release from today's pages, with their navigation and snippets."""
+    """Cut a release from today's pages, from another release, or from git."""
     from docstrata.core.cache import open_cache
     from docstrata.releases.add import add_version
+    from docstrata.releases.entries import NewVersion
 
+    if replace and not start:
+        raise UsageError("--replace needs --from VERSION, the release to replace")
     # Where the locale is ASCII, Python passes other bytes on undecoded.
-    title = title and os.fsencode(title).decode(errors="replace")
-    facts = {"ref": ref, "title": title, "aliases": list(dict.fromkeys(aliases)), "hidden": hidden}
+    title = os.fsencode(title or "").decode(errors="replace")
+    new = NewVersion(name, title, tuple(dict.fromkeys(aliases)), hidden, ref or "")
     with open_cache(settings.root) as cache:
-        written = add_version(settings, cache, name, {key: value for key, value in facts.items() if value})
-    _show(written, f"Added version {name}. Commit these changes; the next publish puts it up.")
+        written = add_version(settings, cache, new, start or "", "replace" if replace else "add")
+    done = f"Replaced version {start} with {name}" if replace else f"Added version {name}"
+    _show(written, f"{done}. Commit these changes; the next publish puts it up.")
+
+
+@command.command("rename")
+@click.argument("old")
+@click.argument("new")
+@config_option
+def rename(settings: Settings, old: str, new: str) -> None:
+    """Give a version another name. Its old URLs redirect."""
+    from docstrata.core.cache import open_cache
+    from docstrata.releases.add import add_version
+    from docstrata.releases.entries import NewVersion
+
+    with open_cache(settings.root) as cache:
+        changed = add_version(settings, cache, NewVersion(new), old, "rename")
+    _show(changed, f"Renamed version {old} to {new}. Commit these changes; the next publish moves it.")
 
 
 @command.command("remove")
@@ -66,16 +98,25 @@ def list_all(settings: Settings, output_format: str) -> None:
             json.dumps([asdict(entry) | {"source": sources.get(entry.name)} for entry in listed], indent=2)
         )
         return
-    labels = [
-        entry.name
-        + f' "{entry.title}"' * (entry.title != entry.name)
-        + f" [{', '.join(entry.aliases)}]" * bool(entry.aliases)
-        + " (hidden)" * entry.hidden
-        for entry in listed
-    ]
+    labels = [_label(entry) for entry in listed]
     width = max(map(len, labels))
     for entry, label in zip(listed, labels, strict=True):
         click.echo(printable(f"{label:{width}}  {sources.get(entry.name, f'only on {branch_of(settings)}')}"))
+
+
+def _label(entry: Listed) -> str:
+    parts = [entry.name]
+    if entry.title != entry.name:
+        parts.append(f'"{entry.title}"')
+    if entry.aliases:
+        parts.append(f"[{', '.join(entry.aliases)}]")
+    if entry.hidden:
+        parts.append("(hidden)")
+    if has_ended(entry):
+        parts.append("(ended)")
+    elif entry.status:
+        parts.append(f"(supported until {entry.until})" if entry.until else "(supported)")
+    return " ".join(parts)
 
 
 def _show(paths: list[str], summary: str) -> None:

@@ -1,149 +1,187 @@
-"""Cut a release. A run that fails undoes its work, and after one that was killed the next run finishes it."""
+"""Cut a release, or rename one. A failed run undoes its work, and the next finishes a killed one."""
 
-import shutil
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
-from docstrata.core import disk
 from docstrata.core.cache import Cache
-from docstrata.core.edits import Change, write_changes
+from docstrata.core.edits import Change
 from docstrata.core.findings import UsageError
 from docstrata.core.settings import Settings, is_safe_name, load_settings
+from docstrata.core.version_order import number_of, release_order
+from docstrata.core.version_ranges import version_named
 from docstrata.diagrams import store
-from docstrata.releases.config_edit import Keys, set_options
-from docstrata.releases.freeze import Contents, Release, freeze_release
+from docstrata.releases.copying import copied_files, copied_folders, definition_changes
+from docstrata.releases.entries import NewVersion, listing_changes, settings_changes
+from docstrata.releases.freeze import Contents, freeze_release
 from docstrata.releases.published import known_versions
-from docstrata.releases.sources import list_change, listed_names, sole_editor
+from docstrata.releases.remove import _refuse_uncommitted as refuse_uncommitted
+from docstrata.releases.sources import list_change, listed_names, release_paths, sole_editor
+from docstrata.releases.transaction import Transaction, transaction
 from docstrata.sources.checkout import checkout
-from docstrata.sources.model import LATEST
+from docstrata.sources.model import LATEST, Listed
 from docstrata.sources.versions import (
     NAME_RULE,
     VERSIONED_DOCS,
     list_versions,
     release_folder,
-    release_order,
-    removed_versions,
-    source_versions,
     unreleased_version,
     version_facts,
 )
 
+Mode = Literal["add", "replace", "rename"]
+"""With `replace` and `rename`, the new version takes the place of the one that it starts from."""
 
-def add_version(settings: Settings, cache: Cache, name: str, facts: Mapping[str, Any]) -> list[str]:
-    """Gives the files and folders written. `facts` are the version's settings, such as its title."""
+
+@dataclass(frozen=True)
+class _Sources:
+    """The files of a new release. No build sees it until the last of its folders is in place."""
+
+    files: Sequence[Change] = ()
+    folders: Mapping[Path, Contents | Path] = field(default_factory=dict)
+
+
+def add_version(
+    settings: Settings, cache: Cache, new: NewVersion, start: str = "", mode: Mode = "add"
+) -> list[str]:
+    """Add a version from `docs/`, from a git ref, or from the version `start`. Returns the changed paths."""
+    for name in (new.name, *new.aliases):
+        if not is_safe_name(name):
+            raise UsageError(f"{name!r} cannot name a version: {NAME_RULE}")
     with sole_editor(cache):
         settings = load_settings(settings.file)
-        folder = release_folder(settings, name)
-        scratch = settings.root / VERSIONED_DOCS / f".adding-{name}"
-        _check_name(settings, name, facts, is_resumed=is_safe_name(name) and scratch.is_dir())
-        edits = set_options(settings, _new_options(settings, name, facts))
-        if ref := facts.get("ref"):
-            checkout(settings, cache, replace(unreleased_version(settings), name=name, ref=ref))
-            write_changes(edits)
-            return [change.name for change in edits]
-        release = Release({}, []) if folder.exists() else freeze_release(settings, cache, name)
-        before = [] if folder.exists() else [*release.files, *store.freeze(settings, name)]
-        if not scratch.is_dir():
-            _refuse_to_overwrite(settings, [*release.folders, *(change.path for change in release.files)])
-        after = [*_listing(settings, name), *edits]
-        _write(scratch, before, release.folders, after)
-    return [*map(settings.name_of, release.folders), *(change.name for change in (*before, *after))]
+        scratch = settings.root / VERSIONED_DOCS / f".adding-{new.name}"
+        is_resumed = scratch.is_dir()
+        entry = version_facts(settings).get(new.name)
+        with transaction(scratch) as steps:
+            if is_resumed and mode != "add" and entry and entry.strings("replaces"):
+                _retire(settings, steps, entry.strings("replaces")[-1])
+            else:
+                others = _other_versions(settings, new, is_resumed)
+                origin = _origin(settings, others, new, start, mode)
+                sources = _sources(settings, cache, new, origin, mode)
+                if not is_resumed:
+                    _refuse_to_overwrite(settings, new.name, sources)
+                _add(settings, steps, new, sources, origin, is_replacing=mode != "add")
+    return [settings.name_of(path) for path in dict.fromkeys(steps.touched)]
 
 
-def _check_name(settings: Settings, name: str, facts: Mapping[str, Any], is_resumed: bool) -> None:
-    aliases = facts.get("aliases", [])
-    if wrong := [text for text in (name, *aliases) if not is_safe_name(text)]:
-        raise UsageError(f"{wrong[0]!r} cannot name a version: {NAME_RULE}")
-    listed = list_versions(settings, known_versions(settings))
-    # Naming the tag of a version that only the branch has is how it gets today's theme.
-    others = [e for e in listed if e.name != name or not (is_resumed or (e.kept and facts.get("ref")))]
-    taken = {
-        LATEST,
-        settings.unreleased,
-        *(other.casefold() for entry in others for other in entry.names),
-    }
-    if name.casefold() in taken or name in aliases:
-        raise UsageError(f"there is already a version or an alias named {name}")
-    if clash := [
-        alias for alias in aliases if alias.casefold() in {entry.name.casefold() for entry in others}
-    ]:
-        raise UsageError(f"the alias {clash[0]} is already the name of a version")
-    if not is_resumed:
-        _refuse_to_overwrite(settings, [release_folder(settings, name)])
+def _add(
+    settings: Settings,
+    steps: Transaction,
+    new: NewVersion,
+    sources: _Sources,
+    origin: Listed | None,
+    is_replacing: bool,
+) -> None:
+    """The old version goes only once the new one is whole, so the site builds wherever a run is killed."""
+    edits = settings_changes(settings, new, origin, replace=is_replacing)
+    replaced = origin.name if origin and is_replacing else ""
+    steps.write(sources.files)
+    for folder, contents in sources.folders.items():
+        steps.create_folder(folder, contents)
+    if release_folder(settings, new.name).is_dir():
+        steps.write(listing_changes(settings, new.name, in_place_of=replaced))
+    steps.write(edits)
+    if replaced:
+        _retire(settings, steps, replaced)
 
 
-def _refuse_to_overwrite(settings: Settings, paths: list[Path]) -> None:
-    if existing := [path for path in paths if path.exists()]:
-        raise UsageError(f"{settings.name_of(existing[0])} exists already; move it away first")
+def _retire(settings: Settings, steps: Transaction, name: str) -> None:
+    """Delete the sources of a version that another has replaced."""
+    names = listed_names(settings) or []
+    if name in names:
+        steps.write([list_change(settings, [other for other in names if other != name])])
+    steps.delete(release_paths(settings, name))
 
 
-def _new_options(settings: Settings, name: str, facts: Mapping[str, Any]) -> dict[Keys, Any]:
-    """An alias moves to the new version from the one that had it."""
-    options: dict[Keys, Any] = {}
-    moved = set(facts.get("aliases", ()))
-    for other, own in version_facts(settings).items():
-        if other != name and moved & set(own.strings("aliases")):
-            options["versions", other, "aliases"] = [a for a in own.strings("aliases") if a not in moved]
-        elif other == name and name in removed_versions(settings):
-            options["versions", name, "removed"] = False
-            options |= {("versions", name, key): None for key in ("ref", "aliases") if own.values.get(key)}
-    return options | {("versions", name, key): value for key, value in facts.items()}
+def _other_versions(settings: Settings, new: NewVersion, is_resumed: bool) -> list[Listed]:
+    """List the site's versions, and check that the new one's names are free among them."""
+    others = []
+    for entry in list_versions(settings, known_versions(settings)):
+        # A ref gives sources to a version that only the branch has, and pins one that follows tags.
+        gets_ref = new.ref and (entry.kept or entry.tag)
+        if entry.name != new.name or not (is_resumed or gets_ref):
+            others.append(entry)
+    taken = {LATEST, settings.unreleased, *(name for entry in others for name in entry.names)}
+    if new.name.casefold() in map(str.casefold, taken) or new.name in new.aliases:
+        raise UsageError(f"there is already a version or an alias named {new.name}")
+    for alias in new.aliases:
+        if alias.casefold() in (entry.name.casefold() for entry in others):
+            raise UsageError(f"the alias {alias} is already the name of a version")
+    return others
 
 
-def _listing(settings: Settings, name: str) -> list[Change]:
-    names = listed_names(settings)
-    if names is None and settings.dialect == "docusaurus":
-        versions = source_versions(settings, list_versions(settings))
-        names = [version.name for version in versions if not version.ref and not version.unreleased]
-    elif names is None or name in names:
-        return []
-    names = [other for other in names if other != name]
-    is_numbered = name.lstrip("v")[:1].isdigit()
-    newer = [
-        i for i, other in enumerate(names, 1) if is_numbered and release_order(other) > release_order(name)
-    ]
-    names.insert(max(newer, default=0), name)
-    return [list_change(settings, names)]
-
-
-def _write(scratch: Path, before: list[Change], folders: dict[Path, Contents], after: list[Change]) -> None:
-    """No build sees the release until its folder is renamed into place. `scratch` marks a run under way."""
-    with ExitStack() as undo:
-        if not scratch.is_dir():
-            undo.callback(shutil.rmtree, scratch, ignore_errors=True)
-        disk.write_atomic(scratch / ".gitignore", b"*\n")
-        for change in before:
-            _write_file(change, undo)
-        for folder, contents in folders.items():
-            _write_folder(scratch / "draft", folder, contents, undo)
-        for change in after:
-            _write_file(change, undo)
-        undo.pop_all()
-    shutil.rmtree(scratch)
-
-
-def _write_file(change: Change, undo: ExitStack) -> None:
-    def restore() -> None:
-        with suppress(OSError):
-            change.path.unlink() if change.old is None else disk.write_atomic(change.path, change.old)
-
-    write_changes([change])
-    undo.callback(restore)
-
-
-def _write_folder(draft: Path, folder: Path, contents: Contents, undo: ExitStack) -> None:
-    if folder.exists():
-        return
-    shutil.rmtree(draft, ignore_errors=True)
-    undo.callback(shutil.rmtree, draft, ignore_errors=True)
-    draft.mkdir()
-    for path, content in contents.items():
-        (draft / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(content, draft / path) if isinstance(content, Path) else (draft / path).write_bytes(
-            content
+def _origin(
+    settings: Settings, others: list[Listed], new: NewVersion, start: str, mode: Mode
+) -> Listed | None:
+    """Find the version that the new one starts from. None stands for `docs/` or the ref alone."""
+    if not start:
+        if not new.ref:
+            _refuse_older(settings, others, new.name)
+        return None
+    today = Listed(settings.unreleased, settings.unreleased, unreleased=True)
+    origin = version_named(others if any(e.name == today.name for e in others) else [today, *others], start)
+    if mode == "rename" and start in origin.aliases:
+        raise UsageError(f"{start} is an alias of version {origin.name}; change it under `aliases`")
+    if mode == "rename" and origin.tag:
+        raise UsageError(
+            f"version {origin.name} is named after its tags; set `tags.name`, or give it a `title`"
         )
-    draft.rename(folder)
-    undo.callback(folder.rename, draft)
+    if origin.kept and not new.ref:
+        raise UsageError(
+            f"only the published branch has version {origin.name}; give it sources first,"
+            f" with `docstrata version add {origin.name} --ref TAG`"
+        )
+    if origin.name == today.name and mode == "replace":
+        raise UsageError(f"{origin.name} is the unreleased version, which a release cannot replace")
+    return None if origin.name == today.name and mode == "add" else origin
+
+
+def _refuse_older(settings: Settings, others: list[Listed], name: str) -> None:
+    """`docs/` describes what comes after the newest release, so it is wrong for an older one."""
+    releases = [
+        entry for entry in others if not entry.unreleased and not entry.hidden and number_of(entry.name)
+    ]
+    number = number_of(name)
+    newer = [entry.name for entry in releases if number and release_order(entry.name)[1] > number.order]
+    if newer:
+        older = [entry.name for entry in releases if entry.name not in newer]
+        raise UsageError(
+            f"{name} is older than {newer[0]}, and {settings.name_of(settings.docs_dir)} has moved on since;"
+            f" start from a release with --from {older[0] if older else 'VERSION'},"
+            f" or from git with --ref TAG (--from {settings.unreleased} takes today's pages all the same)"
+        )
+
+
+def _sources(
+    settings: Settings, cache: Cache, new: NewVersion, origin: Listed | None, mode: Mode
+) -> _Sources:
+    if new.ref:
+        checkout(settings, cache, replace(unreleased_version(settings), name=new.name, ref=new.ref))
+    if origin:
+        return _copied(settings, new, origin, mode)
+    # A run that was killed may have put the pages in place already.
+    if new.ref or release_folder(settings, new.name).exists():
+        return _Sources()
+    release = freeze_release(settings, cache, new.name)
+    return _Sources([*release.files, *store.freeze(settings, new.name)], release.folders)
+
+
+def _copied(settings: Settings, new: NewVersion, origin: Listed, mode: Mode) -> _Sources:
+    has_pages = not new.ref
+    if not has_pages and mode != "add":
+        old_paths = [path for path in release_paths(settings, origin.name) if path.exists()]
+        refuse_uncommitted(settings, old_paths, is_resumed=False)
+    files = copied_files(settings, origin.name, new.name, has_pages=has_pages)
+    files += definition_changes(settings, origin.name, new.name, keep_old=mode == "add")
+    return _Sources(files, copied_folders(settings, origin.name, new.name) if has_pages else {})
+
+
+def _refuse_to_overwrite(settings: Settings, name: str, sources: _Sources) -> None:
+    """Only diagram tables may be overwritten, as `diagrams sync` can make them again."""
+    labels_and_sidebars = [change.path for change in sources.files if change.path.suffix == ".json"]
+    for path in (release_folder(settings, name), *sources.folders, *labels_and_sidebars):
+        if path.exists():
+            raise UsageError(f"{settings.name_of(path)} exists already; move it away first")

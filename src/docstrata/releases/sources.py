@@ -11,16 +11,28 @@ from docstrata.core.cache import Cache
 from docstrata.core.edits import Change
 from docstrata.core.locks import locked
 from docstrata.core.settings import Settings
-from docstrata.dialects.docusaurus.layout.translations import DOCS
+from docstrata.diagrams import store
+from docstrata.diagrams.definitions import read_definitions
+from docstrata.dialects.docusaurus.layout.translations import DOCS, languages_of
+from docstrata.sources.versions import release_folder, release_sidebars
 
 
 def translation_folders(settings: Settings) -> list[Path]:
-    """Each holds `current/` and `version-NAME/`, and a JSON file of sidebar labels beside either."""
-    return sorted(settings.root.glob(f"i18n/*/{DOCS}"))
+    """List each language's folder that holds `current/` and `version-NAME/`, with their labels as JSON."""
+    configured = (language.folder / DOCS for language in languages_of(settings))
+    return sorted({*settings.root.glob(f"i18n/*/{DOCS}"), *filter(Path.is_dir, configured)})
+
+
+def release_paths(settings: Settings, name: str) -> list[Path]:
+    """Where a release may have files: its translations, diagram tables and sidebars, and last its pages."""
+    folders = translation_folders(settings)
+    translations = [folder / f"version-{name}{ending}" for folder in folders for ending in ("", ".json")]
+    tables = [store.table_path(settings, diagram, name) for diagram in read_definitions(settings)]
+    return [*translations, *tables, release_sidebars(settings, name), release_folder(settings, name)]
 
 
 def listed_names(settings: Settings) -> list[str] | None:
-    """versions.json, or None where the folders decide."""
+    """Read the names in versions.json. A site without that file gives None, and its folders decide."""
     file = settings.root / "versions.json"
     if not file.exists():
         return None
@@ -28,6 +40,7 @@ def listed_names(settings: Settings) -> list[str] | None:
 
 
 def list_change(settings: Settings, names: list[str]) -> Change:
+    """Plan the edit that makes these the names in versions.json."""
     file = settings.root / "versions.json"
     text = json.dumps(names, indent=2, ensure_ascii=False) + "\n"
     is_crlf = file.exists() and b"\r\n" in file.read_bytes()
@@ -40,6 +53,7 @@ def change_to(settings: Settings, file: Path, content: bytes) -> Change:
 
 @contextmanager
 def sole_editor(cache: Cache) -> Iterator[None]:
+    """Make the commands that edit releases wait for each other."""
     with locked(cache.folder / "versions.lock"):
         yield
 
