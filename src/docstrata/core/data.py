@@ -85,10 +85,10 @@ def body_start(text: str) -> int:
     return match.end() if match else 0
 
 
-def front_matter(text: str, name: str) -> dict[str, Any]:
+def front_matter(text: str, name: str, loader: type[Any] = yaml.CSafeLoader) -> dict[str, Any]:
     """A page's front matter. Plain text between two rules at the top of a page is not front matter."""
     match = _FRONT_MATTER.match(text)
-    meta = parse_yaml(match[1], name, first_line=2) if match and match[1] else None
+    meta = parse_yaml(match[1], name, 2, loader) if match and match[1] else None
     return meta if isinstance(meta, dict) else {}
 
 

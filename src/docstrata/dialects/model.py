@@ -11,6 +11,8 @@ from docstrata.core.findings import Finding
 Kind = Literal["link", "image"]
 """`link` is followed by the reader (`href`); `image` is loaded by the page (`src`)."""
 Syntax = Literal["inline", "definition", "autolink", "bare", "html", "import"]
+EXCERPT = "?truncated=true"
+"""After the path of an imported blog post, this asks for the post's opening alone."""
 DOC_CARDS = '<div class="grid cards" data-doc-cards></div>'
 """Stands for `<DocCardList>`, whose cards come from each version's own sidebar."""
 
@@ -56,6 +58,8 @@ class Document:
     """Each one's `file` is an origin, as in a reference."""
     reads: Mapping[str, str | None] = field(default_factory=dict)
     """The digest of the text of each file that was asked for, by origin; None where it was missing."""
+    classes: frozenset[str] = frozenset()
+    """The CSS classes that the author has given to elements."""
 
     def html(self, urls: Iterable[str]) -> str:
         pieces = [""] * (2 * len(self.parts) - 1)

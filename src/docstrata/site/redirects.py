@@ -34,15 +34,20 @@ def redirects_of(
         if (name := nearest_version(gone, versions)) in editions:
             pages = (page.url for page in editions[name].pages)
             redirects |= {f"{prefix}{gone}/{url}": f"{prefix}{name}/{url}" for url in ("", *pages)}
-    redirects |= _chosen(settings)
-    return redirects
+    chosen = _chosen(settings)
+    rules = {source: chosen.pop(source) for source in list(chosen) if "*" in source}
+    if rules:
+        redirects = (
+            _by_rules(rules, redirects | _page_urls(settings, editions), f"{prefix}{LATEST}/") | redirects
+        )
+    return redirects | chosen
 
 
 def redirect_page(source: str, target: str) -> str:
-    """It keeps the query and the fragment, unless the target has a fragment of its own."""
+    """It keeps the query and the fragment, unless the target has its own."""
     if urls.is_local(target):
-        path, mark, anchor = target.partition("#")
-        target = quote(urls.relative(path, source)) + mark + anchor
+        path, suffix = urls.cut(target)
+        target = quote(urls.relative(path, source)) + suffix
     literal = json.dumps(target).replace("<", "\\u003c")
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8"><title>Redirecting</title>'
@@ -60,6 +65,33 @@ def _first_url(catalog: Catalog, built: BuiltEdition) -> str:
     return edition.pages[first].url if first else built.pages[0].url
 
 
+def _page_urls(settings: Settings, editions: Mapping[str, BuiltEdition]) -> dict[str, str]:
+    """Each URL at which a page is served, as a redirect to itself."""
+    served = []
+    for name, edition in editions.items():
+        folders = [f"{settings.prefix}{folder}/" for folder in edition.version.names] if name else [""]
+        served += [folder + page.url for folder in folders for page in edition.pages]
+    return {url: url for url in served}
+
+
+def _by_rules(rules: Mapping[str, str], destinations: Mapping[str, str], latest: str) -> dict[str, str]:
+    """One redirect for each URL that a rule's target matches. `destinations` says where each URL ends."""
+    redirects = {}
+    for source, target in rules.items():
+        path, suffix = urls.cut(target)
+        before, _, after = path.removesuffix("/").partition("*")
+        ending = source.removesuffix("/").partition("*")[2]
+        for url, destination in destinations.items():
+            # Old URLs had no `latest`, so only a rule that names it matches its pages.
+            if not url.startswith(before) or (url.startswith(latest) and not before.startswith(latest)):
+                continue
+            rest = url.removeprefix(before).removesuffix("/")
+            if rest.endswith(after) and not (ending and (not rest or rest.endswith(ending))):
+                start = source.replace("*", rest.removesuffix(after)).removesuffix("/")
+                redirects[_as_page(start)] = destination + suffix
+    return redirects
+
+
 def _chosen(settings: Settings) -> dict[str, str]:
     section = settings.options.section("redirects")
     chosen = {}
@@ -67,11 +99,13 @@ def _chosen(settings: Settings) -> dict[str, str]:
         target = section.get(source, str, "")
         if not urls.is_local(target) and not target.startswith(("https://", "http://")):
             raise section.error(source, "must lead to a path of the site, or to an http or https URL")
-        path, mark, anchor = target.partition("#")
-        start, end = (
-            _as_page(str(source)),
-            _as_page(path) + mark + anchor if urls.is_local(target) else target,
-        )
+        path, suffix = urls.cut(target)
+        if "*" in str(source) and not (
+            str(source).count("*") == path.count("*") == 1 and urls.is_local(target)
+        ):
+            raise section.error(source, "must have one `*`, and lead to a path of the site with one `*`")
+        start = _as_page(str(source))
+        end = _as_page(path) + suffix if urls.is_local(target) else target
         if start.startswith("../") or end.startswith("../") or not urls.is_local(str(source)):
             raise section.error(source, "leads out of the site")
         chosen[start] = end

@@ -16,7 +16,7 @@ _SCHEMES = ("http", "https", "mailto", "tel", "irc", "ircs", "matrix", "xmpp")
 
 @dataclass(frozen=True)
 class Entry:
-    """A link, or a menu of links."""
+    """A link, a menu of links, or in the footer a line of text."""
 
     label: str
     href: str = ""
@@ -30,6 +30,8 @@ class Chrome:
     footer: tuple[Entry, ...]
     announcement: tuple[str, ...]
     """HTML, in which every second piece is a path from the site's root."""
+    head: tuple[str, ...]
+    """HTML for the head of every page, cut in the same way."""
 
     def hrefs(self) -> Iterator[str]:
         for entry in (*self.navbar, *self.footer):
@@ -43,8 +45,13 @@ def chrome_of(settings: Settings) -> Chrome:
     columns = []
     for column in _sections(options, "footer"):
         column.allow_only({"title", "items"})
-        columns.append(Entry(_text(column, "title"), "", tuple(map(_link, _sections(column, "items")))))
-    return Chrome(navbar, tuple(columns), _announcement(options.get("announcement", str, "").strip()))
+        columns.append(
+            Entry(_text(column, "title"), "", tuple(map(_footer_item, _sections(column, "items"))))
+        )
+    announcement = _announcement(options.get("announcement", str, "").strip())
+    return Chrome(
+        navbar, tuple(columns), announcement, cut_at_root_links(options.get("head", str, "").strip())
+    )
 
 
 def cut_at_root_links(html: str) -> tuple[str, ...]:
@@ -70,6 +77,10 @@ def _sections(parent: Section, key: str) -> list[Section]:
             key, f"must be a list of mappings, such as {{label: Docs, href: /}}, not {wrong[0]!r}"
         )
     return [Section(entry, (*parent.path, key), parent.file, parent.text) for entry in entries]
+
+
+def _footer_item(entry: Section) -> Entry:
+    return Entry(_label(entry)) if entry.values.keys() == {"label"} else _link(entry)
 
 
 def _link(entry: Section) -> Entry:

@@ -26,7 +26,8 @@ def test_origins_are_relative_to_the_page_or_the_site():
         Reference("b.md", "link", "../parts/_b.md"),
         Reference("d.png", "image", "@site/_d.md"),
     )
-    assert page.document.reads == {origin: disk.digest(text) for origin, text in files.items()}
+    found = {origin: digest for origin, digest in page.document.reads.items() if digest}
+    assert found == {origin: disk.digest(text) for origin, text in files.items()}
     assert [finding[:2] for finding in page.findings] == [("../parts/_b.md", 4)]
     assert pickle.loads(pickle.dumps(page.document)) == page.document
 

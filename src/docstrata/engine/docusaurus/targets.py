@@ -24,10 +24,25 @@ class Targets:
         self._files = {normal(path): source for path, source in job.edition.files.items()}
         self._pages = {normal(path): page for path, page in job.edition.pages.items()}
         self._urls = {page.url for page in self._pages.values()}
+        self._has_trailing_slash = job.settings.options.get("trailing_slash", bool, False)
+        # A release is a copy of the docs folder, so a path through that folder means its own page.
+        own_folder = job.version.label.rpartition(":")[2]
+        docs_folder = job.settings.name_of(job.settings.docs_dir)
+        self._folders = [f"{own_folder}/", f"{docs_folder}/"] if job.version.name else [f"{own_folder}/"]
 
     def resolve(self, page: Page, reference: Reference, shared: dict[str, Blob]) -> str:
         """The URL for the built page. A file that it needs is added to `shared`."""
         written = reference.destination
+        # A list of posts shows each one's opening, whose links mean what they mean in the post.
+        post = (
+            None
+            if page.source.location
+            else self._pages.get(normal(_beside(page.source.path, reference.origin)))
+        )
+        if post:
+            reference = reference._replace(origin="")
+            if written.startswith("#"):
+                written = f"./{quote(posixpath.basename(post.source.path))}{written}"
         if written[:1] in ("#", "?", ""):
             return written
         if is_literal := written.startswith("pathname://"):
@@ -38,7 +53,7 @@ class Targets:
         path = normal(unquote(path))
         if is_literal and not path.startswith("/"):
             return written
-        target = path[1:] if is_literal else self._target(page, path, reference, shared)
+        target = path[1:] if is_literal else self._target(post or page, path, reference, shared)
         if target is None:
             return written
         if target.startswith(root := self._root):
@@ -63,7 +78,7 @@ class Targets:
         elif self._holds(page, path := _beside(page.source.path, origin)):
             return self._files.get(normal(path))
         else:
-            location = os.path.join(os.path.dirname(page.source.location), origin)
+            location = os.path.join(self._folder_on_disk(page), origin)
         if (content := job.read_outside(location, limit=None)) is None:
             return None
         name = disk.relative(location, job.version.base)
@@ -73,6 +88,17 @@ class Targets:
         """The root of the page's own folder on disk, among the edition's paths."""
         return next(filter(page.source.path.startswith, self._job.edition.mounts), "")
 
+    def _folder_on_disk(self, page: Page) -> str:
+        """Where a page's file is. For a generated page, that is where it would be."""
+        if page.source.location:
+            return os.path.dirname(page.source.location)
+        mount = self._mount(page)
+        other = next(source for path, source in self._files.items() if path.startswith(mount))
+        way = posixpath.relpath(
+            posixpath.dirname(f"/{page.source.path}"), posixpath.dirname(f"/{other.path}")
+        )
+        return os.path.join(os.path.dirname(other.location), way)
+
     def _holds(self, page: Page, path: str) -> bool:
         return path.startswith(self._mount(page)) and not path.startswith("../")
 
@@ -81,14 +107,15 @@ class Targets:
         if path.lower().endswith(MDX) and (found := self._page(page, path, origin)):
             return self._root + found.url
         if path.startswith("/"):
-            return self.from_site(path)
+            return self._static_file(path) or self.from_site(path)
         if reference.kind == "image" or _FILE.search(path) or path.startswith(SITE):
             is_markdown = path.lower().endswith(MDX)
             if not is_markdown and (source := self.find_file(page, origin)):
                 return self._share(source, shared)
         # In Docusaurus a page's URL ends in a slash only if it stands for a folder, or the site says so.
         own = self._root + page.url
-        starts = [own] if not page.url or is_index(page.source.path) else [own.rstrip("/"), own]
+        ends_in_slash = self._has_trailing_slash or not page.url or is_index(page.source.path)
+        starts = [own] if ends_in_slash else [own.rstrip("/"), own]
         candidates = [urls.join(start, path) for start in starts]
         for candidate in candidates:
             for url in (candidate, candidate + "/"):
@@ -98,14 +125,21 @@ class Targets:
             return None
         return None if candidates[0].startswith("../") else self.from_site(candidates[0])
 
+    def _static_file(self, path: str) -> str | None:
+        """`require` finds `/static/logo.png` from the site's folder, and readers get it at `/logo.png`."""
+        settings = self._job.settings
+        if not settings.static_dir or path[1:] in self._job.static:
+            return None
+        within = path.removeprefix(f"/{settings.name_of(settings.static_dir)}/")
+        return within if within in self._job.static else None
+
     def _page(self, page: Page, path: str, origin: str) -> Page | None:
         tries = [] if path.startswith(("/", SITE)) else [_beside(page.source.path, origin)]
         if not path.startswith(("./", "../")):
             rooted = posixpath.normpath(path.removeprefix(SITE).lstrip("/"))
-            tries += [self._mount(page) + rooted, rooted, rooted.removeprefix(self._job.version.label + "/")]
+            tries += [self._mount(page) + rooted, rooted, *map(rooted.removeprefix, self._folders)]
         elif tries[0].startswith("../"):
-            label = self._job.version.label + "/"
-            tries.append(posixpath.normpath(label + tries[0]).removeprefix(label))
+            tries += [posixpath.normpath(folder + tries[0]).removeprefix(folder) for folder in self._folders]
         return next((self._pages[path] for path in tries if path in self._pages), None)
 
     def _share(self, source: Source, shared: dict[str, Blob]) -> str:

@@ -1,6 +1,6 @@
-// Mermaid and maths, whose scripts only the pages that use them load.
+// What stands in an article and needs a script: Mermaid, maths, and tabs that the URL chooses.
 
-import { element, find } from "./dom.js";
+import { element, find, findAll } from "./dom.js";
 import { config, siteRoot } from "./site.js";
 
 const MATH_URL = "https://cdn.jsdelivr.net/npm/mathjax@3/es5/tex-mml-chtml.js";
@@ -40,4 +40,22 @@ export function typesetMath() {
   if (window.MathJax || window.katex || find("script[src*=mathjax i], script[src*=katex i]")) return;
   window.MathJax = { options: { ignoreHtmlClass: ".*|", processHtmlClass: "arithmatex" } };
   mathLoaded = loadScript(config.math || MATH_URL);
+}
+
+/** Tabs with `queryString` start at the tab that the URL names, and keep the URL up to date. */
+export function linkTabsToQuery() {
+  for (const set of findAll(".tabbed-set[data-query]")) {
+    const name = set.dataset.query ?? "";
+    /** @type {HTMLInputElement[]} */
+    const inputs = findAll(":scope > input", set);
+    const wanted = new URLSearchParams(location.search).get(name);
+    inputs.find((input) => input.value === wanted)?.click();
+    for (const input of inputs) {
+      input.addEventListener("change", () => {
+        const url = new URL(location.href);
+        url.searchParams.set(name, input.value);
+        history.replaceState(history.state, "", url);
+      });
+    }
+  }
 }

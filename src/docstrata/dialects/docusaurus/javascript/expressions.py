@@ -13,18 +13,20 @@ from docstrata.core.findings import Failure
 from docstrata.dialects.docusaurus.javascript import library, operators, syntax
 from docstrata.dialects.docusaurus.javascript.syntax import field, parts, source
 from docstrata.dialects.docusaurus.javascript.values import (
+    UNDEFINED,
     Function,
     Place,
     Record,
     Text,
     Unknown,
     first_unknown,
+    is_nullish,
     is_true,
 )
 
 Scope = ChainMap[str, Any]
 STEPS = 1_000_000
-_CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
+_CONSTANTS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 _FUNCTIONS = {"arrow_function", "function_expression", "method_definition"}
 _WRAPPERS = {"parenthesized_expression", "await_expression", "non_null_expression"}
 _WRAPPERS |= {"as_expression", "satisfies_expression"}
@@ -169,12 +171,14 @@ class Expressions(ABC):
         if isinstance(target, Record) and (target.gaps or (target.is_partial and key not in target)):
             return first_unknown(target.gaps) or self.unknown(node)
         if isinstance(target, dict):
-            return target.get(key)
+            return target.get(key, UNDEFINED)
         if isinstance(target, list | str) and (key == "length" or (key.isdecimal() and len(key) < 10)):
             if unknown := isinstance(target, list) and first_unknown(target):
                 return unknown
-            return len(target) if key == "length" else target[int(key)] if int(key) < len(target) else None
-        return None if target is None and "?." in source(node) else self.unknown(node)
+            if key == "length":
+                return len(target)
+            return target[int(key)] if int(key) < len(target) else UNDEFINED
+        return UNDEFINED if is_nullish(target) and "?." in source(node) else self.unknown(node)
 
     def _template(self, node: Node, scope: Scope) -> Any:
         pieces = [
@@ -205,7 +209,7 @@ class Expressions(ABC):
                 right = self.value(rest, scope)
             right = right.otherwise if isinstance(right, Unknown) else right
             return replace(left, module="", otherwise=None if sign == "&&" else right)
-        is_decided = left is not None if sign == "??" else is_true(left) == (sign == "||")
+        is_decided = not is_nullish(left) if sign == "??" else is_true(left) == (sign == "||")
         return left if is_decided else self.value(rest, scope)
 
     def _choice(self, node: Node, scope: Scope) -> Any:
@@ -237,8 +241,8 @@ class Expressions(ABC):
         changes = target if isinstance(target, list) and library.is_mutating(name) else None
         if action is library.merge:
             changes = arguments[0]
-        if function is None and "?." in source(callee):
-            return None
+        if is_nullish(function) and "?." in source(callee):
+            return UNDEFINED
         if changes is not None and self.run.doubt:
             return self._taint([changes], self.run.doubt)
         if self._is_reader(function):

@@ -11,18 +11,21 @@ from typing import Any
 from docstrata.core import limits
 from docstrata.dialects.docusaurus.javascript.operators import same, string
 from docstrata.dialects.docusaurus.javascript.values import (
+    UNDEFINED,
     Function,
     Place,
     Record,
     Unknown,
     first_unknown,
+    is_nullish,
     is_true,
 )
 
 NOT_UNDERSTOOD = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 # With no repeats but one at the end, and no groups, a pattern takes linear time and means the same in Python.
 _PLAIN_PATTERN = re.compile(
-    r"/(\^?(?:[^\\()\[\]{}*+?|^$]|\\[^\w]|\[[\w /.-]+\]){1,200}\$?|(?:\\s|\[[\w /.-]+\]|[\w /-])\+)/(g?i?|ig)"
+    r"/(\^?(?:[^\\()\[\]{}*+?|^$]|\\[^\w]|\\[nrt]|\[[\w /.-]+\]){1,200}\$?"
+    r"|(?:\\s|\[[\w /.-]+\]|[\w /-])\+)/(g?i?|ig)"
 )
 
 
@@ -35,6 +38,10 @@ class Pattern:
         except re.error:
             raise ValueError from None
         self.is_global = "g" in match[2]
+
+
+def _new_pattern(text: str, flags: str = "") -> Pattern:
+    return Pattern(f"/{text}/{flags}")
 
 
 def method(target: Any, name: str) -> Callable[..., Any] | None:
@@ -67,6 +74,11 @@ def _results(items: list[Any], function: Function) -> Iterator[tuple[Any, Any]]:
         if isinstance(item, Unknown):
             doubt = result = first_unknown([item])
         yield item, result
+
+
+def _for_each(items: list[Any], action: Function) -> object:
+    list(_results(items, action))
+    return UNDEFINED
 
 
 def _filter(items: list[Any], test: Function) -> list[Any]:
@@ -105,7 +117,7 @@ def _slice(items: Any, start: float = 0, end: float | None = None) -> Any:
 
 
 def _join(items: list[Any], glue: str = ",") -> str:
-    texts = ["" if item is None else string(item) for item in items]
+    texts = ["" if is_nullish(item) else string(item) for item in items]
     _check_size(sum(map(len, texts)) + len(glue) * len(texts), limits.DATA_BYTES)
     return glue.join(texts)
 
@@ -124,6 +136,13 @@ def _substring(text: str, start: float, end: float | None = None) -> str:
     return text[first:last]
 
 
+def _parse_int(text: str | float, radix: float = 10) -> int:
+    digits = re.match(r"\s*[-+]?[0-9]{1,15}(?![0-9xX])", string(text))
+    if not digits or radix != 10:
+        raise ValueError
+    return int(digits[0])
+
+
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
         raise MemoryError
@@ -134,9 +153,9 @@ _MUTATING = {"push", "unshift", "pop", "shift", "splice", "sort", "reverse", "fi
 _LIST: dict[str, Callable[..., Any]] = {
     "map": lambda items, function: [result for _, result in _results(items, function)],
     "flatMap": lambda items, function: _flat(result for _, result in _results(items, function)),
-    "forEach": lambda items, function: list(_results(items, function)).clear(),
+    "forEach": _for_each,
     "filter": _filter,
-    "find": _search(lambda _, found: found[0] if found else None),
+    "find": _search(lambda _, found: found[0] if found else UNDEFINED),
     "some": _search(lambda _, found: bool(found)),
     "every": _search(lambda items, found: len(found) == len(items)),
     "reduce": lambda items, step, start: reduce(
@@ -151,8 +170,8 @@ _LIST: dict[str, Callable[..., Any]] = {
     "indexOf": lambda items, sought: next((i for i, item in enumerate(items) if same(item, sought)), -1),
     "push": lambda items, *new: _add(items, len(items), new),
     "unshift": lambda items, *new: _add(items, 0, new),
-    "pop": lambda items: items.pop() if items else None,
-    "shift": lambda items: items.pop(0) if items else None,
+    "pop": lambda items: items.pop() if items else UNDEFINED,
+    "shift": lambda items: items.pop(0) if items else UNDEFINED,
     "splice": _splice,
     "sort": _sort,
     "reverse": lambda items: items.reverse() or items,
@@ -230,4 +249,5 @@ def namespaces() -> dict[str, Any]:
         "Promise": functions(resolve=lambda value: value),
         "console": functions(**dict.fromkeys(("log", "info", "warn", "error", "debug"), lambda *_: None)),
         **functions(String=whole(string), Boolean=whole(lambda value=None, *_: is_true(value))),
+        **functions(parseInt=whole(_parse_int), **{"new RegExp": whole(_new_pattern)}),
     }

@@ -7,16 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tree_sitter import Node
-
 from docstrata.core import data, disk, limits
 from docstrata.core.findings import Failure, Finding
 from docstrata.dialects.docusaurus.javascript import library, syntax
+from docstrata.dialects.docusaurus.javascript.exports import Module, default_export
 from docstrata.dialects.docusaurus.javascript.expressions import Run, Scope
 from docstrata.dialects.docusaurus.javascript.node import node_globals, node_modules, with_records
-from docstrata.dialects.docusaurus.javascript.statements import Exit, Statements
-from docstrata.dialects.docusaurus.javascript.syntax import field, parts, source
-from docstrata.dialects.docusaurus.javascript.values import Function, Place, Record, Unknown, first_unknown
+from docstrata.dialects.docusaurus.javascript.syntax import parts
+from docstrata.dialects.docusaurus.javascript.values import (
+    Function,
+    Place,
+    Record,
+    Unknown,
+    first_unknown,
+    without_undefined,
+)
 
 _SUFFIXES = (".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".json")
 
@@ -66,7 +71,7 @@ class Reader:
 
     def default_of(self, file: Path) -> Any:
         """A config may be a function that gives the value."""
-        value = self.guarded(self.name_of(file), lambda: _default(self.exports_of(file)))
+        value = self.guarded(self.name_of(file), lambda: default_export(self.exports_of(file)))
         return self.call(value) if isinstance(value, Function) else value
 
     def call(self, function: Function, *arguments: Any) -> Any:
@@ -75,7 +80,7 @@ class Reader:
 
     def guarded(self, name: str, work: Callable[[], Any], fallback: Unknown | None = None) -> Any:
         try:
-            return work()
+            return without_undefined(work())
         except RecursionError:
             raise Failure(
                 Finding(name, 1, "expressions or calls are nested too deeply", rule="limit")
@@ -98,8 +103,12 @@ class Reader:
                 module.block(parts(tree), module.scope)
         return self._modules[file]["exports"]
 
-    def read_json(self, path: str) -> str:
-        if not path.endswith(".json") or not (file := self.find(self.root, path)):
+    def read_file(self, path: str) -> str:
+        """The text of a file in the project. A hidden file, such as `.env`, is refused as a secret."""
+        file = Path(os.path.realpath(path))
+        if not os.path.isfile(file) or not disk.is_source(file, self.project):
+            raise ValueError
+        if any(part.startswith(".") for part in file.relative_to(os.path.realpath(self.project)).parts):
             raise ValueError
         return disk.read_text(file, self.name_of(file), limits.DATA_BYTES)
 
@@ -111,31 +120,20 @@ class Reader:
         return next((file for file in files if disk.is_source(file, self.project)), None)
 
 
-class _Module(Statements):
+class _Module(Module):
     def __init__(self, reader: Reader, file: Path) -> None:
         super().__init__(reader.name_of(file), reader.run)
         self.reader, self.folder = reader, file.parent
-        self.exports = Record(Place(self.name))
-        self.record = Record(Place(self.name), {"exports": self.exports})
-        require = Function(self._require, Unknown("require", Place(self.name)))
+        require = Function(self.require, Unknown("require", Place(self.name)))
         own = {"module": self.record, "exports": self.exports, "require": require, "import": require}
         own["require.resolve"] = Function(self._resolve, Unknown("require.resolve", Place(self.name)))
         own["import.meta"] = Record(
             Place(self.name), {"url": file.as_uri(), "dirname": self.folder.as_posix()}
         )
-        self._node = node_modules(reader.root.as_posix(), require, reader.read_json)
+        self._node = node_modules(reader.root.as_posix(), require, reader.read_file)
         self.scope: Scope = ChainMap({}, {**own, "__dirname": self.folder.as_posix()}, reader.globals)
 
-    def statement(self, node: Node, scope: Scope) -> Exit | None:
-        if node.type == "import_statement":
-            self._import(node)
-        elif node.type == "export_statement":
-            self._export(node)
-        else:
-            return super().statement(node, scope)
-        return None
-
-    def _require(self, name: Any, call: Unknown) -> Any:
+    def require(self, name: Any, call: Unknown) -> Any:
         if not isinstance(name, str):
             return first_unknown([name]) or call
         if not name.startswith((".", "/")):
@@ -153,52 +151,3 @@ class _Module(Statements):
         if not isinstance(name, str) or not name.startswith("."):
             return name
         return os.path.normpath(self.reader.find(self.folder, name) or self.folder / name)
-
-    def _source(self, node: Node) -> Any:
-        origin = node.child_by_field_name("source")
-        return origin and self._require(self.value(origin, self.scope), self.unknown(node))
-
-    def _import(self, node: Node) -> None:
-        module = self._source(node)
-        for part in (
-            part for clause in parts(node) if clause.type == "import_clause" for part in parts(clause)
-        ):
-            if part.type == "identifier":
-                self.scope[source(part)] = _default(module)
-            elif part.type == "namespace_import":
-                self.scope[source(parts(part)[0])] = module
-            else:
-                self.scope.update(self._named(part, module))
-
-    def _named(self, clause: Node, module: Any) -> dict[str, Any]:
-        """The values of `{a, b as c}`."""
-        found = {}
-        for specifier in parts(clause):
-            name = source(field(specifier, "name"))
-            value = _default(module) if name == "default" else self.member(module, name, specifier)
-            found[source(specifier.child_by_field_name("alias") or field(specifier, "name"))] = value
-        return found
-
-    def _export(self, node: Node) -> None:
-        words, inner = {child.type for child in node.children}, parts(node)[-1]
-        self.exports.is_module = True
-        if declaration := node.child_by_field_name("declaration"):
-            self.statement(declaration, self.scope)
-            patterns = [part.child_by_field_name("name") for part in (declaration, *parts(declaration))]
-            for name in (source(pattern) for pattern in patterns if pattern):
-                exported = "default" if "default" in words else name
-                self.exports[exported] = self.scope.get(name, self.unknown(declaration))
-        elif "default" in words or "=" in words:
-            self.exports["default"] = self.value(inner, self.scope)
-        elif clause := next((part for part in parts(node) if part.type == "export_clause"), None):
-            module = self._source(node) if "from" in words else dict(self.scope)
-            self.exports.update(self._named(clause, module))
-        else:
-            own = dict(self.exports)
-            library.merge(self.exports, self._source(node) if "*" in words else self.unknown(node))
-            self.exports.pop("default", None)
-            self.exports.update(own)
-
-
-def _default(exports: Any) -> Any:
-    return exports.get("default", exports) if isinstance(exports, Record) and exports.is_module else exports

@@ -1,4 +1,4 @@
-"""Stand-ins for the few of Node's functions by which configs find their own files and read JSON."""
+"""Stand-ins for the few of Node's functions by which configs find and read their own files."""
 
 import json
 import posixpath
@@ -11,8 +11,8 @@ from docstrata.dialects.docusaurus.javascript.library import functions, whole
 from docstrata.dialects.docusaurus.javascript.values import Function, Place, Record
 
 
-def node_modules(folder: str, require: Function, read_json: Callable[[str], str]) -> dict[str, Record]:
-    """By name. `folder` stands for the working one. `read_json` raises ValueError for any other file."""
+def node_modules(folder: str, require: Function, read_file: Callable[[str], str]) -> dict[str, Record]:
+    """By name. `folder` stands for the working one. `read_file` raises ValueError to refuse a file."""
 
     def resolve(*names: str) -> str:
         return posixpath.normpath(posixpath.join(folder, *names))
@@ -25,7 +25,7 @@ def node_modules(folder: str, require: Function, read_json: Callable[[str], str]
         ),
         "url": functions(fileURLToPath=whole(_path_of)),
         "module": functions(createRequire=lambda _: require),
-        "fs": functions(readFileSync=whole(lambda name, *_: read_json(resolve(_path_of(name))))),
+        "fs": functions(readFileSync=whole(lambda name, *_: read_file(resolve(_path_of(name))))),
     }
 
 

@@ -4,7 +4,7 @@ import math
 import operator
 from typing import Any
 
-from docstrata.dialects.docusaurus.javascript.values import is_true, to_text
+from docstrata.dialects.docusaurus.javascript.values import UNDEFINED, is_nullish, is_true, to_text
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod}
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -15,7 +15,7 @@ def kind_of(value: Any) -> str:
     for kind, name in ((bool, "boolean"), (str, "string"), (int | float, "number"), (list | dict, "object")):
         if isinstance(value, kind):
             return name
-    return "undefined" if value is None else "function" if hasattr(value, "call") else "object"
+    return "undefined" if value is UNDEFINED else "function" if hasattr(value, "call") else "object"
 
 
 def string(value: Any) -> str:
@@ -42,7 +42,9 @@ def unary(sign: str, value: Any) -> Any:
 
 def binary(sign: str, left: Any, right: Any) -> Any:
     kinds = {kind_of(left), kind_of(right)}
-    if sign in ("===", "!==") or (sign in ("==", "!=") and len(kinds - {"undefined"}) < 2):
+    if sign in ("==", "!=") and (is_nullish(left) or is_nullish(right)):
+        return (is_nullish(left) and is_nullish(right)) == (sign == "==")
+    if sign in ("===", "!==") or (sign in ("==", "!=") and len(kinds) == 1):
         return same(left, right) == (sign[0] == "=")
     if sign == "+" and "string" in kinds:
         return string(left) + string(right)

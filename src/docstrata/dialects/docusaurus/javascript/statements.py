@@ -9,7 +9,14 @@ from tree_sitter import Node
 from docstrata.dialects.docusaurus.javascript import library, operators
 from docstrata.dialects.docusaurus.javascript.expressions import Expressions, Scope
 from docstrata.dialects.docusaurus.javascript.syntax import field, parts, source
-from docstrata.dialects.docusaurus.javascript.values import Function, Record, Unknown, first_unknown, is_true
+from docstrata.dialects.docusaurus.javascript.values import (
+    UNDEFINED,
+    Function,
+    Record,
+    Unknown,
+    first_unknown,
+    is_true,
+)
 
 _IGNORED = {"empty_statement", "type_alias_declaration", "interface_declaration", "ambient_declaration"}
 _IGNORED |= {"function_declaration", "function_signature", "hash_bang_line", "throw_statement"}
@@ -20,7 +27,7 @@ class Exit:
     """How a statement left the ones around it."""
 
     kind: Literal["return", "break", "continue"]
-    value: Any = None
+    value: Any = UNDEFINED
     doubt: Unknown | None = None
     """Set if it only may have left."""
 
@@ -53,12 +60,12 @@ class Statements(Expressions):
             case "lexical_declaration" | "variable_declaration":
                 for declarator in parts(node):
                     given = declarator.child_by_field_name("value")
-                    value = self.value(given, scope) if given else None
+                    value = self.value(given, scope) if given else UNDEFINED
                     self.assign(field(declarator, "name"), value, scope, declare=True)
             case "expression_statement":
                 self.value(parts(node)[0], scope)
             case "return_statement":
-                return Exit("return", self.value(parts(node)[0], scope) if parts(node) else None)
+                return Exit("return", self.value(parts(node)[0], scope) if parts(node) else UNDEFINED)
             case "break_statement" | "continue_statement":
                 return Exit("break" if node.type == "break_statement" else "continue")
             case "statement_block" | "else_clause":
@@ -134,7 +141,7 @@ class Statements(Expressions):
             if body.type != "statement_block":
                 return self.value(body, inner)
             left = self.block(parts(body), inner)
-            return left and (first_unknown([left.doubt]) or left.value)
+            return (first_unknown([left.doubt]) or left.value) if left else UNDEFINED
 
         if any(child.type in ("get", "set", "*") for child in node.children):
             raise TypeError
@@ -144,7 +151,7 @@ class Statements(Expressions):
         """Bind a name, a pattern or a member."""
         self.spend(target, 1)
         if default := target.child_by_field_name("value" if "parameter" in target.type else "right"):
-            value = self.value(default, scope) if value is None else value
+            value = self.value(default, scope) if value is UNDEFINED else value
         match target.type:
             case "identifier" | "shorthand_property_identifier_pattern":
                 name = source(target)
@@ -173,7 +180,7 @@ class Statements(Expressions):
             elif source(target).startswith("..."):
                 item = items[index:]
             else:
-                item = items[index] if index < len(items) else first_unknown(items[-1:])
+                item = items[index] if index < len(items) else first_unknown(items[-1:]) or UNDEFINED
             self.assign(target, item, scope, declare)
 
     def _store(self, target: Node, value: Any, scope: Scope) -> None:

@@ -16,8 +16,10 @@ _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0
 
 def parse(text: str, name: str) -> Node:
     """The file's tree. `name` decides between JavaScript and TypeScript."""
-    is_typed = name.lower().endswith((".ts", ".mts", ".cts"))
-    node = root = parse_tree(_parser(is_typed), text.encode(errors="replace"), name)
+    is_typed = name.lower().endswith((".ts", ".tsx", ".mts", ".cts"))
+    node = root = parse_tree(
+        _parser(is_typed, name.lower().endswith(".tsx")), text.encode(errors="replace"), name
+    )
     if not root.has_error:
         return root
     while inner := next((child for child in node.children if child.has_error), None):
@@ -28,11 +30,14 @@ def parse(text: str, name: str) -> Node:
 
 
 @cache
-def _parser(is_typed: bool) -> Parser:
+def _parser(is_typed: bool, is_tsx: bool) -> Parser:
     if is_typed:
         import tree_sitter_typescript
 
-        return Parser(Language(tree_sitter_typescript.language_typescript()))
+        grammar = (
+            tree_sitter_typescript.language_tsx if is_tsx else tree_sitter_typescript.language_typescript
+        )
+        return Parser(Language(grammar()))
     import tree_sitter_javascript
 
     return Parser(Language(tree_sitter_javascript.language()))

@@ -2,9 +2,21 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, NamedTuple
 
 from docstrata.core.findings import Finding, Severity
+
+
+class _Undefined(Enum):
+    VALUE = "undefined"
+
+    def __bool__(self) -> bool:
+        return False
+
+
+UNDEFINED = _Undefined.VALUE
+"""JavaScript's `undefined`. None is its `null`, as in JSON."""
 
 
 class Place(NamedTuple):
@@ -75,6 +87,26 @@ def to_text(value: str | float | bool) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def is_nullish(value: object) -> bool:
+    return value is None or value is UNDEFINED
+
+
+def without_undefined(value: Any) -> Any:
+    """Turn each `undefined` in a value into None, in place, for code that treats the two alike."""
+    top = [value]
+    pending: list[Any] = [top]
+    seen: set[int] = set()
+    while pending:
+        holder = pending.pop()
+        for key, item in list(holder.items() if isinstance(holder, dict) else enumerate(holder)):
+            if item is UNDEFINED:
+                holder[key] = None
+            elif isinstance(item, list | dict) and id(item) not in seen:
+                seen.add(id(item))
+                pending.append(item)
+    return top[0]
 
 
 def is_true(value: Any) -> bool:

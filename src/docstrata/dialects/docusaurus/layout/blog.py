@@ -1,29 +1,39 @@
-"""Blog posts, as unversioned pages with an index by date and one for each tag."""
+"""The `blog` setting, and each post's URL, date, authors and tags."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
-from docstrata.core import data, urls
+from docstrata.core import data
 from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.core.settings import Section, Settings
 from docstrata.dialects.docusaurus.layout import routes
-from docstrata.dialects.docusaurus.layout.generated import generated_page, generated_path, literal
 from docstrata.dialects.docusaurus.layout.mounts import folder_and_url
 from docstrata.dialects.docusaurus.layout.translations import BLOG, read_messages
-from docstrata.sources.model import Edition, NavItem, Page, Source, Version
+from docstrata.sources.model import Edition, Page, Source
 
 MOUNT = "blog/"
 """Where the blog's files are among those of the unversioned pages."""
+FEED_FILES = {"rss": "rss.xml", "atom": "atom.xml", "json": "feed.json"}
 _DATED = re.compile(r"(.*)([0-9]{4})[-/]([0-9]{1,2})[-/]([0-9]{1,2})[-/]?(.*)")
 _SPELLED_DATES = ("%Y-%m-%d", "%Y/%m/%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%Y-%m-%d %H:%M")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[0-9]+")
+
+
+@dataclass(frozen=True)
+class Feeds:
+    formats: tuple[str, ...]
+    """Keys of `FEED_FILES`. A site without `site_url` has none, since a feed holds full URLs."""
+    title: str
+    description: str
+    copyright: str
+    limit: int
+    """How many of the newest posts a feed holds; 0 means all."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +42,19 @@ class Blog:
     url: str
     title: str
     description: str
+    posts_per_page: int
+    """0 means all."""
+    feeds: Feeds
 
 
-class _Post(NamedTuple):
-    date: datetime | None
+class Post(NamedTuple):
+    """What lists and feeds say of a post. Its page has this in `meta["post"]`."""
+
     title: str
-    """Markdown."""
-    page: Page
+    date: datetime | None
+    authors: tuple[str, ...]
+    tags: tuple[tuple[str, str], ...]
+    """Each tag's label, and the URL of its list within the blog."""
 
 
 def blog_of(settings: Settings) -> Blog | None:
@@ -49,41 +65,64 @@ def blog_of(settings: Settings) -> Blog | None:
     section = Section({"folder": value}, (*options.path, "blog"), options.file, options.text)
     if not isinstance(value, str):
         section = options.section("blog")
-    section.allow_only({"folder", "url", "title", "description"})
+    section.allow_only({"folder", "url", "title", "description", "posts_per_page", "feeds"})
     folder, url = folder_and_url(settings, section, "blog")
-    title = read_messages(settings, f"{BLOG}/options").get("title") or section.get("title", str, "Blog")
-    return Blog(folder, url, title, section.get("description", str, ""))
+    messages = read_messages(settings, f"{BLOG}/options")
+    title = messages.get("title") or section.get("title", str, "Blog")
+    description = section.get("description", str, "")
+    description = description and messages.get("description", description)
+    feeds = _feeds(settings, section.section("feeds"))
+    return Blog(folder, url, title, description, _count(section, "posts_per_page", 10), feeds)
 
 
-def read_blog(
-    blog: Blog,
-    version: Version,
-    files: Mapping[str, Source],
-    metas: Mapping[str, Mapping[str, Any]],
-    taken: set[str],
-) -> Edition:
-    """Paths and URLs are within the blog. No index is made at a URL that is `taken`."""
-    authors = _known_authors(files)
-    posts = [
-        _post(files[path], meta, authors)
+def _feeds(settings: Settings, section: Section) -> Feeds:
+    section.allow_only({"formats", "title", "description", "copyright", "limit"})
+    formats = section.strings("formats") if "formats" in section.values else ("rss", "atom")
+    if not set(formats) <= FEED_FILES.keys():
+        raise section.error("formats", "may list only rss, atom and json")
+    name = f"{settings.config.get('site_name', str, '')} Blog"
+    return Feeds(
+        formats=formats if settings.site_url else (),
+        title=section.get("title", str, name),
+        description=section.get("description", str, name),
+        copyright=section.get("copyright", str, ""),
+        limit=_count(section, "limit", 20),
+    )
+
+
+def _count(section: Section, key: str, default: int) -> int:
+    if (count := section.get(key, int, default)) < 0:
+        raise section.error(key, "must be a number of posts, or 0 for all")
+    return count
+
+
+def read_posts(files: Mapping[str, Source], metas: Mapping[str, Mapping[str, Any]]) -> list[Page]:
+    """The posts' pages, newest first and undated ones last. Paths and URLs are within the blog."""
+    authors, tags = _definitions(files, "authors"), _definitions(files, "tags")
+    pages = [
+        _post_page(files[path], meta, authors, tags)
         for path, meta in sorted(metas.items())
         if routes.is_page(path) and not routes.is_set(meta, "draft")
     ]
-    posts.sort(key=lambda post: post.date or datetime.min.replace(tzinfo=UTC), reverse=True)
-    listed = [post for post in posts if not routes.is_set(post.page.meta, "unlisted")]
-    taken = taken | {post.page.url for post in posts}
-    made = [(page, text) for page, text in _indexes(blog, listed) if page.url not in taken]
-    home = [NavItem(page=page.source.path) for page, _ in made if not page.url]
-    years = [
-        NavItem(year, children=tuple(NavItem(page=post.page.source.path) for post in group))
-        for year, group in _by_year(listed)
-    ]
-    pages = [*(post.page for post in posts), *(page for page, _ in made)]
-    generated = {page.source.path: text for page, text in made}
-    return Edition(version, files, {p.source.path: p for p in pages}, {"posts": (*home, *years)}, generated)
+    return sorted(
+        pages, key=lambda page: post_of(page).date or datetime.min.replace(tzinfo=UTC), reverse=True
+    )
 
 
-def _post(source: Source, meta: Mapping[str, Any], authors: Mapping[str, Any]) -> _Post:
+def post_of(page: Page) -> Post:
+    post: Post = page.meta["post"]
+    return post
+
+
+def listed_posts(unversioned: Edition) -> list[Page]:
+    """The posts among the unversioned pages that lists and feeds show, in their order."""
+    posts = (page for page in unversioned.pages.values() if isinstance(page.meta.get("post"), Post))
+    return [page for page in posts if not routes.is_set(page.meta, "unlisted")]
+
+
+def _post_page(
+    source: Source, meta: Mapping[str, Any], authors: Mapping[str, Any], tags: Mapping[str, Any]
+) -> Page:
     name = slug = source.path.rpartition(".")[0].removesuffix("/index")
     date = None
     if match := _DATED.fullmatch(name):
@@ -94,13 +133,13 @@ def _post(source: Source, meta: Mapping[str, Any], authors: Mapping[str, Any]) -
     if meta.get("date"):
         date = _date(source, meta["date"])
     slug = unquote(routes.text_field(source, meta, "slug")) or slug
-    url = routes.page_url(source, slug, "slug")
-    byline = " · ".join(
-        filter(None, [date.date().isoformat() if date else "", ", ".join(_names(meta, authors))])
+    title = routes.text_field(source, meta, "title") or _heading(source) or name or slug
+    post = Post(title, date, tuple(_names(meta, authors)), tuple(_tags(source, meta, tags)))
+    byline = " · ".join(filter(None, [date.date().isoformat() if date else "", ", ".join(post.authors)]))
+    page_id = routes.normal(source.path.rpartition(".")[0])
+    return Page(
+        source, page_id, routes.page_url(source, slug, "slug"), {**meta, "byline": byline, "post": post}
     )
-    page = Page(source, routes.normal(source.path.rpartition(".")[0]), url, {**meta, "byline": byline})
-    title = literal(routes.text_field(source, meta, "title")) or _heading(source) or literal(name or slug)
-    return _Post(date, title, page)
 
 
 def _date(source: Source, value: Any) -> datetime:
@@ -116,16 +155,17 @@ def _heading(source: Source) -> str:
     text = source.text()
     match = re.search(r"^(?:```|~~~|# +(.+))", text[data.body_start(text) :], re.MULTILINE)
     words = re.sub(r"\]\([^()]*\)|\{#[^{}]*\}|[`*\[\]]", "", match[1]) if match and match[1] else ""
-    return literal(words.rstrip("# "))
+    return words.rstrip("# ")
 
 
-def _known_authors(files: Mapping[str, Source]) -> Mapping[str, Any]:
-    source = files.get("authors.yml") or files.get("authors.json")
-    authors = source and data.parse_yaml(source.text(), source.name)
-    return authors if isinstance(authors, dict) else {}
+def _definitions(files: Mapping[str, Source], name: str) -> Mapping[str, Any]:
+    """The entries of `authors.yml` or `tags.yml`, by key."""
+    source = files.get(f"{name}.yml") or files.get(f"{name}.json")
+    entries = source and data.parse_yaml(source.text(), source.name)
+    return entries if isinstance(entries, dict) else {}
 
 
-def _names(meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterable[str]:
+def _names(meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[str]:
     for author in _listed(meta.get("authors") or meta.get("author")):
         own = author if isinstance(author, dict) else {"key": author}
         entry = known.get(str(own.get("key")))
@@ -133,43 +173,15 @@ def _names(meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterable[str]:
             yield str(name)
 
 
+def _tags(source: Source, meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for tag in _listed(meta.get("tags")):
+        own = tag if isinstance(tag, dict) else known.get(str(tag))
+        own = own if isinstance(own, dict) else {}
+        name = str(own.get("label") if isinstance(tag, dict) else tag)
+        slug = own.get("permalink") or "-".join(_WORD.findall(name.replace("'", ""))).lower()
+        if slug:
+            yield str(own.get("label") or name), routes.page_url(source, f"tags/{slug}", "tags")
+
+
 def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
-
-
-def _by_year(posts: list[_Post]) -> Iterable[tuple[str, Iterable[_Post]]]:
-    return groupby(posts, key=lambda post: str(post.date.year) if post.date else "…")
-
-
-def _indexes(blog: Blog, posts: list[_Post]) -> Iterable[tuple[Page, str]]:
-    yield _index(blog, "", blog.title, blog.description, posts)
-    tagged: dict[str, tuple[str, list[_Post]]] = {}
-    for post in posts:
-        for tag in _listed(post.page.meta.get("tags")):
-            own = tag if isinstance(tag, dict) else {"label": tag}
-            label = str(own.get("label"))
-            slug = own.get("permalink") or "-".join(_WORD.findall(label.replace("'", ""))).lower()
-            url = routes.page_url(post.page.source, f"tags/{slug}", "tags")
-            tagged.setdefault(url, (label, []))[1].append(post)
-    for url, (label, group) in tagged.items():
-        yield _index(blog, url, f"{blog.title}: {label}", "", group)
-    if tagged:
-        links = (
-            f"- [{literal(label)}](../{quote(generated_path(url))})"
-            for url, (label, _) in sorted(tagged.items())
-        )
-        meta = {"title": f"{blog.title}: tags", "displayed_sidebar": "posts"}
-        yield generated_page("tags/", blog.folder.name, meta, "\n".join(links))
-
-
-def _index(blog: Blog, url: str, title: str, description: str, posts: list[_Post]) -> tuple[Page, str]:
-    blocks = [literal(description)]
-    for year, group in _by_year(posts):
-        blocks.append(f"## {year}")
-        for post in group:
-            link = quote(urls.relative(post.page.source.path, url))
-            lines = (post.page.meta["byline"], post.page.meta.get("description"))
-            notes = "".join(f"<br />{literal(str(line))}" for line in lines if line)
-            blocks.append(f"- [{post.title}](./{link}){notes}")
-    meta = {"title": title, "displayed_sidebar": "posts"}
-    return generated_page(url, blog.folder.name, meta, "\n\n".join(filter(None, blocks)))

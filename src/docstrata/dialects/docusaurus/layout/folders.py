@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from docstrata.core.cache import Cache
 from docstrata.core.settings import Settings
 from docstrata.dialects.docusaurus.layout import mounts, translations
-from docstrata.dialects.docusaurus.layout.blog import MOUNT, blog_of, read_blog
+from docstrata.dialects.docusaurus.layout.blog import MOUNT, blog_of
+from docstrata.dialects.docusaurus.layout.blog_lists import read_blog
 from docstrata.dialects.docusaurus.layout.edition import read_edition
+from docstrata.dialects.docusaurus.options import front_matter_defaults
 from docstrata.sources.model import MDX, Edition, Source, Version
-from docstrata.sources.scan import scan
+from docstrata.sources.scan import project_files
 
 Metas = dict[str, Mapping[str, Any]]
 
@@ -29,22 +30,28 @@ def read_folder(
         shown = {path: source for path, source in {**own, **over}.items() if "/." not in "/" + path}
         # Only the default language decides which pages there are.
         paths = [path for path in own if path.lower().endswith(MDX) and path in shown]
-        return shown, front_matter([shown[path] for path in _included(settings, version, paths, mount)])
+        metas = front_matter([shown[path] for path in _included(settings, version, paths, mount)])
+        if defaults := front_matter_defaults(settings):
+            metas = {path: {**defaults, **meta} for path, meta in metas.items()}
+        if settings.to_top:
+            metas |= {
+                path: {**meta, "untranslated": True} for path, meta in metas.items() if path not in over
+            }
+        return shown, metas
 
     def docs(of: Version, own: Mapping[str, Source], part: str, mount: str = "") -> Edition:
         return read_edition(
             settings, of, *prepared(own, part, mount), translations.read_messages(settings, part)
         )
 
-    def scanned(folder: Path) -> dict[str, Source]:
-        return scan(folder, settings.name_of(folder), cache, [settings.project])
-
     if version.name:
         return docs(version, files, translations.docs_part(version))
     edition = docs(version, files, translations.PAGES)
     for extra in mounts.extra_docs_of(settings):
         own, mount = replace(version, name=extra.name, nav_file=extra.sidebars), f"{extra.name}/"
-        part = docs(own, scanned(extra.folder), f"{translations.DOCS}-{extra.name}/current", mount)
+        extra_files = project_files(settings, cache, extra.folder)
+        part = docs(own, extra_files, f"{translations.DOCS}-{extra.name}/current", mount)
+        part = part if extra.has_sidebar else replace(part, sidebars={})
         edition = mounts.joined(edition, mounts.moved(part, mount, extra.url), mount)
     if blog := blog_of(settings):
         taken = {
@@ -52,7 +59,8 @@ def read_folder(
             for page in edition.pages.values()
             if page.url.startswith(blog.url)
         }
-        part = read_blog(blog, version, *prepared(scanned(blog.folder), translations.BLOG, MOUNT), taken)
+        posts, metas = prepared(project_files(settings, cache, blog.folder), translations.BLOG, MOUNT)
+        part = read_blog(blog, version, posts, metas, taken, translations.read_messages(settings, "code"))
         edition = mounts.joined(edition, mounts.moved(part, MOUNT, blog.url), MOUNT)
     return edition
 

@@ -19,6 +19,7 @@ class ExtraDocs:
     folder: Path
     url: str
     sidebars: Path | None
+    has_sidebar: bool
 
 
 def extra_docs_of(settings: Settings) -> list[ExtraDocs]:
@@ -28,9 +29,10 @@ def extra_docs_of(settings: Settings) -> list[ExtraDocs]:
             raise section.error(name, "must be a plain name, such as community")
         own = section.section(name)
         own.allow_only({"folder", "url", "sidebars"})
-        sidebars = own.get("sidebars", str, "")
+        has_sidebar = own.values.get("sidebars") is not False
+        sidebars = own.get("sidebars", str, "") if has_sidebar else ""
         file = settings.root / sidebars if sidebars else None
-        found.append(ExtraDocs(name, *folder_and_url(settings, own, name), file))
+        found.append(ExtraDocs(name, *folder_and_url(settings, own, name), file, has_sidebar))
     return found
 
 

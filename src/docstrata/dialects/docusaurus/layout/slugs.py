@@ -12,8 +12,9 @@ class Slugger:
     def __init__(self) -> None:
         self._repeats: dict[str, int] = {}
 
-    def slug(self, text: str) -> str:
-        slug = first = re.sub(r"[^a-z0-9 _-]", _keep_letter, text.lower()).replace(" ", "-")
+    def slug(self, text: str, keep_case: bool = False) -> str:
+        text = text if keep_case else text.lower()
+        slug = first = re.sub(r"[^a-z0-9 _-]", _keep_letter, text).replace(" ", "-")
         while slug in self._repeats:
             self._repeats[first] += 1
             slug = f"{first}-{self._repeats[first]}"

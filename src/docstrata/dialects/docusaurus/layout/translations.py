@@ -10,12 +10,13 @@ from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Section, Settings
 from docstrata.sources.model import Listed, Source, Version
-from docstrata.sources.scan import scan
+from docstrata.sources.scan import project_files
 
 DOCS = "docusaurus-plugin-content-docs"
 PAGES = "docusaurus-plugin-content-pages"
 BLOG = "docusaurus-plugin-content-blog"
 THEME = "docusaurus-theme-classic"
+_CODE = re.compile(r"[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8}){0,4}")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Language:
     """Its folder in the site: empty for the default language, else such as `zh/`."""
     folder: Path
     """Where its translations are, if it has any."""
+    tag: str = ""
+    """Its name in HTML's `lang` and `hreflang`, such as `pt-BR`."""
 
 
 def languages_of(settings: Settings) -> tuple[Language, ...]:
@@ -35,9 +38,7 @@ def languages_of(settings: Settings) -> tuple[Language, ...]:
         raise settings.options.error("languages", "needs `dialect: docusaurus`")
     languages: dict[str, Language] = {}
     for locale, value in section.values.items():
-        if not isinstance(locale, str) or not re.fullmatch(
-            r"[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8}){0,4}", locale
-        ):
+        if not isinstance(locale, str) or not _CODE.fullmatch(locale):
             raise section.error(locale, 'must be a language\'s code, such as fr, pt-BR or "no" in quotes')
         if locale.lower() in languages or (
             languages and settings.prefix.lower().startswith(f"{locale.lower()}/")
@@ -47,12 +48,14 @@ def languages_of(settings: Settings) -> tuple[Language, ...]:
             )
         own = Section({"label": value}, (*section.path, locale), section.file, section.text)
         own = section.section(locale) if isinstance(value, dict) else own
-        own.allow_only({"label", "folder"})
+        own.allow_only({"label", "folder", "tag"})
         folder = settings.root / own.get("folder", str, f"i18n/{locale}")
         if not disk.is_inside(folder, settings.project):
             raise own.error("folder", "must lie in the project")
         url = f"{locale}/" if languages else ""
-        languages[locale.lower()] = Language(locale, own.get("label", str, locale), url, folder)
+        if not _CODE.fullmatch(tag := own.get("tag", str, locale).replace("_", "-")):
+            raise own.error("tag", "must be a language's code, such as zh-Hans")
+        languages[locale.lower()] = Language(locale, own.get("label", str, locale), url, folder, tag)
     return tuple(languages.values())
 
 
@@ -71,7 +74,7 @@ def translated_files(settings: Settings, cache: Cache, part: str) -> dict[str, S
     language = language_of(settings)
     if not language or not (folder := language.folder / part).is_dir():
         return {}
-    return scan(folder, settings.name_of(folder), cache, [settings.project])
+    return project_files(settings, cache, folder)
 
 
 def read_messages(settings: Settings, part: str) -> Mapping[str, str]:

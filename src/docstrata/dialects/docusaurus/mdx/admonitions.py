@@ -29,6 +29,7 @@ def write_directive(file: File, directive: Container, title: str, inner: str) ->
         file.report(directive.start, cause, "admonition")
     options = _OPTION.findall(directive.options)
     classes = [word for sign, word, *_ in options if sign == "."]
+    file.page.classes.update(classes)
     anchor = next((word for sign, word, *_ in options if sign == "#"), None)
     title = title or as_html("".join(double + single for *_, double, single in options))
     return _admonition(file, name, title, inner, classes, anchor)

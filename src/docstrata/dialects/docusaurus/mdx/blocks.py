@@ -38,8 +38,8 @@ _MODULE = re.compile(
 _MARKS = frozenset(">-+*_=#`~$:[<{|0123456789")
 
 
-def read_blocks(text: str, start: int) -> Tree:
-    reader = _Reader(text, start)
+def read_blocks(text: str, start: int, is_commonmark: bool = False) -> Tree:
+    reader = _Reader(text, start, is_commonmark)
     while reader.next < len(text):
         reader.read_line()
     reader.close(1)
@@ -47,8 +47,11 @@ def read_blocks(text: str, start: int) -> Tree:
 
 
 class _Reader:
-    def __init__(self, text: str, start: int) -> None:
-        self.text, self.scanner, self.tree = text, Scanner(text), Tree(Container("root", start))
+    def __init__(self, text: str, start: int, is_commonmark: bool) -> None:
+        self.text, self.scanner = text, Scanner(text)
+        self.tree = Tree(Container("root", start), is_commonmark)
+        self.in_html = False
+        """Whether a line of tags has been read since the last blank line."""
         self.open = [self.tree.root]
         self.leaf: Paragraph | Table | None = None
         self.after_blank = False
@@ -61,11 +64,14 @@ class _Reader:
     def read_line(self) -> None:
         depth = self._enter_line()
         blank = not self.rest
-        while self.rest[:1] in _MARKS and self._open_container(depth):
+        while self.rest[:1] in _MARKS and not self._is_indented() and self._open_container(depth):
             depth = len(self.open)
         if not self.rest:
             self.close(depth)
-        elif not (self.rest[0] in _MARKS and self._read_leaf(depth)):
+            self.in_html = False
+        elif self._is_indented() and not isinstance(self.leaf, Paragraph):
+            self._read_indented_code(depth)
+        elif self._is_indented() or not (self.rest[0] in _MARKS and self._read_leaf(depth)):
             self._read_text(depth)
         self.after_blank = blank and self.open[-1].kind != "quote"
 
@@ -74,6 +80,10 @@ class _Reader:
         if isinstance(leaf, Paragraph):
             self._take_definitions(leaf)
         del self.open[depth:]
+
+    def _is_indented(self) -> bool:
+        """Whether the line is indented enough to be code, in a file where indentation can make code."""
+        return self.indent >= 4 and self.tree.is_commonmark and not self.in_html
 
     def _enter_line(self) -> int:
         """Move to the next line, past the markers of the open containers. Returns how many go on."""
@@ -151,7 +161,7 @@ class _Reader:
                 self._add(depth, Container("list", start, marker))
                 depth = len(self.open)
             self._advance(len(marker))
-            gap = 1 if is_empty else self.indent
+            gap = 1 if is_empty or (self.indent > 4 and self.tree.is_commonmark) else self.indent
             self.indent = max(0, self.indent - gap)
             self._add(depth, Container("item", start, indent=before + len(marker) + gap))
         else:
@@ -169,12 +179,15 @@ class _Reader:
             self._read_fence(depth, match[1], match[2].strip())
         elif match := _DIRECTIVE.match(rest):
             self._read_directive(depth, match)
-        elif rest[0] in "<{":
+        elif rest[0] == "<" or (rest[0] == "{" and not self.tree.is_commonmark):
             is_quoted = any(container.kind == "quote" for container in self.open[:depth])
             if not (found := read_flow_jsx(self.scanner, self.offset, one_line=is_quoted)):
                 return False
             blocks, self.next = found
             self.close(depth)
+            self.in_html = bool(blocks)
+            if self.open[-1].kind == "list":
+                self.open.pop()  # Even a line with nothing but a comment ends a list.
             for block in blocks:
                 self._add(len(self.open), block)
         elif paragraph and _UNDERLINE.match(rest):
@@ -200,6 +213,7 @@ class _Reader:
             self.leaf.rows.append(tables.cells(line))
         elif (
             self.rest[0] in "ie"
+            and not self.tree.is_commonmark
             and _MODULE.match(self.text, self.offset)
             and (end := self.scanner.script_end(self.offset, statements=True))
         ):
@@ -235,6 +249,20 @@ class _Reader:
                 break
             lines.append(self._indentation(start, self.indent - indent) + self.rest + "\n")
         fence.code = "".join(lines)
+
+    def _read_indented_code(self, depth: int) -> None:
+        fence = Fence(self.offset, "", "")
+        self._add(depth, fence)
+        self.tree.fences.append(fence)
+        lines: list[str] = []
+        start, end = self.text.rfind("\n", 0, self.offset) + 1, self.next
+        while self.indent >= 4 or not self.rest:
+            lines.append(self._indentation(start, self.indent - 4) + self.rest if self.rest else "")
+            end = self.next if self.rest else end
+            start = self.next
+            if start >= len(self.text) or self._enter_line() < len(self.open):
+                break
+        fence.code, self.next = "\n".join(lines).rstrip("\n") + "\n", end
 
     def _indentation(self, line_start: int, columns: int) -> str:
         """The last `columns` of the white space before the cursor, with its tabs kept."""

@@ -1,32 +1,57 @@
 """What each JSX name stands for: a user's template, a partial, one of Docusaurus' components, or HTML."""
 
-from collections.abc import Callable, Mapping
-
 from docstrata.core import limits
-from docstrata.dialects.docusaurus.javascript.values import Function
-from docstrata.dialects.docusaurus.mdx import admonitions, fences, headings, html, tabs, templates
-from docstrata.dialects.docusaurus.mdx.context import CUT, File, Html, Located
-from docstrata.dialects.docusaurus.mdx.element import Element, Written, join
+from docstrata.dialects.docusaurus.javascript.values import Function, Unknown
+from docstrata.dialects.docusaurus.mdx import html, modules, templates
+from docstrata.dialects.docusaurus.mdx.built_in import BUILT_IN, note_links, with_only, write_unknown
+from docstrata.dialects.docusaurus.mdx.context import File, Html, Located
+from docstrata.dialects.docusaurus.mdx.element import Element, Written
 from docstrata.dialects.docusaurus.mdx.imports import origin_of, read_import
 from docstrata.dialects.docusaurus.mdx.script import call
-from docstrata.dialects.docusaurus.mdx.values import NeedsJavaScript, as_html, as_text
-from docstrata.dialects.model import DOC_CARDS
+from docstrata.dialects.docusaurus.mdx.values import NeedsJavaScript, as_html
+from docstrata.dialects.model import EXCERPT
 from docstrata.sources.model import MDX
 
-_INLINE = ("Link", "ThemedImage", "IdealImage", "Translate", "Fragment", "")
+_INLINE = (
+    "Link",
+    "ThemedImage",
+    "IdealImage",
+    "Translate",
+    "Fragment",
+    "React.Fragment",
+    "BrowserOnly",
+    "Zoom",
+    "",
+)
+_BY_PACKAGE = {
+    "react-player": "ReactPlayer",
+    "react-lite-youtube-embed": "LiteYouTubeEmbed",
+    "react-youtube": "YouTube",
+    "@u-wave/react-youtube": "YouTube",
+    "@u-wave/react-vimeo": "Vimeo",
+    "react-medium-image-zoom": "Zoom",
+}
 
 
 def write(element: Element) -> Written:
     file, name = element.file, element.tag.name
     component = _built_in_name(file, name)
+    if any(attribute.name in ("class", "className") for attribute in element.tag.attributes):
+        # The other props are not read here: those of an unknown component would each get a warning.
+        file.page.classes.update(html.html_classes(with_only(element, "class", "className").props))
     if name in file.page.components:
         return Written(templates.write_template(element), name, element)
     if _is_partial(file, name):
         return Written(_partial(element), "", element)
-    if name[:1].isupper() and isinstance(function := file.names.get(name), Function):
-        return Written(_exported(element, function), name, element)
-    if component in _BUILT_IN:
-        text = _BUILT_IN[component](element)
+    value = file.names.get(name) if name[:1].isupper() else None
+    if name[:1].isupper() and not is_known(file, name) and name.lower() not in html.KNOWN:
+        value = modules.site_wide_component(file, name)
+        component = _component_in(value.module, name) if isinstance(value, Unknown) else name
+    is_wrapper_of_built_in = name in file.imports and component in BUILT_IN
+    if isinstance(value, Function) and not is_wrapper_of_built_in:
+        return Written(_exported(element, value), name, element)
+    if component in BUILT_IN:
+        text = BUILT_IN[component](element)
     elif name in ("script", "style"):
         is_raw = any(isinstance(child, Html) for child in element.children)
         inner = element.inner if is_raw else html.text_of(element.inner).replace("</", "<\\/")
@@ -38,12 +63,12 @@ def write(element: Element) -> Written:
             file, "img", {"src": url, "alt": element.props.get("title"), **element.props}
         )
     else:
-        text = _unknown(element)
+        text = write_unknown(element)
     return Written(text, component, element)
 
 
 def is_known(file: File, name: str) -> bool:
-    is_built_in = bool(name) and _built_in_name(file, name) in _BUILT_IN
+    is_built_in = bool(name) and _built_in_name(file, name) in BUILT_IN
     return (
         is_built_in
         or name in file.page.components
@@ -55,29 +80,37 @@ def is_known(file: File, name: str) -> bool:
 def is_block(file: File, name: str, *, is_paired: bool = True) -> bool:
     """Whether an element cannot stand within a paragraph."""
     component = _built_in_name(file, name)
-    if component in _BUILT_IN:
+    if component in BUILT_IN:
         return component not in _INLINE
     return name in html.BLOCK or (not is_paired and is_known(file, name))
 
 
 def _built_in_name(file: File, name: str) -> str:
-    module = file.imports[name].text if name in file.imports else ""
-    package, _, last = module.rpartition("/")
-    return last if package in ("@theme", "@theme-original", "@docusaurus") else name
+    return _component_in(file.imports[name].text, name) if name in file.imports else name
+
+
+def _component_in(module: str, name: str) -> str:
+    """The built-in component that a package's module stands for, else `name`."""
+    if module.startswith(("@theme/", "@theme-original/", "@docusaurus/")):
+        return module.rpartition("/")[2]
+    return _BY_PACKAGE.get(module) or _BY_PACKAGE.get(module.partition("/")[0], name)
 
 
 def _is_partial(file: File, name: str) -> bool:
     module = file.imports[name].text if name in file.imports else ""
-    return module.lower().endswith(MDX) and "raw-loader!" not in module
+    return module.lower().removesuffix(EXCERPT).endswith(MDX) and "raw-loader!" not in module
 
 
 def _partial(element: Element) -> str:
     file, module = element.file, element.file.imports[element.tag.name]
+    if module.text.endswith(EXCERPT):
+        module = module._replace(text=module.text.removesuffix(EXCERPT))
+        file.page.excerpts.add(origin_of(file, module.text))
     origin, chain = origin_of(file, module.text), [file]
     while chain[-1].parent:
         chain.append(chain[-1].parent)
     props = {**element.props, "children": Html(html.without_paragraph(element.inner))}
-    _note_links(element)
+    note_links(element)
     if any(origin == outer.origin for outer in chain):
         file.report(module.start, f"{module.text} imports itself", "import", "error")
     elif len(chain) > limits.INCLUDE_DEPTH:
@@ -91,95 +124,8 @@ def _partial(element: Element) -> str:
 def _exported(element: Element, function: Function) -> str:
     children = {"children": Html(html.without_paragraph(element.inner))} if element.children else {}
     try:
-        return as_html(call(function, element.props | children, element.tag.start))
+        text = as_html(call(function, element.props | children, element.tag.start))
     except NeedsJavaScript:
-        return _unknown(element)
-
-
-def _unknown(element: Element) -> str:
-    name = element.tag.name
-    mend = f"give {name} a template under `components` in mkdocs.yml"
-    element.warn(f"the component <{name}> cannot be rendered; its inner text is kept", mend)
-    plain = tuple(a for a in element.tag.attributes if not a.is_script or a.name in html.URL_KINDS)
-    _note_links(Element(element.file, element.tag._replace(attributes=plain), []))
-    return element.inner
-
-
-def _note_links(element: Element) -> None:
-    """The link tools read one file alone, and cannot tell what a template or partial does with its props."""
-    for name, value in element.props.items():
-        if isinstance(value, Located) and (name in ("to", "url", "link") or name in html.URL_KINDS):
-            element.file.page.note_link(value, html.URL_KINDS.get(name, "link"))
-
-
-def _without(element: Element, *names: str) -> dict[str, object]:
-    return {name: value for name, value in element.props.items() if name not in names}
-
-
-def _link(element: Element) -> str:
-    href = element.props.get("to") or element.props.get("href")
-    return html.write_element(element.file, "a", {**_without(element, "to"), "href": href}, element.inner)
-
-
-def _themed_image(element: Element) -> str:
-    sources, images = element.props.get("sources"), []
-    for scheme in ("light", "dark"):
-        if isinstance(sources, dict) and sources.get(scheme):
-            props = {**_without(element, "sources", "src"), "src": sources[scheme]}
-            # Material hides an image by the end of its URL.
-            image = html.write_element(element.file, "img", props)
-            images.append(image.replace(f'{CUT}">', f'{CUT}#only-{scheme}">'))
-    return "".join(images)
-
-
-def _ideal_image(element: Element) -> str:
-    return html.write_element(
-        element.file, "img", {"src": element.props.get("img"), **_without(element, "img")}
-    )
-
-
-def _details(element: Element) -> str:
-    children = element.children
-    summary = next((c for c in children if isinstance(c, Written) and c.component == "summary"), None)
-    title = summary.html if summary else as_html(element.props.get("summary")) or "Details"
-    title = title if title.startswith("<summary") else f"<summary>{title}</summary>"
-    inner = html.as_blocks(join(child for child in children if child is not summary))
-    return html.write_element(element.file, "details", _without(element, "summary"), f"{title}\n{inner}")
-
-
-def _heading(element: Element) -> str:
-    level = {f"h{number}": number for number in range(1, 7)}.get(as_text(element.props.get("as")), 2)
-    inner = html.without_paragraph(element.inner)
-    return headings.heading(element.file, level, as_text(element.props.get("id")), inner)
-
-
-def _contents(element: Element) -> str:
-    attributes = element.tag.attributes
-    if any(a.name == "toc" and a.value and a.value.text.strip() != "toc" for a in attributes):
-        element.warn("`toc` of <TOCInline> needs JavaScript to run; all headings are listed")
-    others = element.tag._replace(attributes=tuple(a for a in attributes if a.name != "toc"))
-    props = Element(element.file, others, []).props
-    return headings.contents_placeholder(props.get("minHeadingLevel"), props.get("maxHeadingLevel"))
-
-
-_BUILT_IN: Mapping[str, Callable[[Element], str]] = {
-    "": lambda element: element.inner,
-    "Admonition": admonitions.write_component,
-    "admonition": admonitions.write_component,
-    "CodeBlock": fences.write_component,
-    "Details": _details,
-    "details": _details,
-    "DocCardList": lambda element: DOC_CARDS,
-    "Fragment": lambda element: element.inner,
-    "Head": lambda element: "",
-    "head": lambda element: "",
-    "Heading": _heading,
-    "IdealImage": _ideal_image,
-    "Link": _link,
-    "Mermaid": lambda element: fences.write_diagram("mermaid", as_text(element.props.get("value"))),
-    "TabItem": lambda element: element.inner,
-    "Tabs": tabs.write_tabs,
-    "ThemedImage": _themed_image,
-    "TOCInline": _contents,
-    "Translate": lambda element: element.inner,
-}
+        return write_unknown(element)
+    # An imported component that draws nothing is there for what it does in the browser.
+    return text if text or element.tag.name not in element.file.imports else write_unknown(element)

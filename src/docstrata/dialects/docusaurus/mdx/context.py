@@ -14,11 +14,12 @@ from docstrata.core.edits import Span
 from docstrata.core.findings import Finding, Severity
 from docstrata.dialects.docusaurus.layout.slugs import Slugger
 from docstrata.dialects.docusaurus.mdx.tree import Line, PastLimit, Tag, Tree
+from docstrata.dialects.docusaurus.options import MarkdownOptions
 from docstrata.dialects.model import Heading, Kind, Link, Reference, Syntax
 
 CUT = "\0"
 """Stands on both sides of a reference's number in unfinished HTML. Sources are cleared of it."""
-REFERENCE = re.compile(f'{CUT}([0-9]{{1,9}}){CUT}(?=["#])')
+REFERENCE = re.compile(f'{CUT}([0-9]{{1,9}}){CUT}(?=["#,)&\\s])')
 
 
 class Html(str):
@@ -41,6 +42,7 @@ class Page:
     load: Callable[[str], str | None]
     components: Mapping[str, str]
     highlight: bool
+    options: MarkdownOptions
     # Markup nests in both directions; these two break the circle of imports.
     write_file: Callable[["Page", str, str, "File | None", Mapping[str, object]], str]
     write_pieces: Callable[["File", list[str | Tag]], str]
@@ -53,6 +55,11 @@ class Page:
     anchors: set[str] = field(default_factory=set)
     findings: list[Finding] = field(default_factory=list)
     reads: dict[str, str | None] = field(default_factory=dict)
+    classes: set[str] = field(default_factory=set)
+    scripts: dict[str, Any] = field(default_factory=dict)
+    """The exports of each JavaScript file that has been read, by origin."""
+    excerpts: set[str] = field(default_factory=set)
+    """The origins of the posts of which only the opening is shown."""
     footnotes: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     depth: int = 0
@@ -76,7 +83,7 @@ class Page:
 
 @dataclass
 class File:
-    """The page's own file, or one use of a partial."""
+    """The page's own file, one use of a partial, or a JavaScript file that is imported."""
 
     page: Page
     text: str

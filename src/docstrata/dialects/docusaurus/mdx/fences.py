@@ -1,6 +1,7 @@
 """Code blocks: titles, marked lines and line numbers, and the languages that are drawn instead of shown."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 
 from docstrata.dialects.docusaurus.mdx import html, maths
@@ -8,17 +9,19 @@ from docstrata.dialects.docusaurus.mdx.context import File
 from docstrata.dialects.docusaurus.mdx.destinations import resolve_escapes
 from docstrata.dialects.docusaurus.mdx.element import Element
 from docstrata.dialects.docusaurus.mdx.values import as_text
+from docstrata.dialects.docusaurus.options import MagicComment
 from docstrata.dialects.highlight import highlight
+
+Marks = dict[int, list[str]]
+"""The CSS classes of each marked line, by its number."""
 
 _LANGUAGE = re.compile(r"(?![\w-]*=|showLineNumbers)[^\s{]*")
 _TITLE = re.compile(r"""\btitle=(?:"([^"]*+)"|'([^']*+)'|(\S++))""")
 _RANGES = re.compile(r"\{([0-9,\s-]++)\}")
 _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 _NUMBERED = re.compile(r"\bshowLineNumbers(?:=([0-9]{1,9}))?")
-_MAGIC_COMMENT = re.compile(
-    r"\s*+(?://|#|--|%%?|;+|'|!|\{?\s*+/\*|<!--|\(\*|(?i:rem))\s*+highlight-(next-line|start|end)"
-    r"\s*+(?:\*/\s*+\}?|-->|\*\))?\s*+"
-)
+_COMMENT_START = r"\s*+(?://|#|--|%%?|;+|'|!|\{?\s*+/\*|<!--|\(\*|(?i:rem))\s*+"
+_COMMENT_END = r"\s*+(?:\*/\s*+\}?|-->|\*\))?\s*+"
 
 
 def language_of(info: str) -> str:
@@ -54,11 +57,13 @@ def write_component(element: Element) -> str:
 def _code_block(file: File, language: str, code: str, title: str, options: str) -> str:
     code = code if code.endswith("\n") or not code else code + "\n"
     ranges, numbered = _RANGES.search(options), _NUMBERED.search(options)
-    marked: set[int] = set()
+    comments = file.page.options.magic_comments
+    language = language or file.page.options.default_language
     if ranges:
-        marked = _lines_in(ranges[1], code.count("\n"))
-    elif "highlight-" in code:
-        code, marked = _take_magic_comments(code)
+        first_class = [comment.css_class for comment in comments[:1]]
+        marked = {number: first_class.copy() for number in _lines_in(ranges[1], code.count("\n"))}
+    else:
+        code, marked = _take_magic_comments(code, comments)
     body = highlight(code, language) if file.page.highlight else escape(code, quote=False)
     if marked or numbered:
         body = _decorate(body.split("\n")[:-1], marked, int(numbered[1] or 1) if numbered else None)
@@ -76,25 +81,37 @@ def _lines_in(ranges: str, count: int) -> set[int]:
     return lines
 
 
-def _take_magic_comments(code: str) -> tuple[str, set[int]]:
+def _take_magic_comments(code: str, comments: Sequence[MagicComment]) -> tuple[str, Marks]:
+    """The code without the comments that mark its lines, and the marks."""
+    words = [word for comment in comments for word in comment[1:] if word and word in code]
+    if not words:
+        return code, {}
+    pattern = re.compile(f"{_COMMENT_START}({'|'.join(map(re.escape, words))}){_COMMENT_END}")
     lines: list[str] = []
-    marked, in_range = set(), False
+    marks: Marks = {}
+    for_next_line: set[str] = set()
+    for_range: set[str] = set()
     for line in code.split("\n")[:-1]:
-        if not (match := _MAGIC_COMMENT.fullmatch(line)):
-            lines.append(line + "\n")
-            if in_range:
-                marked.add(len(lines))
-        elif match[1] == "next-line":
-            marked.add(len(lines) + 1)
-        else:
-            in_range = match[1] == "start"
-    return "".join(lines), marked
+        if match := pattern.fullmatch(line):
+            for_next_line |= {comment.css_class for comment in comments if comment.line == match[1]}
+            for_range |= {comment.css_class for comment in comments if comment.start == match[1]}
+            for_range -= {comment.css_class for comment in comments if comment.end == match[1]}
+            continue
+        lines.append(line + "\n")
+        if classes := for_next_line | for_range:
+            marks[len(lines)] = sorted(classes)
+        for_next_line = set()
+    return "".join(lines), marks
 
 
-def _decorate(lines: list[str], marked: set[int], first: int | None) -> str:
+def _decorate(lines: list[str], marks: Marks, first: int | None) -> str:
     pieces, width = [], len(str((first or 0) + len(lines) - 1))
     for index, line in enumerate(lines):
         if first is not None:
             pieces.append(f'<span class="linenos" data-linenos="{first + index:>{width}} "></span>')
-        pieces.append(f'<span class="hll">{line}\n</span>' if index + 1 in marked else f"{line}\n")
+        if index + 1 in marks:
+            classes = " ".join(filter(None, ["hll", *marks[index + 1]]))
+            pieces.append(f'<span class="{escape(classes)}">{line}\n</span>')
+        else:
+            pieces.append(f"{line}\n")
     return "".join(pieces)

@@ -6,29 +6,32 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import groupby
 
-from docstrata.core import data, limits
+from docstrata.core import limits
 from docstrata.core.findings import Failure
+from docstrata.dialects.docusaurus.front_matter import read_front_matter
 from docstrata.dialects.docusaurus.mdx import (
     admonitions,
+    code_tabs,
     components,
-    fences,
     footnotes,
     headings,
     modules,
     tables,
 )
-from docstrata.dialects.docusaurus.mdx.blocks import read_blocks
 from docstrata.dialects.docusaurus.mdx.context import CUT, File, Html, Page
 from docstrata.dialects.docusaurus.mdx.destinations import resolve_escapes
 from docstrata.dialects.docusaurus.mdx.element import Written, join
 from docstrata.dialects.docusaurus.mdx.expressions import write_expression
+from docstrata.dialects.docusaurus.mdx.html import html_classes
 from docstrata.dialects.docusaurus.mdx.inline import read_inline
 from docstrata.dialects.docusaurus.mdx.pairing import Piece, finish, pair_tags
+from docstrata.dialects.docusaurus.mdx.sources import read_tree
 from docstrata.dialects.docusaurus.mdx.tree import (
     Block,
     Container,
     Expression,
     Fence,
+    FenceTabs,
     Line,
     Paragraph,
     PastLimit,
@@ -39,6 +42,7 @@ from docstrata.dialects.docusaurus.mdx.tree import (
     Title,
     Tree,
 )
+from docstrata.dialects.docusaurus.options import MarkdownOptions
 
 _TASK = re.compile(r"\[([ xX])\](?:[ \t]++|$)")
 _CHECKBOX = (
@@ -47,15 +51,20 @@ _CHECKBOX = (
 )
 
 
-def new_page(load: Callable[[str], str | None], components: Mapping[str, str], highlight: bool) -> Page:
-    return Page(load, components, highlight, write_file, finish)
+def new_page(
+    load: Callable[[str], str | None],
+    components: Mapping[str, str],
+    highlight: bool,
+    options: MarkdownOptions | None = None,
+) -> Page:
+    return Page(load, components, highlight, options or MarkdownOptions(), write_file, finish)
 
 
 def write_file(page: Page, text: str, origin: str, parent: File | None, props: Mapping[str, object]) -> str:
-    text = text.replace(CUT, "\ufffd").replace("\r", " ")
+    text = page.options.replaced(text).replace(CUT, "\ufffd").replace("\r", " ")
     file = File(page, text, origin, parent, Tree(Container("root", 0)), ChainMap({"props": dict(props)}, {}))
     try:
-        file.tree = read_blocks(text, data.body_start(text))
+        file.tree = read_tree(text, origin, page.options, is_excerpt=origin in page.excerpts)
         _declare(file)
         html = finish(file, _children(file, file.tree.root))
         _write_footnotes(file)
@@ -97,7 +106,7 @@ def _declare(file: File) -> None:
     if "frontMatter" in file.text:
         # The catalog reports broken front matter.
         with suppress(Failure):
-            file.names["frontMatter"] = data.front_matter(file.text, file.origin)
+            file.names["frontMatter"] = read_front_matter(file.text, file.origin)
     for label, source, title in file.tree.definitions:
         url = file.locate(resolve_escapes(source.text), source, "definition")
         file.page.note_link(url, "link")
@@ -116,7 +125,7 @@ def _write_footnotes(file: File) -> None:
 
 def _children(file: File, container: Container, *, tight: bool = False) -> Iterator[Piece]:
     needs_space = False
-    for block in container.children:
+    for block in code_tabs.group_fences(container.children):
         # Text and elements on lines of their own must not run together.
         if needs_space and not (isinstance(block, Tag) and block.role == "close"):
             yield "\n"
@@ -136,7 +145,9 @@ def _leaf(file: File, block: Block) -> Piece:
         case Title():
             return headings.write_heading(file, block, lambda lines: write_inline(file, lines))
         case Fence():
-            return fences.write_fence(file, block.info, block.code)
+            return code_tabs.write_fence(file, block)
+        case FenceTabs():
+            return code_tabs.write_fence_tabs(file, block)
         case Table():
             return tables.write_table(block, lambda cell: write_inline(file, [cell], in_table=True))
         case Expression(code):
@@ -167,6 +178,11 @@ def _paragraph(file: File, lines: list[Line], tight: bool) -> Iterator[Piece]:
             yield html if tight else f"<p>{html}</p>\n"
         return
     pieces = pair_tags(file, inline, leave_blocks_open=True)
+    if _has_div_amid_text(pieces, stands_alone):
+        # A `<p>` would end at the `<div>`, which its style may well make part of the line, as in a tooltip.
+        html = join(piece for piece in pieces if not isinstance(piece, Tag))
+        yield html if tight else f'<div class="ds-paragraph">{html}</div>\n'
+        return
     for alone, group in groupby(pieces, stands_alone):
         run = list(group)
         if alone or not any(isinstance(piece, str) and piece.strip(" \n") for piece in run):
@@ -174,6 +190,16 @@ def _paragraph(file: File, lines: list[Line], tight: bool) -> Iterator[Piece]:
         else:
             html = join(piece for piece in run if not isinstance(piece, Tag))
             yield html if tight else f"<p>{html}</p>\n"
+
+
+def _has_div_amid_text(pieces: list[Piece], stands_alone: Callable[[Piece], bool]) -> bool:
+    blocks = list(filter(stands_alone, pieces))
+    has_text = any(isinstance(piece, str) and piece.strip() for piece in pieces)
+    are_styled_divs = all(
+        isinstance(block, Written) and block.component == "div" and html_classes(block.element.props)
+        for block in blocks
+    )
+    return has_text and bool(blocks) and are_styled_divs
 
 
 def _container(file: File, container: Container) -> list[Piece]:

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from html import escape
 
 from docstrata.dialects.docusaurus.mdx.context import File
+from docstrata.dialects.docusaurus.mdx.emoji import EMOJI, emoji_of
 from docstrata.dialects.docusaurus.mdx.html import text_of
 from docstrata.dialects.docusaurus.mdx.tree import Line, Title
 from docstrata.dialects.model import Heading
 
 _EXPLICIT_ID = re.compile(r"(?:\\?\{#([^{}]++)\}|\{/\*\s*+#([^\s*]++)\s*+\*/\}|<!--\s*+#(\S+?)\s*+-->)\s*+\Z")
-_ALT = re.compile(r'<img [^<>]*?alt="([^"]*+)"[^<>]*+>')
+_MARKDOWN_IMAGE = re.compile(r'<img [^<>]*?alt="([^"]*+)"[^<>]*? />')
+_CITATION = re.compile(r'<sup id="fnref[^<>]*+><a [^<>]*+>[0-9]++</a></sup>')
 _CONTENTS = re.compile(r'<div class="toc" data-levels="([1-6])-([1-6])"></div>')
 
 
@@ -22,11 +24,21 @@ def write_heading(file: File, title: Title, write_text: Callable[[list[Line]], s
     html = write_text([*lines, last])
     if explicit:
         return heading(file, title.level, explicit[explicit.lastindex or 1].strip(), html)
-    return heading(file, title.level, file.slugger.slug(text_of(_ALT.sub(r"\1", html))), html)
+    words = _words_for_anchor(" ".join(line.text for line in title.lines), html)
+    return heading(file, title.level, file.slugger.slug(words, file.page.options.keep_anchor_case), html)
+
+
+def _words_for_anchor(source: str, html: str) -> str:
+    """Docusaurus counts a Markdown image's description and an emoji's name, but no footnote's number."""
+    words = text_of(_MARKDOWN_IMAGE.sub(r"\1", _CITATION.sub("", html)))
+    for name in EMOJI.findall(source):
+        if emoji := emoji_of(name):
+            words = words.replace(emoji, name, 1)
+    return words
 
 
 def heading(file: File, level: int, anchor: str, html: str) -> str:
-    page, text = file.page, escape(text_of(html).strip(), quote=False)
+    page, text = file.page, escape(text_of(_CITATION.sub("", html)).strip(), quote=False)
     if level == 1 and page.may_have_title and not file.parent:
         page.title = text
     page.may_have_title &= bool(file.parent)

@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 from html import escape, unescape
 
-from docstrata.dialects.docusaurus.mdx.context import CUT, File, Html
+from docstrata.core.edits import Span, replace_spans
+from docstrata.dialects.docusaurus.mdx.context import CUT, File, Html, Located
 from docstrata.dialects.docusaurus.mdx.values import as_text
 from docstrata.dialects.model import Kind
+from docstrata.dialects.url_attributes import kind_of, url_spans
 
 
 def _names(text: str) -> frozenset[str]:
@@ -53,6 +55,10 @@ def as_blocks(html: str) -> str:
     return html if has_block or not html.strip() else f"<p>{html.strip()}</p>\n"
 
 
+def html_classes(props: Mapping[str, object]) -> list[str]:
+    return as_text(props.get("className") or props.get("class")).split()
+
+
 def write_element(file: File, name: str, props: Mapping[str, object], inner: str = "") -> str:
     if isinstance(raw := props.get("dangerouslySetInnerHTML"), dict):
         inner = adopt(file, as_text(raw.get("__html")))
@@ -73,11 +79,25 @@ def _attribute(file: File, element: str, name: str, value: object) -> str:
     if value is True:
         return f" {name}"
     text = text_of(value) if isinstance(value, Html) else value if isinstance(value, str) else as_text(value)
-    if kind := URL_KINDS.get(name.lower()):
-        return f' {name.lower()}="{file.refer(text, kind)}"'
+    if kind := kind_of(element, name):
+        references = ((span, file.refer(_part(text, span), kind)) for span in url_spans(name, text))
+        # Cut first and escape afterwards: a reference's number has nothing to escape.
+        return f' {name.lower()}="{escape(replace_spans(text, references))}"'
     if name.lower() == "id" or (element.lower(), name.lower()) == ("a", "name"):
         file.page.anchors.add(str(text))
     return f' {name}="{escape(text)}"'
+
+
+def _part(value: str, span: Span) -> str:
+    """Cut one URL out of an attribute's value. It keeps its place in the source if that can be told."""
+    if span == Span(0, len(value)):
+        return value
+    if not isinstance(value, Located) or value.span.end - value.span.start != len(value):
+        return value[span.start : span.end]
+    part = Located(value[span.start : span.end])
+    part.origin, part.syntax = value.origin, value.syntax
+    part.span = Span(value.span.start + span.start, value.span.start + span.end)
+    return part
 
 
 def _hyphenate(name: str) -> str:
@@ -98,7 +118,7 @@ def adopt(file: File, html: str, known: Mapping[str, str] | None = None) -> str:
 
     def attribute(element: str, match: re.Match[str]) -> str:
         name, value = match[1].lower(), unescape(match[match.lastindex or 2])
-        if CUT in value or name not in ("id", "name", *URL_KINDS):
+        if CUT in value or not (name in ("id", "name") or kind_of(element, name)):
             return match[0]
         return _attribute(file, element, name, (known or {}).get(value, value)).lstrip()
 

@@ -66,7 +66,7 @@ class _Reader(Phrase):
         if mark in ("://", "www.", "@") and (found := destinations.bare_url(self.text, self.copied, start)):
             start, end, url = found
             return self.swap(start, end, self._url(url, start, end, "bare"))
-        if mark == "{" and (end := self.scanner.script_end(start)):
+        if mark == "{" and not self.file.tree.is_commonmark and (end := self.scanner.script_end(start)):
             html = write_expression(self.file, self._source(start + 1, end - 1))
             if html is not None:
                 return self.swap(start, end, str(html))

@@ -11,8 +11,8 @@ from tree_sitter import Node
 from docstrata.core import limits
 from docstrata.core.findings import Failure
 from docstrata.dialects.docusaurus.javascript import library, syntax
+from docstrata.dialects.docusaurus.javascript.exports import Module
 from docstrata.dialects.docusaurus.javascript.expressions import Run, Scope
-from docstrata.dialects.docusaurus.javascript.statements import Statements
 from docstrata.dialects.docusaurus.javascript.syntax import parts, source
 from docstrata.dialects.docusaurus.javascript.values import Function, Place, Unknown
 from docstrata.dialects.docusaurus.mdx.context import File, Html
@@ -27,14 +27,14 @@ _STEP = 20
 """The size that one step counts as, towards the limit on what a page may grow by."""
 
 
-class Interpreter(Statements):
+class Interpreter(Module):
     """Reads one piece of a file. The functions that it makes keep it, to find their place when called."""
 
     def __init__(self, file: File, code: Line) -> None:
         super().__init__(file.origin, Run())
         self.file, self.code = file, code
         try:
-            self.statements = parts(syntax.parse(code.text, ""))
+            self.statements = parts(syntax.parse(code.text, file.origin))
         except Failure:
             raise NeedsJavaScript from None
         if not (built_in := file.names.maps[-1]):
@@ -52,6 +52,9 @@ class Interpreter(Statements):
                 yield self._line(node)
             elif declaration := node.child_by_field_name("declaration"):
                 self.block([declaration], self.file.names)
+
+    def require(self, name: Any, call: Unknown) -> Any:
+        return call
 
     @cached_property
     def _characters(self) -> dict[int, int]:
@@ -134,3 +137,25 @@ def _globals(file: File, offset: int) -> dict[str, Any]:
     origin = Unknown("a function", Place(file.origin))
     own: dict[str, Callable[..., Any]] = {"require": require, "useBaseUrl": base_url}
     return library.namespaces() | {name: Function(call, origin) for name, call in own.items()}
+
+
+class ScriptFile(Interpreter):
+    """Reads a JavaScript file that a page imports. Its own imports are bound as a page's are."""
+
+    def __init__(
+        self, file: File, bind: Callable[[File, Line], None], load: Callable[[File, Line], Any]
+    ) -> None:
+        super().__init__(file, Line(0, file.text))
+        self._bind, self._load = bind, load
+
+    def read_exports(self) -> Any:
+        self.file.names.update(module=self.record, exports=self.exports)
+        self.block(self.statements, self.file.names)
+        return self.record["exports"]
+
+    def bind_imports(self, node: Node, scope: Scope) -> None:
+        self._bind(self.file, self._line(node))
+
+    def require(self, name: Any, call: Unknown) -> Any:
+        exports = self._load(self.file, Line(0, str(name)))
+        return call if exports is None else exports

@@ -1,22 +1,28 @@
 """`import` and `export` statements."""
 
 import re
+from collections import ChainMap
+from contextlib import suppress
+from typing import Any
 
 from docstrata.core import data
 from docstrata.core.findings import Failure
-from docstrata.dialects.docusaurus.mdx.context import File
+from docstrata.dialects.docusaurus.mdx.context import CUT, File
 from docstrata.dialects.docusaurus.mdx.imports import origin_of, read_import, read_raw
+from docstrata.dialects.docusaurus.mdx.packages import CSS_MODULES, CssModule, package_export
 from docstrata.dialects.docusaurus.mdx.script import guarded
-from docstrata.dialects.docusaurus.mdx.tree import Line
+from docstrata.dialects.docusaurus.mdx.tree import Container, Line, Tree
 from docstrata.dialects.docusaurus.mdx.values import NeedsJavaScript
-from docstrata.sources.model import SITE
+from docstrata.sources.model import MDX, SITE
 
 _IMPORT = re.compile(
-    r"""(?:^|;)[ \t]*+import\b((?>(?!\b(?:from|import)\b)[^'";])*+)from\s*+['"]([^'"\n]++)['"]""",
+    r"""(?:^|;)[ \t]*+import\b((?>(?!\b(?:from|import)\b)[^'";])*+)from\s*+"""
+    r"""['"]((?<=")[^"\n]++|[^'\n]++)['"]""",
     re.MULTILINE,
 )
 _IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|mp4|webm|mov|mp3|ogg|wav)\Z", re.IGNORECASE)
 _DOWNLOAD = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|zip|rar)\Z", re.IGNORECASE)
+_SCRIPTS = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs")
 
 
 def bind_names(file: File) -> None:
@@ -40,11 +46,20 @@ def _exports(module: Line) -> bool:
     return re.search(r"(?<![\w/.-])export\s", module.text) is not None
 
 
+def site_wide_component(file: File, name: str) -> object:
+    """What the site's `MDXComponents` file gives every page under this name, if anything."""
+    components = _exported(_load_script(file, Line(0, f"{SITE}src/theme/MDXComponents")), "default")
+    return components.get(name) if isinstance(components, dict) else None
+
+
 def _bind_imports(file: File, code: Line) -> None:
     for match in _IMPORT.finditer(code.text):
-        for clause in re.split("[,{}]", match[1]):
-            if words := clause.split():
-                _bind(file, words[-1], Line(code.start + match.start(2), match[2]), words[0])
+        module = Line(code.start + match.start(2), match[2])
+        plain, _, named = match[1].partition("{")
+        for words in filter(None, map(str.split, plain.split(","))):
+            _bind(file, words[-1], module, "*" if words[0] == "*" else "default")
+        for words in filter(None, map(str.split, named.replace("}", "").split(","))):
+            _bind(file, words[-1], module, words[0])
 
 
 def _bind(file: File, name: str, module: Line, exported_as: str) -> None:
@@ -59,10 +74,49 @@ def _bind(file: File, name: str, module: Line, exported_as: str) -> None:
     elif (is_image := _IMAGE.search(module.text)) or _DOWNLOAD.search(module.text):
         url = file.names[name] = file.locate(module.text, source, "import")
         file.page.note_link(url, "image" if is_image else "link")
-    elif module.text.endswith(".json") and module.text.startswith((".", SITE)):
+    elif not module.text.startswith((".", SITE)):
+        file.names[name] = package_export(module.text, exported_as)
+    elif module.text.endswith(CSS_MODULES):
+        file.names[name] = CssModule(origin_of(file, module.text))
+    elif module.text.endswith(".json"):
         try:
-            file.names[name] = data.parse_json(
-                read_import(file, module) or "null", origin_of(file, module.text)
-            )
+            values = data.parse_json(read_import(file, module) or "null", origin_of(file, module.text))
+            file.names[name] = _exported(values, exported_as)
         except Failure as failure:
             file.page.findings += failure.findings
+    elif not module.text.lower().partition("?")[0].endswith(MDX):
+        value = _exported(_load_script(file, module), exported_as)
+        if value is not None:
+            file.names[name] = value
+
+
+def _exported(exports: Any, name: str) -> Any:
+    if name == "*" or (name == "default" and not getattr(exports, "is_module", False)):
+        return exports
+    return exports.get(name) if isinstance(exports, dict) else None
+
+
+def _load_script(file: File, module: Line) -> Any:
+    """The exports of one of the site's JavaScript files, or None if there is none that can be read."""
+    page, stem = file.page, origin_of(file, module.text)
+    if stem in page.scripts or not module.text.startswith((".", SITE)):
+        return page.scripts.get(stem)
+    page.scripts[stem] = None  # Files may import each other in a circle.
+    origins = [f"{start}{suffix}" for start in (stem, f"{stem}/index") for suffix in _SCRIPTS]
+    for origin in [stem] if stem.endswith(_SCRIPTS) else origins:
+        if (text := page.read(origin)) is not None:
+            file.spend(module.start, len(text) + 1000)
+            script = File(
+                page, text.replace(CUT, "\ufffd"), origin, file, Tree(Container("root", 0)), ChainMap({}, {})
+            )
+            page.scripts[stem] = _read_exports(script, module.start)
+            break
+    return page.scripts[stem]
+
+
+def _read_exports(script: File, offset: int) -> Any:
+    from docstrata.dialects.docusaurus.mdx.interpreter import ScriptFile
+
+    with suppress(NeedsJavaScript), guarded(offset):
+        return ScriptFile(script, _bind_imports, _load_script).read_exports()
+    return None

@@ -5,6 +5,7 @@ from types import MappingProxyType
 
 from docstrata.dialects.docusaurus.mdx import flow
 from docstrata.dialects.docusaurus.mdx.context import CUT, REFERENCE
+from docstrata.dialects.docusaurus.options import MarkdownOptions
 from docstrata.dialects.model import Document
 
 
@@ -14,9 +15,10 @@ def render(
     *,
     components: Mapping[str, str] = MappingProxyType({}),
     highlight: bool = True,
+    options: MarkdownOptions | None = None,
 ) -> Document:
     """`text` is the cleaned file with its front matter, and `load` gives that of a partial, by origin."""
-    page = flow.new_page(load, components, highlight)
+    page = flow.new_page(load, components, highlight, options)
     html = flow.write_file(page, text, "", None, {})
     pieces = REFERENCE.split(html)
     return Document(
@@ -27,4 +29,5 @@ def render(
         anchors=frozenset(page.anchors),
         findings=tuple(dict.fromkeys(page.findings)),
         reads=page.reads,
+        classes=frozenset(page.classes),
     )

@@ -1,7 +1,9 @@
 """`<Tabs>` and `<TabItem>`, as pymdownx.tabbed writes them in its alternate style."""
 
 from html import escape
+from typing import NamedTuple
 
+from docstrata.dialects.docusaurus.mdx.context import Page
 from docstrata.dialects.docusaurus.mdx.element import Element, Written, join
 from docstrata.dialects.docusaurus.mdx.html import as_blocks
 from docstrata.dialects.docusaurus.mdx.values import as_html, as_text
@@ -10,47 +12,55 @@ _MOST_TABS = 20
 """Material's style sheet has a rule for each position, up to this one."""
 
 
+class Tab(NamedTuple):
+    label: str
+    """HTML, like the content."""
+    content: str
+    value: str = ""
+    is_default: bool = False
+
+
 def write_tabs(element: Element) -> str:
+    props = element.props
     items = [c.element for c in element.children if isinstance(c, Written) and c.component == "TabItem"]
     others = join(c for c in element.children if isinstance(c, str) or c.component != "TabItem").strip()
-    values = element.props.get("values")
+    values = props.get("values")
     entries = [entry for entry in values if isinstance(entry, dict)] if isinstance(values, list) else []
-    listed = {as_text(entry.get("value")): (n, entry.get("label")) for n, entry in enumerate(entries)}
-    items.sort(key=lambda item: listed.get(_value(item), (len(entries), None))[0])
-    labels = [
-        as_html(listed.get(_value(item), (0, None))[1] or item.props.get("label") or _value(item))
-        for item in items
-    ]
-    sets = (
-        _tab_set(element, items[first : first + _MOST_TABS], labels[first : first + _MOST_TABS])
-        for first in range(0, len(items), _MOST_TABS)
-    )
-    return others + "".join(sets)
+    labels = {as_text(entry.get("value")): entry.get("label") for entry in entries}
+    default = as_text(props.get("defaultValue"))
+    tabs = []
+    for item in items:
+        value = as_text(item.props.get("value"))
+        label = as_html(labels.get(value) or item.props.get("label") or value)
+        is_default = value == default if default else bool(item.props.get("default"))
+        tabs.append(Tab(label, as_blocks(item.inner), value, is_default))
+    positions = {value: position for position, value in enumerate(labels)}
+    tabs.sort(key=lambda tab: positions.get(tab.value, len(positions)))
+    group = as_text(props.get("groupId"))
+    query = group if props.get("queryString") is True else as_text(props.get("queryString"))
+    return others + tab_sets(element.file.page, tabs, group, query)
 
 
-def _value(item: Element) -> str:
-    return as_text(item.props.get("value"))
+def tab_sets(page: Page, tabs: list[Tab], group: str = "", query: str = "") -> str:
+    """`query` is the parameter in the page's URL that holds the value of the chosen tab."""
+    starts = range(0, len(tabs), _MOST_TABS)
+    return "".join(_tab_set(page, tabs[start : start + _MOST_TABS], group, query) for start in starts)
 
 
-def _tab_set(tabs: Element, items: list[Element], labels: list[str]) -> str:
-    page, default = tabs.file.page, as_text(tabs.props.get("defaultValue"))
+def _tab_set(page: Page, tabs: list[Tab], group: str, query: str) -> str:
     number = page.count("tabs")
-    ids = [f"__tabbed_{number}_{position}" for position in range(1, len(items) + 1)]
-    page.anchors.update(ids)
-    chosen = next(
-        (i for i in items if (_value(i) == default if default else i.props.get("default"))), items[0]
-    )
-    inputs = "".join(
-        f'<input {"checked " * (item is chosen)}id="{anchor}" name="__tabbed_{number}" type="radio">'
-        for item, anchor in zip(items, ids, strict=True)
-    )
-    titles = "".join(
-        f'<label for="{anchor}">{label}</label>' for anchor, label in zip(ids, labels, strict=True)
-    )
-    blocks = "".join(f'<div class="tabbed-block">\n{as_blocks(item.inner)}</div>\n' for item in items)
-    group = as_text(tabs.props.get("groupId"))
-    group = group and f' data-group="{escape(group)}"'
+    chosen = next((tab for tab in tabs if tab.is_default), tabs[0])
+    inputs = labels = blocks = ""
+    for position, tab in enumerate(tabs, 1):
+        anchor = f"__tabbed_{number}_{position}"
+        page.anchors.add(anchor)
+        value = query and f' value="{escape(tab.value)}"'
+        checked = "checked " if tab is chosen else ""
+        inputs += f'<input {checked}id="{anchor}" name="__tabbed_{number}" type="radio"{value}>'
+        labels += f'<label for="{anchor}">{tab.label}</label>'
+        blocks += f'<div class="tabbed-block">\n{tab.content}</div>\n'
+    facts = (group and f' data-group="{escape(group)}"') + (query and f' data-query="{escape(query)}"')
     return (
-        f'<div class="tabbed-set tabbed-alternate" data-tabs="{number}:{len(items)}"{group}>{inputs}'
-        f'<div class="tabbed-labels">{titles}</div>\n<div class="tabbed-content">\n{blocks}</div>\n</div>\n'
+        f'<div class="tabbed-set tabbed-alternate" data-tabs="{number}:{len(tabs)}"{facts}>{inputs}'
+        f'<div class="tabbed-labels">{labels}</div>\n<div class="tabbed-content">\n{blocks}</div>\n</div>\n'
     )

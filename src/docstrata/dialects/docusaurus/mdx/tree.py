@@ -61,6 +61,14 @@ class Fence:
 
 
 @dataclass(slots=True)
+class FenceTabs:
+    """Code blocks in a row that are marked `tab`."""
+
+    tabs: list[tuple[str, list[Fence]]]
+    """Each tab's label and code blocks."""
+
+
+@dataclass(slots=True)
 class Rule:
     pass
 
@@ -95,12 +103,14 @@ class Container:
     children: list["Block"] = field(default_factory=list)
 
 
-Block = Paragraph | Title | Table | Fence | Rule | Expression | RawText | Tag | Container
+Block = Paragraph | Title | Table | Fence | FenceTabs | Rule | Expression | RawText | Tag | Container
 
 
 @dataclass(slots=True)
 class Tree:
     root: Container
+    is_commonmark: bool = False
+    """Whether the file is plain Markdown, with indented code and without JavaScript."""
     definitions: list[tuple[str, Line, str]] = field(default_factory=list)
     """The label, destination and title of each link definition."""
     footnotes: dict[str, Container] = field(default_factory=dict)

@@ -4,7 +4,7 @@ from html import escape
 
 from docstrata.core import limits
 from docstrata.core.urls import is_local
-from docstrata.dialects.docusaurus.javascript.values import Function, Unknown
+from docstrata.dialects.docusaurus.javascript.values import UNDEFINED, Function, Unknown
 from docstrata.dialects.docusaurus.mdx.context import CUT, Html, Located
 
 
@@ -21,6 +21,8 @@ def plain(value: object) -> object:
         room -= 50 + (len(item) if isinstance(item, str) else 0)
         if room < 0 or depth > limits.NESTING or isinstance(item, Unknown | Function):
             raise NeedsJavaScript
+        if item is UNDEFINED:
+            return None
         if isinstance(item, list):
             return [copy(child, depth + 1) for child in item]
         if isinstance(item, dict):
