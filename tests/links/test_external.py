@@ -116,8 +116,8 @@ CASES = {
     "a fragment of a PDF": alive("http://a.test/a.pdf#x", page("%PDF", Content_Type="application/pdf")),
     "escapes stay as written": alive("http://a.test/group%2Fname/%7e%41?at=a%3Ab%2Cc&d=e+f/g"),
     "only what a browser encodes": (
-        "http://a.test/x/../größe//@a;b?q='ü'",
-        {"http://a.test/gr%C3%B6%C3%9Fe//@a;b?q=%27%C3%BC%27": ARTICLE},
+        "http://a.test/x/../größe//@a;b?q=ü'a",
+        {"http://a.test/gr%C3%B6%C3%9Fe//@a;b?q=%C3%BC%27a": ARTICLE},
         *(None, "", None),
     ),
     "escapes in Location": rewritten("http://h.test/a%2Fb?c=%3A", "https://h.test/a%2Fb?c=%3A"),

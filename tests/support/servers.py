@@ -15,6 +15,7 @@ from pathlib import Path
 
 Request = namedtuple("Request", "method url headers time")
 
+_NETWORK = Path(__file__).parent / "network"
 PUBLIC = "1.2.3.4"
 """What the made-up names resolve to. network/sitecustomize.py turns each connection to it to loopback."""
 
@@ -62,7 +63,7 @@ class Web:
         }
         return {
             **{name: "" for name in os.environ if name.lower().endswith("_proxy")},
-            "PYTHONPATH": str(Path(__file__).parent / "network"),
+            "PYTHONPATH": os.pathsep.join(filter(None, [str(_NETWORK), os.environ.get("PYTHONPATH")])),
             "TEST_NETWORK": json.dumps(network),
             "SSL_CERT_FILE": str(self._certificate),
         }
