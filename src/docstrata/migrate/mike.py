@@ -33,7 +33,9 @@ def migrate_mike(settings: Settings) -> Migration:
     prefix = _prefix(settings, tip) if tip else None
     if not tip or prefix is None:
         return Migration((), f"No branch {branch} lists versions; {settings.file.name} works as it is", ())
-    published = known_versions(replace(settings, prefix=prefix), branch)
+    published = known_versions(
+        replace(settings, prefix=prefix, options=replace(settings.options, values={"branch": branch}))
+    )
     unreleased = _unreleased(settings, published)
     values: dict[tuple[str, ...], Any] = {}
     for key, value, now in (

@@ -9,33 +9,33 @@ from docstrata.core.cache import Cache
 from docstrata.core.edits import write_changes
 from docstrata.core.findings import Failure, Finding, UsageError
 from docstrata.core.settings import Settings, is_safe_name, load_settings
-from docstrata.diagrams import store
-from docstrata.releases.branch import fetch, open_branch
+from docstrata.releases.branch import branch_of, fetch, open_branch
 from docstrata.releases.config_edit import set_options
-from docstrata.releases.published import branch_of, known_versions
+from docstrata.releases.published import known_versions
 from docstrata.releases.sources import (
     list_change,
     listed_names,
+    release_paths,
     sole_editor,
-    translation_folders,
     uncommitted,
 )
 from docstrata.sources.versions import (
     list_versions,
     release_folder,
-    release_sidebars,
     removed_versions,
     version_facts,
 )
 
 
 def remove_version(settings: Settings, cache: Cache, name: str) -> list[str]:
-    """Gives the files and folders that were changed or deleted."""
+    """Remove a release, and return the files and folders that were changed or deleted."""
     with sole_editor(cache):
         settings = load_settings(settings.file)
         _check_name(settings, name)
-        paths = _sources(settings, name)
-        _refuse_uncommitted(settings, paths, is_resumed=name in removed_versions(settings))
+        paths = (
+            [path for path in release_paths(settings, name) if path.exists()] if is_safe_name(name) else []
+        )
+        refuse_uncommitted(settings, paths, is_resumed=name in removed_versions(settings))
         edits = set_options(settings, {("versions", name, "removed"): True})
         if name in (names := listed_names(settings) or []):
             edits.append(list_change(settings, [other for other in names if other != name]))
@@ -72,18 +72,8 @@ def _has_ref_or_went(settings: Settings, name: str) -> bool:
     return bool(version_facts(settings)[name].get("ref", str, "")) or name in removed_versions(settings)
 
 
-def _sources(settings: Settings, name: str) -> list[Path]:
-    if not is_safe_name(name):
-        return []
-    translations = [
-        f / f"version-{name}{end}" for f in translation_folders(settings) for end in ("", ".json")
-    ]
-    paths = [release_folder(settings, name), release_sidebars(settings, name), *translations]
-    return [path for path in paths if path.exists()] + store.tables_of(settings, name)
-
-
-def _refuse_uncommitted(settings: Settings, paths: list[Path], is_resumed: bool) -> None:
-    """Only what git can bring back is deleted. Ignored files are in no commit either."""
+def refuse_uncommitted(settings: Settings, paths: list[Path], is_resumed: bool) -> None:
+    """Stop unless git can bring all these files back. Ignored files are in no commit either."""
     if not paths:
         return
     if not settings.has_git or not git.commit_of(settings.project, "HEAD"):
@@ -112,3 +102,6 @@ def _hidden_edits(settings: Settings, paths: list[Path]) -> list[Path]:
         status = git.run(settings.project, "status", *options, "--", *map(str, paths), env=env)
     files = (settings.project / os.fsdecode(row[3:]) for row in status.split(b"\0") if row)
     return [file for file in files if file.exists()]
+
+
+_refuse_uncommitted = refuse_uncommitted
