@@ -22,7 +22,7 @@ KEYS = {
     *("enabled", "dialect", "prefix", "pages", "static", "branch", "unreleased", "versions", "latest"),
     *("reads_code", "full_sidebar", "links", "components", "sidebars", "redirects"),
     *("blog", "extra_docs", "languages", "exclude_pages", "number_prefixes"),
-    *("markdown", "trailing_slash", "head"),
+    *("markdown", "trailing_slash", "head", "since"),
     *("generated", "plugins_for_all", "upgrade_published", "tags", "repositories"),
     *("navbar", "footer", "announcement", "mermaid_url", "math_url"),
 }
