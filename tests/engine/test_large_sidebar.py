@@ -3,8 +3,10 @@
 from urllib.parse import urljoin
 
 import pytest
+from playwright.sync_api import expect
 
 from support.browser import static_host
+from support.reading import PHONE, visit
 
 
 def large(project, count, config=None, **options):
@@ -36,13 +38,30 @@ def test_every_page_is_reached_through_the_sidebar_without_scripts(project, feat
 def test_sections_and_long_lists_open_in_place(project, tab):
     large(project, 140).run("build")
     with static_host(project.site) as url:
-        tab.goto(url + "next/flat/p0070/")
+        visit(tab, url + "next/flat/p0070/")
         sidebar = tab.locator(".md-nav--primary")
-        sidebar.get_by_role("link", name="… +50").click()
-        sidebar.get_by_role("link", name="Flat 3", exact=True).wait_for()
-        sidebar.get_by_role("link", name="Tree", exact=True).click()
-        sidebar.locator("label.md-nav__link", has_text="S2").press("Enter")
+
+        def link(name):
+            return sidebar.get_by_role("link", name=name, exact=True)
+
+        link("… +50").press("Enter")
+        expect(link("Flat 49")).to_be_focused()
+        link("Tree").press("Enter")
+        for is_open in (True, False, True):
+            sidebar.locator("label.md-nav__link", has_text="S2").press("Enter")
+            section = sidebar.locator("[data-entry]:has(> label:has-text('S2'))")
+            expect(section.locator("> input")).to_be_checked(checked=is_open)
+            expect(section.locator("> nav")).to_have_attribute("aria-expanded", str(is_open).lower())
         assert tab.url == url + "next/flat/p0070/"
-        sidebar.get_by_role("link", name="Tree 9", exact=True).click()
+        link("Tree 9").click()
         tab.wait_for_url(url + "next/tree/s2/t9/")
+
+        tab.set_viewport_size(PHONE)
+        visit(tab, url + "next/flat/p0070/")
+        tab.click(".md-header__button[for=__drawer]")
+        expect(link("Flat 70")).to_be_in_viewport()
+        for more, nearest in (("… +50", "Flat 49"), ("… +49", "Flat 91")):
+            link(more).click()
+            expect(link(nearest)).to_be_in_viewport()
+            expect(sidebar.locator("a.md-nav__link--active, a:focus")).to_have_text(["Flat 70"])
     assert tab.errors == []

@@ -21,6 +21,17 @@ function unpinPage() {
 }
 
 /**
+ * Runs an action when a result is followed, before any other script can take the click.
+ * @param {() => void} action
+ */
+function onResultClick(action) {
+  const onClick = (/** @type {Event} */ { target }) => {
+    if (target instanceof Element && target.closest(".md-search-result a")) action();
+  };
+  addEventListener("click", onClick, true);
+}
+
+/**
  * Moves the focus among the field and the results. Typing anywhere in the box goes on in the field.
  * @param {KeyboardEvent} event
  * @param {HTMLElement} box
@@ -78,9 +89,7 @@ function mountBox(box) {
     event.preventDefault();
     results?.then((loaded) => loaded.openFirst());
   });
-  box.addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest(".md-search-result a")) setOpen(false);
-  });
+  onResultClick(() => setOpen(false));
   box.addEventListener("focusout", ({ relatedTarget }) => {
     if (relatedTarget instanceof Element && !box.contains(relatedTarget)) setOpen(false);
   });
@@ -112,9 +121,7 @@ function mountBox(box) {
 /** A site's own `partials/search.html` has no `data-index`, and Material runs it. */
 export function mountSearch() {
   const box = find(".md-search");
-  box?.addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest(".md-search-result a")) unpinPage();
-  });
+  onResultClick(unpinPage);
   if (!box?.dataset.index) return;
   mountBox(box);
   onPage(() => {

@@ -70,7 +70,7 @@ async function openEntry(entry, byKeyboard) {
   const scroller = entry.closest(DRAWER.matches ? ".md-nav__list" : ".md-sidebar__scrollwrap");
   const top = topOf(entry);
   entry.replaceWith(...copies);
-  scroller?.scrollBy(0, topOf(nearest) - top);
+  if (scroller) scroller.scrollTop += topOf(nearest) - top;
   // A link with the focus has a colour like that of the current page, so only the keyboard moves the focus.
   if (byKeyboard) find("a, label", nearest)?.focus({ preventScroll: true });
 }
@@ -88,7 +88,7 @@ function onSidebarClick(event) {
 function centreCurrentPage() {
   for (const entry of findAll(".md-nav--primary .md-nav__item--active")) {
     const list = /** @type {HTMLElement} */ (entry.parentElement);
-    list.scrollBy(0, topOf(entry) - topOf(list) - (list.clientHeight - entry.clientHeight) / 2);
+    list.scrollTop += topOf(entry) - topOf(list) - (list.clientHeight - entry.clientHeight) / 2;
   }
 }
 

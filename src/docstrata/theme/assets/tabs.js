@@ -1,41 +1,45 @@
 // Shows the tab that holds what a link leads to.
 
-import { onPage } from "./dom.js";
+import { onPage, takeClick } from "./dom.js";
 import { anchorInUrl, decodePath } from "./urls.js";
 
 /**
- * Selects each hidden tab around an element, and tells whether there was one.
- * @param {Element} target
- * @returns {boolean}
+ * Gives the buttons of the unselected tabs around an element, the outermost first.
+ * @param {Element | null} target
+ * @returns {HTMLInputElement[]}
  */
-function selectTabsAround(target) {
-  const block = target.closest(".tabbed-block");
+function hidingTabs(target) {
+  const block = target?.closest(".tabbed-block");
   const set = block?.closest(".tabbed-set");
-  if (!block?.parentElement || !set) return false;
-  const wasHidden = selectTabsAround(set);
+  if (!block?.parentElement || !set) return [];
   const position = [...block.parentElement.children].indexOf(block);
   const input = set.querySelectorAll(":scope > input")[position];
-  if (!(input instanceof HTMLInputElement) || input.checked) return wasHidden;
-  input.click();
-  return true;
+  return input instanceof HTMLInputElement && !input.checked ? [...hidingTabs(set), input] : hidingTabs(set);
 }
 
-/** @param {string} anchor */
-function showAnchor(anchor = anchorInUrl()) {
-  const target = document.getElementById(anchor);
-  if (target && selectTabsAround(target)) target.scrollIntoView();
+function showAnchor() {
+  const target = document.getElementById(anchorInUrl());
+  const tabs = hidingTabs(target);
+  for (const tab of tabs) tab.click();
+  if (tabs.length) target?.scrollIntoView();
 }
 
-/** A click on a link does not always fire `hashchange`: the URL may have that anchor already. */
+/**
+ * Follows a link into a hidden tab of this page. No `hashchange` comes if the URL has that anchor already, or
+ * under instant navigation.
+ * @param {MouseEvent} event
+ */
+function onClick(event) {
+  const link = event.target instanceof Element && event.target.closest("a");
+  if (!(link instanceof HTMLAnchorElement) || link.href.split("#")[0] !== location.href.split("#")[0]) return;
+  const target = document.getElementById(decodePath(link.hash.slice(1)));
+  if (!hidingTabs(target).length || !takeClick(event)) return;
+  location.hash = link.hash;
+  showAnchor();
+}
+
 export function mountTabs() {
   onPage(showAnchor);
-  addEventListener("hashchange", () => showAnchor());
-  document.addEventListener(
-    "click",
-    ({ target }) => {
-      const link = target instanceof Element && target.closest("a");
-      if (link && link.pathname === location.pathname) showAnchor(decodePath(link.hash.slice(1)));
-    },
-    true,
-  );
+  addEventListener("hashchange", showAnchor);
+  document.addEventListener("click", onClick, true);
 }

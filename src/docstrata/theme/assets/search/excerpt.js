@@ -1,7 +1,7 @@
 // What the list shows of a result: its title and a stretch of its text, cut at the words that were found.
 
 import { WAY } from "./finder.js";
-import { anyOf, cutAtMatches, matchesIn, restOfWord } from "./words.js";
+import { anyOf, cutAtMatches, isUnspaced, matchesIn, restOfWord } from "./words.js";
 
 /** @import { Description, Query, Result } from "./types.js" */
 
@@ -29,7 +29,8 @@ function around(text, position) {
  */
 export function describe({ section, way, terms, missing = [] }, query) {
   const { location, title, page, tags, text = "" } = section;
-  const words = [...new Set([...query.keywords, ...terms])];
+  const spaced = terms.filter((term) => !isUnspaced(term));
+  const words = [...new Set([...query.keywords, ...query.words.filter(isUnspaced), ...spaced])];
   const pattern = anyOf(words);
   const [phrase] = matchesIn(text, query.phrase);
   const [word] = matchesIn(text, pattern);

@@ -7,6 +7,7 @@ import { fold, matchesIn, tokenizer } from "./words.js";
 
 /** @import { Match, Names, Query, Result, SearchIndex, Section } from "./types.js" */
 /** @import { Expression, Hit } from "./vendor/minisearch.js" */
+/** @typedef {{id: number, section: Section, hits: Hit[], score: number}} Candidate It has a hit for each word found. */
 
 /** The ways in which a section can match, the best first. All results of one way come before those of the next. */
 export const WAY = { heading: 0, text: 1, typoInHeading: 2, typoInText: 3, otherEnding: 4, someWords: 5 };
@@ -24,6 +25,12 @@ const WEIGHTS = { heading: 4, page: 2, text: 1 };
  * @param {Pick<Match, "score" | "section">} b
  */
 const byScore = (a, b) => b.score - a.score || (a.section.location < b.section.location ? -1 : 1);
+
+/**
+ * @param {Candidate} a
+ * @param {Candidate} b
+ */
+const byWordsAndScore = (a, b) => b.hits.length - a.hits.length || byScore(a, b);
 
 /**
  * The title of a section's page can supply some of the words, but not all.
@@ -159,8 +166,6 @@ export class Finder {
       const score = hits.reduce((sum, hit) => sum + hit.score, 0) * (section.boost ?? 1);
       candidates.push({ id, section, hits, score });
     }
-    /** @type {(a: (typeof candidates)[0], b: (typeof candidates)[0]) => number} */
-    const byWordsAndScore = (a, b) => b.hits.length - a.hits.length || byScore(a, b);
     const best = candidates
       .sort(byWordsAndScore)
       .slice(0, MOST_READ)

@@ -6,6 +6,8 @@ import { matchesIn, partsOf, squash } from "./words.js";
 
 /** How a heading can hold the words of a query. The numbers are weights, which a page's boost multiplies. */
 export const FIT = { whole: 8, lastPart: 6, phrase: 3, startOfPhrase: 2, scattered: 1 };
+const IN_ORDER = 4;
+const OPENS_LINE = 12;
 
 /**
  * Gives an anchor such as `store.Client.get`, where API references put the full name of what they define.
@@ -14,6 +16,12 @@ export const FIT = { whole: 8, lastPart: 6, phrase: 3, startOfPhrase: 2, scatter
 export function dottedAnchor({ location }) {
   return location.match(/#(\w+(?:\.\w+)+)$/)?.[1] ?? "";
 }
+
+/**
+ * Tells whether a text is one name in a program, such as `--out`, `a.b` or `maxSize`.
+ * @param {string} text
+ */
+const isName = (text) => !/\s/.test(text) && (/^-|\.\w|::/.test(text) || partsOf(text).length > 1);
 
 /**
  * Gives a name and what follows each of its dots, squashed.
@@ -32,7 +40,7 @@ function endingsOf(name) {
 export function namesOf(section) {
   const title = squash(section.title);
   const [, first = "", next] = section.title.match(/^\s*([^\s(=[]*)(.?)/su) ?? [];
-  const isCode = next === "(" || /^-|\.\w|::/.test(first) || partsOf(first).length > 1;
+  const isCode = next === "(" || isName(first);
   const endings = endingsOf(isCode ? first : "");
   return { title, name: endings[0], endings: [...endings, ...endingsOf(dottedAnchor(section))] };
 }
@@ -67,17 +75,18 @@ export function headingScore(section, names, query, fit) {
 
 /**
  * Gives the factor by which a text is better than its words alone make it. It is better if it has them in the
- * order typed, and more so if they open a line, as the name in a table's row or in a list of options does.
+ * order typed. A name that opens a line is probably defined there, in a table's row or a list of options.
  * @param {string} text
  * @param {Query} query
  */
 export function phraseFactor(text, query) {
+  const asksForName = isName(query.text);
   let factor = 1;
   for (const { index } of matchesIn(text, query.phrase)) {
+    if (!asksForName) return IN_ORDER;
     const before = text.slice(Math.max(0, index - 20), index);
-    const opensLine = /\n[^\p{L}]*$/u.test(before);
-    if (opensLine) return 6;
-    factor = 4;
+    if (/\n[^\p{L}]*$/u.test(before)) return OPENS_LINE;
+    factor = IN_ORDER;
   }
   return factor;
 }

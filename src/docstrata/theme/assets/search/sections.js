@@ -19,10 +19,12 @@ function decodeEntity(entity, name, number) {
 
 /**
  * Turns the HTML of an index entry into text with a line for each block. A worker has no HTML parser.
+ * The index drops the tags of tables and definition lists, so code outside any block starts a line too.
  * @param {unknown} html
  */
 function plainText(html) {
   return String(html ?? "")
+    .replace(/<(p|pre|li)>.*?(?:<\/\1>|$)|<code>/gs, (found, block) => (block ? found : "\n"))
     .replace(/<\/?(?:p|pre|li|ol|ul)>/g, "\n")
     .replace(/<\/?[a-z][^<>]*>|\u200b/g, "")
     .replace(/&(?:(amp|lt|gt|quot|apos|nbsp)|#(\d+|x[\da-fA-F]+));/g, decodeEntity);

@@ -12,8 +12,10 @@ import { sectionsOfAllVersions, sectionsWithText } from "./sections.js";
 /** The milliseconds for which indexing may keep a query waiting. */
 const SLICE = 8;
 
-let own = new Finder();
-let elsewhere = new Finder();
+let ownHeadings = new Finder();
+let otherHeadings = new Finder();
+/** @type {Finder | undefined} */
+let ownText;
 /** @type {Answer["state"]} */
 let state = "loading";
 /** @type {Request | undefined} */
@@ -55,24 +57,39 @@ async function fetchJson(url) {
 }
 
 /** @param {Setup} setup */
-async function load({ headingsUrl, textUrl, folders, others }) {
-  // The text has all the headings too, so search works without this file.
+async function loadHeadings({ headingsUrl, folders, others }) {
+  // The text has all the version's headings too, so search works without this file.
   const headings = await fetchJson(headingsUrl).catch(() => null);
   const sections = headings?.format === 1 ? sectionsOfAllVersions(headings) : [];
-  const text = firstQuery.then(() => fetchJson(textUrl));
-  const ownHeadings = [...folders].flatMap(([name, folder]) =>
+  const ownSections = [...folders].flatMap(([name, folder]) =>
     sections
       .filter(({ versions }) => versions?.includes(name))
       .map((section) => ({ ...section, location: folder + section.location })),
   );
-  own = await finderOf(ownHeadings);
+  ownHeadings = await finderOf(ownSections);
   answerSoon();
 
   const isElsewhere = (/** @type {Section} */ { versions = [] }) =>
     !versions.some((name) => folders.has(name)) && versions.some((name) => others.includes(name));
-  elsewhere = await finderOf(sections.filter(isElsewhere));
-  const index = await text;
-  own = await finderOf(sectionsWithText(index), index.config);
+  otherHeadings = await finderOf(sections.filter(isElsewhere));
+  answerSoon();
+}
+
+/**
+ * Waits for a query, as the Tab key also passes through the box.
+ * @param {Setup} setup
+ */
+async function loadText({ textUrl }) {
+  await firstQuery;
+  try {
+    const index = await fetchJson(textUrl);
+    ownText = await finderOf(sectionsWithText(index), index.config);
+    state = "complete";
+  } catch (error) {
+    console.error(error);
+    state = "failed";
+  }
+  answerSoon();
 }
 
 /** Answers once the waiting messages are in, so that keys typed meanwhile cost one search. */
@@ -82,7 +99,7 @@ async function answerSoon() {
   await pause();
   isAnswerDue = false;
   const query = parseQuery(request.text);
-  const results = own.find(query, request.limit + 1);
+  const results = (ownText ?? ownHeadings).find(query, request.limit + 1);
   /** @type {Answer} */
   const answer = {
     ...request,
@@ -91,23 +108,18 @@ async function answerSoon() {
     hasMore: results.length > request.limit,
     isFirstCertain: state !== "loading" || results[0]?.way === WAY.heading,
     completion: results.length ? completion(results[0], query) : "",
-    elsewhere: state === "complete" ? matchElsewhere(query, own, results, elsewhere) : null,
+    elsewhere: ownText ? matchElsewhere(query, ownText, results, otherHeadings) : null,
   };
   postMessage(answer);
 }
 
-addEventListener("message", async ({ data }) => {
+addEventListener("message", ({ data }) => {
   if (data.textUrl) {
-    try {
-      await load(data);
-      state = "complete";
-    } catch (error) {
-      console.error(error);
-      state = "failed";
-    }
+    loadHeadings(data);
+    loadText(data);
   } else {
     request = data;
     onFirstQuery();
+    answerSoon();
   }
-  answerSoon();
 });
