@@ -1,29 +1,10 @@
-"""Searches that find nothing, and URLs that lead nowhere."""
+"""URLs that lead nowhere."""
 
 from urllib.parse import quote
 
 from playwright.sync_api import expect
 
 from support.reading import MARKUP, TITLE, arrive, visit
-
-
-def search(tab, words):
-    tab.click(".md-search__input")
-    expect(tab.locator(".md-search-result__meta")).not_to_contain_text("Initializing")
-    tab.fill(".md-search__input", "")
-    tab.keyboard.type(words)
-
-
-def test_search_stays_in_the_version_until_it_finds_nothing(every_site, reader):
-    visit(reader, every_site.docs + "next/")
-    search(reader, "retries")
-    first = reader.locator(".md-search-result__link").first
-    expect(first).to_have_attribute("href", every_site.docs + "next/guide/retries/")
-    search(reader, "zodiac")
-    expect(reader.locator(".ds-elsewhere")).to_have_text(f"Cron › Zodiac syntaxIn 1.1, 1.0 {MARKUP}")
-    reader.keyboard.press("ArrowDown")
-    reader.keyboard.press("Enter")
-    arrive(reader, every_site.docs + "1.1/guide/cron/#zodiac-syntax")
 
 
 def test_the_404_page_names_the_versions_that_have_the_page(every_site, reader):

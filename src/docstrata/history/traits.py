@@ -38,3 +38,11 @@ def hashes_in(traits: str) -> frozenset[int]:
     """The hashes that a sketch holds."""
     content = base64.b64decode(traits)
     return frozenset(struct.unpack(f">{len(content) // 2}H", content))
+
+
+def likeness(one: frozenset[int], other: frozenset[int]) -> float:
+    """Estimate from two sketches the share of their words that the texts have in common, from 0 to 1."""
+    # A full sketch says nothing about the hashes beyond its largest.
+    limit = min((max(sketch) for sketch in (one, other) if len(sketch) == SIZE), default=0xFFFF)
+    known = sum(each <= limit for each in one) + sum(each <= limit for each in other)
+    return 2 * len(one & other) / (known or 1)

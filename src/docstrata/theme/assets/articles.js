@@ -46,6 +46,12 @@ export async function articleAt(href) {
     node.replaceWith(element(node.matches("ins") ? "u" : "s", {}, [...node.childNodes]));
   }
   for (const node of findAll(".mermaid, .arithmatex", article)) node.className = "";
+  // MkDocs' built-in themes leave out the element that Material has around code.
+  for (const code of findAll("pre:not(div.highlight *, .codehilite *)", article)) {
+    const frame = element("div", { class: "highlight" });
+    code.replaceWith(frame);
+    frame.append(code);
+  }
   unfoldTabs(article);
   return article;
 }

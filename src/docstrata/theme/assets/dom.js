@@ -1,7 +1,8 @@
 // Finding and making elements.
 
 /** The page's content, in Material and in MkDocs' built-in themes. */
-export const ARTICLE = ":is(.md-main article, [role=main]:not(:has(.md-content)))";
+export const ARTICLE =
+  ":is(.md-main article, [role=main] > .section, [role=main]:not(:has(.md-content, > .section)))";
 export const HEADING = ":is(h1, h2, h3, h4, h5, h6)";
 
 /** @typedef {Node | string | false | null | undefined} Child */

@@ -50,9 +50,9 @@ export function shardOf(url) {
 
 /** @param {number} number */
 async function loadShard(number) {
-  /** @type {{versions: string[], pages: [string, string[], Run[]][]}} */
-  const { versions, pages } = (await loadHistory(`pages-${number}`)) ?? { versions: [], pages: [] };
-  return { recorded: versions, pages: pages.map((entry) => new Page(entry, versions)) };
+  /** @type {{versions?: string[], changes?: string[], pages?: [string, string[], Run[]][]}} */
+  const { versions = [], changes = [], pages = [] } = (await loadHistory(`pages-${number}`)) ?? {};
+  return { recorded: versions, withChanges: changes, pages: pages.map((entry) => new Page(entry, versions)) };
 }
 
 export async function loadAllPages() {
@@ -67,11 +67,11 @@ export async function loadAllPages() {
  * @param {Version} [version]
  */
 export async function pagesAt(url, version) {
-  const { recorded, pages } = await loadShard(shardOf(url));
+  const { recorded, withChanges, pages } = await loadShard(shardOf(url));
   const found = pages.filter((page) => page.urls.some((each) => plain(each) === plain(url)));
   const own = found.find((page) => {
     const copy = version && page.copyIn(version, url);
     return copy && plain(copy.url) === plain(url);
   });
-  return { recorded, own, page: own ?? found.at(0) };
+  return { recorded, withChanges, own, page: own ?? found.at(0) };
 }

@@ -8,7 +8,7 @@ const ownRoot = new URL(configTag.dataset.root ?? "", location.href);
 
 /**
  * The site's settings, from partials/versions.html. Instant navigation keeps those of the first page.
- * @type {{prefix: string, mermaid?: string, math?: string}}
+ * @type {{prefix: string, mermaid?: string, math?: string, published?: boolean}}
  */
 export const config = JSON.parse(configTag.textContent ?? "");
 

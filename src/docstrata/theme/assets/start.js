@@ -1,24 +1,47 @@
 // The one script that a page loads. What few pages need is imported when they do.
 
 import { ARTICLE, find, onPage } from "./dom.js";
-import { standInForMermaid, typesetMath } from "./embeds.js";
+import { linkTabsToQuery, standInForMermaid, typesetMath } from "./embeds.js";
 import { mountMenus } from "./menus.js";
 import { explainArrival, showBanner } from "./notices.js";
 import { mountPageLine } from "./page-line.js";
 import { whereAmI } from "./place.js";
+import { mountSearch } from "./search.js";
 import { mountSelector } from "./selector.js";
+import { mountSidebar } from "./sidebar.js";
+import { showMarks } from "./since.js";
+import { config } from "./site.js";
+import { mountTabs } from "./tabs.js";
+import { aimTopBar } from "./top-bar.js";
+
+/** @import { VersionedPlace } from "./place.js" */
+
+/**
+ * @param {VersionedPlace} here
+ * @param {HTMLElement} article
+ */
+async function mountVersionedPage(here, article) {
+  const changes = find(".ds-changes");
+  if (changes) {
+    const { mountUpgrade } = await import("./upgrade.js");
+    await mountUpgrade(here, changes);
+  } else {
+    showBanner(here);
+    await Promise.all([showMarks(here, article), explainArrival(here), mountPageLine(here)]);
+  }
+}
 
 async function mountVersionFeatures() {
   const article = find(ARTICLE);
-  const here = await whereAmI();
+  const [here, published] = await Promise.all([whereAmI(), config.published && import("./published.js")]);
   // Instant navigation may have moved on in the meantime.
   if (article !== find(ARTICLE)) return;
+  if (published && article && here.version) published.adoptPage(article);
   mountSelector(here);
+  aimTopBar(here.version, here.versions);
   if (!article) return;
   if (here.version) {
-    const versioned = { ...here, version: here.version };
-    showBanner(versioned);
-    await Promise.all([mountPageLine(versioned), explainArrival(versioned)]);
+    await mountVersionedPage({ ...here, version: here.version }, article);
   } else if (find(".ds-missing__help")) {
     const { helpWithMissingPage } = await import("./missing.js");
     await helpWithMissingPage(here.versions);
@@ -28,16 +51,12 @@ async function mountVersionFeatures() {
 
 standInForMermaid();
 mountMenus();
-find(".md-search")?.addEventListener(
-  "focusin",
-  () => import("./search.js").then((module) => module.mountSearch()),
-  {
-    once: true,
-  },
-);
+mountSearch();
+mountSidebar();
+mountTabs();
 
 onPage(() => {
   typesetMath();
-  if (find("[data-sidebar]")) import("./sidebar.js").then((module) => module.mountSidebar());
+  linkTabsToQuery();
   mountVersionFeatures();
 });

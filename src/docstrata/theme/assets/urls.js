@@ -59,7 +59,7 @@ export function setQuery(values) {
   history.replaceState(history.state, "", url);
   // Instant navigation makes "#anchor" a full URL, with the query that the page had when it was loaded.
   for (const link of /** @type {HTMLAnchorElement[]} */ (
-    findAll("a[href*='#']:not([href^='#'], [href^='?'])")
+    findAll("a[href*='#']:not([href^='#'], [data-chrome])")
   )) {
     if (link.origin === url.origin && link.pathname === url.pathname) link.search = url.search;
   }

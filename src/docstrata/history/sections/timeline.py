@@ -1,0 +1,222 @@
+"""Follows every section through all versions, from the oldest on.
+
+Each version is matched with the one before it, and only the pages that differ are looked at.
+Versions are counted from the oldest, which is 0.
+"""
+
+import pickle
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from docstrata.core import disk
+from docstrata.core.cache import Cache
+from docstrata.history.model import History
+from docstrata.history.record import Page, Record
+from docstrata.history.sections.matching import match_versions
+from docstrata.history.sections.nodes import Node, Pair, pair_of, with_entries
+
+
+@dataclass(slots=True)
+class Life:
+    """One section, table row or definition through all its titles and places."""
+
+    added: int
+    """The first version that had its content, perhaps as part of another section."""
+    arrived_alone: bool = False
+    """It was new by itself, rather than with its page or the section that it belongs to."""
+    changed: int | None = None
+    removed: int | None = None
+    """The version after the last that has it."""
+    left_alone: bool = False
+    """It was dropped by itself, rather than with its page or the section that it belongs to."""
+    source: int | None = None
+    """The life that it was split from."""
+    heir: int | None = None
+    """The life that it was merged into."""
+
+
+class Part(NamedTuple):
+    """A section or an entry as one copy of a page has it."""
+
+    life: int
+    owner: int | None
+    """The life of the section that it belongs to. The page's top has none."""
+    anchor: str
+    """Empty for the page's top. An entry has its section's."""
+    title: str
+    context: str
+    """The title of its owner, where its own tells too little."""
+    digest: str
+    is_entry: bool
+
+
+@dataclass(slots=True)
+class Copy:
+    """A page as it stands, unchanged, in a run of versions."""
+
+    page: Page
+    identity: int
+    first: int
+    last: int
+    parts: list[Part]
+    """Its sections in document order, and then their entries."""
+
+
+@dataclass
+class Timeline:
+    names: list[str] = field(default_factory=list)
+    lives: list[Life] = field(default_factory=list)
+    copies: list[Copy] = field(default_factory=list)
+    pages: list[list[int]] = field(default_factory=list)
+    """For each version, its copies in the order of its sidebar."""
+    dropped: dict[tuple[int | None, int | str], int] = field(default_factory=dict)
+    """The lives that have ended, by owner and title, or for a page by its identity. One may come back."""
+
+    def copies_in(self, name: str) -> list[Copy]:
+        return [self.copies[number] for number in self.pages[self.names.index(name)]]
+
+
+class _Change(NamedTuple):
+    old: Copy | None
+    new: Copy | None
+    nodes: Pair
+
+
+def timeline_of(history: History, cache: Cache, slot: str) -> Timeline:
+    """Work out the timeline. All but the newest version are remembered, as most edits are to that one."""
+    names = list(reversed(history.records))
+
+    def settled() -> bytes:
+        timeline = Timeline()
+        for name in names[:-1]:
+            _add_version(timeline, history, name)
+        return pickle.dumps(timeline)
+
+    inputs = [(name, history.records[name].key, list(history.identity[name].values())) for name in names[:-1]]
+    # It is kept as bytes, because the cache hands the same object to the next build of a preview.
+    timeline: Timeline = pickle.loads(cache.remember(f"timeline/{slot}", disk.digest(repr(inputs)), settled))
+    for name in names[-1:]:
+        _add_version(timeline, history, name)
+    return timeline
+
+
+def _add_version(timeline: Timeline, history: History, name: str) -> None:
+    record = history.records[name]
+    earlier = history.records[timeline.names[-1]] if timeline.names else record
+    changes = []
+    for old, new in _add_pages(timeline, history, name):
+        sections = earlier.sections(old.page) if old else (), record.sections(new.page) if new else ()
+        changes.append(_Change(old, new, pair_of(*sections)))
+    match_versions([change.nodes for change in changes])
+    lives: dict[Node, int] = {}
+    for old, _, nodes in changes:
+        if old:
+            lives |= {node: part.life for node, part in zip(with_entries(nodes.old), old.parts, strict=True)}
+    for _, new, nodes in changes:
+        if new:
+            _continue_lives(timeline, new, with_entries(nodes.new), lives)
+    for old, _, nodes in changes:
+        if old:
+            _end_lives(timeline, old, with_entries(nodes.old), lives)
+
+
+def _add_pages(timeline: Timeline, history: History, name: str) -> list[tuple[Copy | None, Copy | None]]:
+    """Add a version's pages. Return the old and new copy of each that differs, the new one without parts."""
+    record, identity, now = history.records[name], history.identity[name], len(timeline.names)
+    before = {timeline.copies[number].page.url: number for number in timeline.pages[-1]} if now else {}
+    moved: dict[int, list[int]] = {}
+    for url, number in before.items():
+        if identity.get(url) != timeline.copies[number].identity:
+            moved.setdefault(timeline.copies[number].identity, []).append(number)
+    changes: list[tuple[Copy | None, Copy | None]] = []
+    numbers = []
+    for url, page in record.pages.items():
+        old = timeline.copies[before[url]] if url in before else None
+        if not old or old.identity != identity[url]:
+            old = timeline.copies[moved[identity[url]].pop(0)] if moved.get(identity[url]) else None
+        elif _is_unchanged(old, page, record):
+            old.page, old.last = page, now
+            numbers.append(before[url])
+            continue
+        numbers.append(len(timeline.copies))
+        timeline.copies.append(Copy(page, identity[url], now, now, []))
+        changes.append((old, timeline.copies[-1]))
+    timeline.names.append(name)
+    timeline.pages.append(numbers)
+    return changes + [(timeline.copies[number], None) for left in moved.values() for number in left]
+
+
+def _is_unchanged(old: Copy, page: Page, record: Record) -> bool:
+    if (old.page.digest, old.page.title, old.page.unlisted) != (page.digest, page.title, page.unlisted):
+        return False
+    if old.page.article == page.article:
+        return True
+    # A page's digest leaves out its anchors.
+    sections = record.outline_of(page)
+    return all(a.anchor == b.anchor for a, b in zip(sections[1:], old.parts[1:], strict=False))
+
+
+def _place_of(node: Node, copy: Copy, lives: dict[Node, int]) -> tuple[int | None, int | str]:
+    """Return the key under which a life that ends here is found if it comes back."""
+    if not node.owner:
+        return None, copy.identity
+    return lives[node.owner], f"{node.is_entry} {node.title.key}"
+
+
+def _continue_lives(timeline: Timeline, copy: Copy, nodes: list[Node], lives: dict[Node, int]) -> None:
+    """Give each node of a new copy the life of its partner, one that had ended, or a new one."""
+    now = copy.first
+    for node in nodes:
+        if node.partner:
+            lives[node] = lives[node.partner]
+            if (node.name, node.section.digest) != (node.partner.name, node.partner.section.digest):
+                timeline.lives[lives[node]].changed = now
+        elif _place_of(node, copy, lives) in timeline.dropped:
+            lives[node] = timeline.dropped.pop(_place_of(node, copy, lives))
+            life = timeline.lives[lives[node]]
+            life.changed, life.removed, life.left_alone, life.heir = now, None, False, None
+        else:
+            lives[node] = len(timeline.lives)
+            timeline.lives.append(_new_life(timeline, node, nodes[0], lives))
+        copy.parts.append(_part_of(node, lives))
+
+
+def _new_life(timeline: Timeline, node: Node, top: Node, lives: dict[Node, int]) -> Life:
+    now = len(timeline.names) - 1
+    if node.relative:
+        source = lives[node.relative]
+        return Life(timeline.lives[source].added, changed=now, source=source)
+    around = (node.owner, node.parent, top)
+    return Life(now, arrived_alone=all(each and _is_kept(each) for each in around))
+
+
+def _end_lives(timeline: Timeline, copy: Copy, nodes: list[Node], lives: dict[Node, int]) -> None:
+    for node in nodes:
+        if node.partner:
+            continue
+        life = timeline.lives[lives[node]]
+        life.removed = copy.last + 1
+        if node.relative:
+            life.heir = lives[node.relative]
+        else:
+            life.left_alone = all(each and _is_kept(each) for each in (node.owner, node.parent, nodes[0]))
+        timeline.dropped[_place_of(node, copy, lives)] = lives[node]
+
+
+def _is_kept(node: Node) -> bool:
+    """Tell whether both versions have a node's content."""
+    return bool(node.partner or node.relative)
+
+
+def _part_of(node: Node, lives: dict[Node, int]) -> Part:
+    section, owner = node.section, node.owner
+    needs_context = owner and owner.parent and (node.is_repeated or node.is_entry)
+    return Part(
+        life=lives[node],
+        owner=lives[owner] if owner else None,
+        anchor="" if section.parent is None else section.anchor,
+        title=node.name,
+        context=owner.name if owner and needs_context else "",
+        digest="" if node.is_entry else section.digest,
+        is_entry=node.is_entry,
+    )
