@@ -42,6 +42,9 @@ class PublishedFiles:
     def digests(self, paths: Iterable[str]) -> dict[str, str]:
         return {path: disk.digest(content) for path, content in self.read(paths)}
 
+    def content(self, path: str) -> bytes:
+        return dict(self.read([path]))[path]
+
     def folders(self, parent: str) -> dict[str, "PublishedFiles"]:
         """Return the files of each folder in `parent`, by the folder's name, with paths within the folder."""
         found: dict[str, dict[str, str]] = {}

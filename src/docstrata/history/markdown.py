@@ -166,7 +166,7 @@ def _table(node: "LexborNode") -> str:
     width = max(map(len, rows), default=0)
     if not width:
         return ""
-    lines = []
+    lines: list[str] = []
     for row in rows:
         cells = [_line(cell).replace("|", "\\|") for cell in row]
         if not lines:

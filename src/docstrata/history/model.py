@@ -1,6 +1,6 @@
 """The records of all versions, and which of their pages are the same page."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +20,11 @@ class History:
     unversioned: Record | None
     identity: Mapping[str, Mapping[str, int]]
     """For each version's name and page's URL, a number that the same page has in every version."""
+
+    @property
+    def all_records(self) -> dict[str, Record]:
+        """The records of the versions, and that of the unversioned pages under the empty name."""
+        return {**self.records, **({"": self.unversioned} if self.unversioned else {})}
 
     @cached_property
     def key(self) -> str:
@@ -77,7 +82,7 @@ def _by_path(records: Mapping[str, Record]) -> dict[str, dict[str, Page]]:
 
 
 def _page_set(name: str, record: Record, pages: Mapping[str, Page]) -> PageSet:
-    def lines_of(path: str) -> set[Hashable]:
+    def lines_of(path: str) -> set[str]:
         sections = record.outline_of(pages[path])
         hashes = "".join(section.lines for section in sections)
         headings = {"#" + section.title for section in sections if section.title}

@@ -34,6 +34,7 @@ class CanonicalPlace(NamedTuple):
     url: str
     start: int
     end: int
+    tag_start: int
     tag_end: int
     open_graph: tuple[int, int] | None
     """The span of the same URL in the `og:url` tag."""
@@ -68,7 +69,7 @@ def find_canonical(html: bytes) -> CanonicalPlace | None:
     content = _attribute(_tag_with(_OPEN_GRAPH_URL, html, 0, end), b"content")
     url = _value(href)
     open_graph = content.span(2) if content and _value(content) == url else None
-    return CanonicalPlace(url, *href.span(2), link.end(), open_graph)
+    return CanonicalPlace(url, *href.span(2), *link.span(), open_graph)
 
 
 def description_and_noindex(html: bytes) -> tuple[str, bool]:

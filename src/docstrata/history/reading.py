@@ -1,7 +1,7 @@
 """Reads a version's record from its final HTML."""
 
 import marshal
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from docstrata.core import disk, urls
@@ -14,8 +14,12 @@ from docstrata.history.page_html import CanonicalPlace
 from docstrata.history.record import Link, Page, Record, Section, digest_with_links, local_path, short_digest
 from docstrata.theme.paths import CHANGES_FILE
 
+_NOT_PAGES = CHANGES_FILE, "404.html"
 Sources = Mapping[str, tuple[str, str]]
-"""The path and the id of each page's source that the build knows, by the page's file."""
+"""The path and the id of each page's source that the build knows, by the page's file.
+
+Where the pages' own links do not tell their order in the sidebar, the order here does.
+"""
 
 
 class Reading(NamedTuple):
@@ -42,16 +46,19 @@ class Reader:
     def __init__(self, articles: ArticleStore) -> None:
         self._articles = articles
         self._summaries: dict[str, _Summary] = {}
-        self._copies: dict[str, Blob] = {}
+        self._copies: dict[tuple[str, ...], Blob] = {}
         self._shown: dict[tuple[str, str], list[str]] = {}
         self._digests: dict[tuple[str | None, ...], str] = {}
 
-    def read(self, files: VersionFiles, sources: Sources) -> Reading:
+    def read(self, files: VersionFiles, sources: Sources, rewrite_url: Callable[[str], str] = str) -> Reading:
+        """Read one version. `rewrite_url` gives each link's URL in the Markdown copies."""
         pages: dict[str, Page] = {}
         following: dict[str, str] = {}
         places: dict[str, CanonicalPlace] = {}
         copies: dict[str, Blob] = {}
-        for path, html in files.read(sorted(filter(_may_be_page, files.paths))):
+        paths = [path for path in sources if path in files.paths]
+        paths += sorted((path for path in files.paths if path.endswith(".html")), key=urls.url_of)
+        for path, html in files.read([path for path in dict.fromkeys(paths) if path not in _NOT_PAGES]):
             article = page_html.find_article(html, path in sources)
             if article is None:
                 continue
@@ -61,7 +68,7 @@ class Reader:
             if next_url is not None:
                 following[url] = urls.url_of(next_url)
             if isinstance(files, BuiltFiles):
-                copies[page.article] = self._copy(page.article, article)
+                copies[page.article] = self._copy(page.article, article, rewrite_url)
                 if place := page_html.find_canonical(html):
                     places[url] = place
         shown = {path for page in pages.values() for path in self._images_of(page) if path in files.paths}
@@ -80,10 +87,12 @@ class Reader:
         description, is_unlisted = page_html.description_and_noindex(html)
         return Page(url, title, "", digest, source, page_id, description, is_unlisted)
 
-    def _copy(self, digest: str, article: bytes) -> Blob:
-        if digest not in self._copies:
-            self._copies[digest] = self._articles.keep_copy(self._articles.read(digest, article).markdown())
-        return self._copies[digest]
+    def _copy(self, digest: str, article: bytes, rewrite_url: Callable[[str], str]) -> Blob:
+        key = digest, *[rewrite_url(link.url) for link in self._summaries[digest].links]
+        if key not in self._copies:
+            markdown = self._articles.read(digest, article).markdown(rewrite_url)
+            self._copies[key] = self._articles.keep_copy(markdown)
+        return self._copies[key]
 
     def _images_of(self, page: Page) -> list[str]:
         key = page.article, page.url
@@ -125,15 +134,11 @@ def record_of(reading: Reading, files: VersionFiles, articles: ArticleStore) -> 
     return Record(reading.key, reading.pages, reading.images, outline_of, read_texts)
 
 
-def _may_be_page(path: str) -> bool:
-    return path.endswith(".html") and path not in (CHANGES_FILE, "404.html")
-
-
 def _in_sidebar_order(pages: Mapping[str, Page], following: Mapping[str, str]) -> list[str]:
     """Follow each page's link to the next one, from the first page of each sidebar."""
     linked = set(following.values())
     ordered: dict[str, None] = {}
-    for start in sorted(following.keys() - linked):
+    for start in [url for url in following if url not in linked]:
         url: str | None = start
         while url is not None and url in pages and url not in ordered:
             ordered[url] = None

@@ -1,27 +1,33 @@
-"""The build: settings, catalog, versions, and the files that span them."""
+"""The build from start to end: versions, their pages, their records, their history, and finishing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from docstrata.core import disk, urls
-from docstrata.core.blobs import Blob
+from docstrata.core import urls
 from docstrata.core.cache import Cache
-from docstrata.core.findings import Failure, Finding, UsageError
+from docstrata.core.findings import UsageError
 from docstrata.core.progress import Progress, silent
 from docstrata.core.settings import Settings
 from docstrata.dialects.catalog import read_catalog
+from docstrata.dialects.docusaurus.layout.translations import languages_of
 from docstrata.engine.jobs import jobs_for
-from docstrata.engine.result import BuiltEdition, PageLink, Site
+from docstrata.engine.result import BuiltEdition, PageLink
 from docstrata.engine.schedule import build_versions
-from docstrata.site.history import catalog_files, empty_files
-from docstrata.site.languages import in_all_languages
-from docstrata.site.moved import moved_pages
-from docstrata.site.redirects import redirects_of
+from docstrata.history.files import PublishedFiles
+from docstrata.history.model import History, history_of
+from docstrata.site.assembly import assemble, assemble_draft
+from docstrata.site.canonical import canonical_urls, listed_urls
+from docstrata.site.finishing import finish_built, plan_finishing
+from docstrata.site.languages import in_all_languages, settings_for
+from docstrata.site.link_rewrites import LinkRewrites, link_rewrites
+from docstrata.site.records import published_folders, record_versions
+from docstrata.site.refinishing import refinish
+from docstrata.site.result import Site
 from docstrata.site.spanning import spanning_files
-from docstrata.site.summaries import summaries_of
+from docstrata.site.upgrade import upgrade_of
 from docstrata.sources.model import Catalog, Listed
 from docstrata.sources.versions import list_versions
-from docstrata.theme.chrome import Chrome, chrome_of
+from docstrata.theme.chrome import chrome_of
 
 
 def build_site(
@@ -30,101 +36,105 @@ def build_site(
     *,
     only: Sequence[str] = (),
     published: Sequence[Listed] = (),
+    branch: PublishedFiles | None = None,
     draft: bool = False,
     progress: Progress = silent,
 ) -> Site:
-    """`published` are the versions that only the branch has. A draft is fit for checking links only."""
-    return in_all_languages(settings, lambda own: _build(own, cache, only, published, draft, progress))
+    """Build the site in all its languages.
+
+    `published` lists the versions on the published branch, and `branch` has its files. A draft has articles
+    and the paths of all files, which is enough to check links.
+    """
+
+    def build(settings: Settings) -> Site:
+        site = _build_versions(settings, cache, only, published, branch, draft, progress)
+        if draft:
+            return assemble_draft(site, cache)
+        rewrites = link_rewrites(settings, cache, site.versions)
+        site = _with_history(site, cache, branch, rewrites)
+        return _finish(site, cache, rewrites)
+
+    return in_all_languages(settings, build)
 
 
-def _build(
+def build_history(
+    settings: Settings,
+    cache: Cache,
+    published: Sequence[Listed] = (),
+    branch: PublishedFiles | None = None,
+    progress: Progress = silent,
+) -> History:
+    """Run the build only as far as the records, in the default language."""
+    languages = languages_of(settings)
+    settings = settings_for(settings, languages[0]) if languages else settings
+    site = _build_versions(settings, cache, (), published, branch, False, progress)
+    return _with_history(site, cache, branch, link_rewrites(settings, cache, site.versions)).history
+
+
+def _build_versions(
     settings: Settings,
     cache: Cache,
     only: Sequence[str],
     published: Sequence[Listed],
+    branch: PublishedFiles | None,
     draft: bool,
     progress: Progress,
 ) -> Site:
+    """Get the pages of every version. The result has no files yet."""
     versions = list_versions(settings, published)
     catalog = read_catalog(settings, cache, published)
     jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
-    editions = _with_links(settings, chrome_of(settings), build_versions(jobs, progress))
-    static = {
-        path: Blob(source.digest, source.size, source.location) for path, source in catalog.static.items()
-    }
-    files = _joined(settings, catalog, versions, editions, static)
-    redirects = moved_pages(settings, catalog, versions, editions) | redirects_of(
-        settings, catalog, versions, editions
-    )
-    redirects = {source: target for source, target in redirects.items() if urls.file_of(source) not in files}
-    summaries = None if draft else summaries_of(settings, cache, catalog)
-    listing = (
-        catalog_files(settings, cache, catalog, versions, summaries)
-        if summaries
-        else empty_files(settings, versions)
-    )
-    spanning = spanning_files(jobs, catalog, versions, editions, redirects, summaries)
-    files = spanning.beneath | files | listing | spanning.above
-    # A version that is not built still shows in the history and in the next one's list of changes.
-    made = [blob.digest for blob in (*listing.values(), *spanning.above.values())]
-    key = disk.digest(
-        repr((settings.key, versions, static, made, redirects, [e.key for e in editions.values()]))
-    )
+    editions = _with_chrome_links(settings, build_versions(jobs, progress))
+    kept = published_folders(settings, [version for version in versions if version.kept], branch)
     findings = tuple(finding for edition in editions.values() for finding in edition.findings)
-    return Site(settings, catalog, versions, editions, files, redirects, findings, key)
+    if "tags" in settings.options.values:
+        from docstrata.sources.tags import tag_notes
+
+        findings += tuple(tag_notes(settings))
+    return Site(settings, catalog, versions, editions, {}, {}, findings, "", kept=kept)
+
+
+def _with_history(site: Site, cache: Cache, branch: PublishedFiles | None, rewrites: LinkRewrites) -> Site:
+    recorded = record_versions(site.settings, cache, site.catalog, site.editions, site.kept, branch, rewrites)
+    records = {name: version.record for name, version in recorded.items()}
+    history = history_of(site.versions, records, cache, f"page identity/{site.settings.language}")
+    return replace(site, recorded=recorded, history=history)
+
+
+def _finish(site: Site, cache: Cache, rewrites: LinkRewrites) -> Site:
+    settings, history, recorded = site.settings, site.history, site.recorded
+    canonical = canonical_urls(settings, history)
+    upgrade = upgrade_of(settings, cache, not all(version.is_ours for version in recorded.values()))
+    plan = plan_finishing(settings, history, recorded, canonical, rewrites, upgrade)
+    built = {
+        name: finish_built(cache, plan[name], own, recorded[name]) for name, own in site.editions.items()
+    }
+    changed = [refinish(cache, plan[name], recorded[name]) for name in site.kept]
+    site = replace(
+        site,
+        finished={name: finish.state() for name, finish in plan.items()},
+        changed_pages={path: blob for files in changed for path, blob in files.items()},
+        link_rewrites=rewrites,
+        canonical_urls=listed_urls(history, canonical),
+    )
+    return assemble(site, cache, built, spanning_files(site, cache, built, rewrites, upgrade))
 
 
 def _chosen(catalog: Catalog, only: Sequence[str]) -> list[str]:
-    known = {n: name for name, edition in catalog.editions.items() for n in (name, *edition.version.aliases)}
+    known = {alias: name for name, edition in catalog.editions.items() for alias in edition.version.names}
     if unknown := [name for name in only if name not in known]:
         raise UsageError(f"there is no version {unknown[0]}; the versions are {', '.join(catalog.editions)}")
     return [name for name in catalog.editions if not only or name in map(known.get, only)]
 
 
-def _joined(
-    settings: Settings,
-    catalog: Catalog,
-    versions: Sequence[Listed],
-    editions: Mapping[str, BuiltEdition],
-    static: dict[str, Blob],
-) -> dict[str, Blob]:
-    """The versions, their aliases and shared files, the unversioned pages and the static files."""
-    root = editions[""].files if "" in editions else {}
-    folders = tuple(f"{settings.prefix}{name}/" for v in versions for name in v.names)
-    pages = {urls.file_of(page.url): page.file for page in editions[""].pages} if root else {}
-    names = pages | {path: source.name for path, source in catalog.static.items()}
-    files = {**root, **static}
-    for name, edition in editions.items():
-        files |= edition.shared
-        for folder in (name, *edition.version.aliases) if name else ():
-            own = {f"{settings.prefix}{folder}/{path}": blob for path, blob in edition.files.items()}
-            if taken := sorted(own.keys() & names.keys()):
-                raise Failure(
-                    Finding(names[taken[0]], 1, f"version {name} has a file at this URL too: /{taken[0]}")
-                )
-            files |= own
-    for path in static.keys() & pages.keys():
-        raise Failure(Finding(names[path], 1, f"this file has the same URL as {pages[path]}"))
-    for path in names.keys() & {f"{settings.prefix}versions.json", *(folder[:-1] for folder in folders)}:
-        raise Failure(Finding(names[path], 1, f"/{path} is needed for the site's versions"))
-    return files
-
-
-def _with_links(
-    settings: Settings, chrome: Chrome, editions: dict[str, BuiltEdition]
-) -> dict[str, BuiltEdition]:
-    """The links of the top bar and the footer are on every page, so one version has them checked."""
+def _with_chrome_links(settings: Settings, editions: dict[str, BuiltEdition]) -> dict[str, BuiltEdition]:
+    """Add the links of the top bar and the footer to one version, so that they are checked once."""
     if not editions:
         return editions
     edition = editions.get("") or next(iter(editions.values()))
     to_root = "../" * edition.version.url.count("/") or "./"
-    links = tuple(
-        PageLink(
-            href,
-            to_root + href[1:] if href[0] == "/" and urls.is_local(href) else href,
-            "link",
-            settings.file.name,
-        )
-        for href in chrome.hrefs()
-    )
-    return editions | {edition.version.name: replace(edition, nav_links=edition.nav_links + links)}
+    links = []
+    for href in chrome_of(settings).hrefs():
+        is_from_root = href[0] == "/" and urls.is_local(href)
+        links.append(PageLink(href, to_root + href[1:] if is_from_root else href, "link", settings.file.name))
+    return editions | {edition.version.name: replace(edition, nav_links=(*edition.nav_links, *links))}

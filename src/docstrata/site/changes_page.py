@@ -1,80 +1,79 @@
-"""A version's "what changed" page. It is compared with the one before only, so the work stays linear."""
+"""The lists on each version's "what changed" page. Each compares with the version before only."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from html import escape
 from urllib.parse import quote
 
-from docstrata.core.blobs import Blob
-from docstrata.diagrams.embed import Diagrams
-from docstrata.engine.result import BuiltEdition
-from docstrata.history.changes import Pair, changes_between
-from docstrata.site.summaries import Summaries
-from docstrata.sources.model import Catalog, Listed, Page
-from docstrata.theme.paths import CHANGES, CHANGES_FILE, CHANGES_PLACE
-from docstrata.theme.words import Words
+from docstrata.core.settings import Settings
+from docstrata.diagrams.embed import Diagram, diagrams_of
+from docstrata.history.model import History
+from docstrata.history.page_changes import changes_between
+from docstrata.history.record import Page
+from docstrata.sources.model import Listed
+from docstrata.theme.paths import CHANGES
+from docstrata.theme.words import Words, words_of
 
 
-def changes_page(
-    words: Words, catalog: Catalog, versions: Sequence[Listed], summaries: Summaries, built: BuiltEdition
-) -> Blob:
-    version, names = built.version, [entry.name for entry in versions]
-    previous = next((entry for entry in versions[names.index(version.name) + 1 :] if not entry.hidden), None)
-    parts = [f"<h1>{escape(words('What changed in {0}', version.title))}</h1>"]
+def changes_lists(settings: Settings, history: History, names: Collection[str]) -> dict[str, str]:
+    """Return the HTML for each of the named versions, which are those that have such a page."""
+    words, diagrams = words_of(settings), diagrams_of(settings, names)
+    return {
+        version.name: f'<div class="ds-changes">{_content(words, history, diagrams, version)}</div>'
+        for version in history.versions
+        if version.name in names
+    }
+
+
+def _content(
+    words: Words, history: History, diagrams: Mapping[str, Mapping[str, Diagram]], version: Listed
+) -> str:
+    """`diagrams` has an entry for each version that has a list of changes."""
+    html = f"<h1>{escape(words('What changed in {0}', version.title))}</h1>"
+    previous = history.previous(version.name)
     if previous is None:
-        parts.append(_note(words("This is the oldest version here, so there is nothing to compare it with.")))
-    elif previous.name not in catalog.editions:
-        parts.append(_note(words("The changes cannot be listed without the sources of {0}.", previous.title)))
-    else:
-        lists = _page_lists(words, catalog, summaries, built, previous.name)
-        lists["State machines"] = _machine_rows(
-            words, *(summaries.diagrams[v.name] for v in (previous, version))
-        )
-        lists = {title: rows for title, rows in lists.items() if rows}
-        parts.append(
-            _note(words("Compared with {0}." if lists else "Nothing differs from {0}.", previous.title))
-        )
-        parts.append(_sections(words, lists))
-        before = escape(words("What changed in {0}", previous.title))
-        parts.append(f'<p><a href="../../{quote(previous.name)}/{CHANGES}">{before}</a></p>')
-    content = f'<div class="ds-changes">{"".join(parts)}</div>'
-    return Blob.of(built.files[CHANGES_FILE].read().replace(CHANGES_PLACE.encode(), content.encode()))
+        return html + _note(words("This is the oldest version here, so there is nothing to compare it with."))
+    if previous.name not in history.records:
+        return html + _note(words("The changes cannot be listed without the sources of {0}.", previous.title))
+    lists = _page_lists(words, history, previous.name, version.name)
+    if previous.name in diagrams:
+        lists["State machines"] = _machine_rows(words, diagrams[previous.name], diagrams[version.name])
+    lists = {title: rows for title, rows in lists.items() if rows}
+    html += _note(words("Compared with {0}." if lists else "Nothing differs from {0}.", previous.title))
+    html += _sections(words, lists)
+    if previous.name in diagrams:
+        label = escape(words("What changed in {0}", previous.title))
+        html += f'<p><a href="../../{quote(previous.name)}/{CHANGES}">{label}</a></p>'
+    return html
 
 
-def _page_lists(
-    words: Words, catalog: Catalog, summaries: Summaries, built: BuiltEdition, old: str
-) -> dict[str, list[str]]:
-    new = built.version.name
-    changes = changes_between(catalog, summaries.prints, old, new)
-    # A plugin may give a page another URL than the catalog does, or leave it out.
-    placed = {page.path: quote(page.url) for page in built.pages}
-
-    def row(name: str, page: Page, detail: str) -> list[str]:
-        title = summaries.titles[name].get(path := page.source.path)
-        if title is None or (name == new and path not in placed):
-            return []
-        href = f"../{placed[path]}" if name == new else f"../../{quote(name)}/{quote(page.url)}"
-        return [f'<a href="{href}">{escape(title)}</a> {detail}']
+def _page_lists(words: Words, history: History, old: str, new: str) -> dict[str, list[str]]:
+    changes = changes_between(history, old, new)
+    label, query = escape(words("Show changes")), f"?compare={quote(old, safe='')}"
 
     def place(page: Page) -> str:
         return f"<code>/{escape(page.url)}</code>"
 
-    def comparison(pair: Pair) -> str:
-        href = f"../{placed.get(pair.new.source.path)}?compare={quote(old, safe='')}"
-        label = escape(words("Show changes"))
-        return f'{place(pair.new)} <a class="ds-changes__compare" href="{href}">{label}</a>'
+    def link(page: Page, folder: str = "../") -> str:
+        return f'<a href="{folder}{quote(page.url)}">{escape(page.title)}</a>'
 
-    moved = [pair for pair in changes.moved if pair.old.url != pair.new.url]
+    def comparison(page: Page) -> str:
+        return f'<a class="ds-changes__compare" href="../{quote(page.url)}{query}">{label}</a>'
+
+    added = [page for page in changes.added if not page.unlisted]
+    moved = [(before, page) for before, page in changes.moved if not page.unlisted]
+    removed = [page for page in changes.removed if not page.unlisted]
+    changed = [page for _, page in changes.changed if not page.unlisted]
     return {
-        "New pages": [r for page in changes.added for r in row(new, page, place(page))],
-        "Moved pages": [r for p in moved for r in row(new, p.new, f"{place(p.old)} → {place(p.new)}")],
-        "Removed pages": [r for page in changes.removed for r in row(old, page, place(page))],
-        "Changed pages": [r for pair in changes.changed for r in row(new, pair.new, comparison(pair))],
+        "New pages": [f"{link(page)} {place(page)}" for page in added],
+        "Moved pages": [f"{link(page)} {place(before)} → {place(page)}" for before, page in moved],
+        "Removed pages": [f"{link(page, f'../../{quote(old)}/')} {place(page)}" for page in removed],
+        "Changed pages": [f"{link(page)} {place(page)} {comparison(page)}" for page in changed],
     }
 
 
-def _machine_rows(words: Words, before: Diagrams, after: Diagrams) -> list[str]:
+def _machine_rows(words: Words, before: Mapping[str, Diagram], after: Mapping[str, Diagram]) -> list[str]:
     rows = []
-    for old, new in zip(before.diagrams.values(), after.diagrams.values(), strict=True):
+    for old, new in zip(before.values(), after.values(), strict=True):
         from docstrata.diagrams.compare import compare
 
         if difference := compare(old.machine, new.machine):

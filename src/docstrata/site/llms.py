@@ -1,34 +1,43 @@
-"""llms.txt: a version's pages, each as a link to its Markdown."""
+"""llms.txt: a version's pages, each as a link to its Markdown copy."""
 
-from collections.abc import Iterable
 from urllib.parse import quote
 
 from docstrata.core import urls
+from docstrata.core.blobs import Blob
 from docstrata.core.settings import Settings
-from docstrata.engine.result import BuiltPage
-from docstrata.sources.model import Edition
-from docstrata.theme.markdown import link, markdown_name
+from docstrata.history.markdown import destination, escaped
+from docstrata.history.record import Record
+from docstrata.theme.paths import markdown_name
 
 LLMS = "llms.txt"
+_TOP = "Pages"
 
 
-def llms_txt(settings: Settings, edition: Edition, pages: Iterable[BuiltPage], folder: str) -> str:
-    """`folder` is where the pages lie, as a full URL or from this file."""
-    sections: dict[str, list[str]] = {}
-    for page in pages:
-        entry = "- " + link(page.title, folder + quote(markdown_name(urls.file_of(page.url))))
-        about = page.path in edition.pages and edition.pages[page.path].meta.get("description")
-        section = page.path.partition("/")[0] if "/" in page.path else "Pages"
-        sections.setdefault(section, []).append(f"{entry}: {_line(about)}" if about else entry)
+def llms_txt(settings: Settings, title: str, record: Record, start: str, has_copies: bool = True) -> Blob:
+    """`start` is the version's folder, as a full URL or relative to this file.
+
+    A version that mike published has no Markdown copies, so its list links to the pages.
+    """
     config = settings.config.values
-    parts = [f"# {_line(config.get('site_name'))} {_line(edition.version.title)}"]
-    parts += [f"> {_line(config['site_description'])}"] if config.get("site_description") else []
-    for section in sorted(sections, key=lambda section: (section != "Pages", section)):
-        parts += [
-            f"## {section.replace('_', ' ').replace('-', ' ').capitalize()}",
-            "\n".join(sections[section]),
-        ]
-    return "\n\n".join(parts) + "\n"
+    about_site = _line(config.get("site_description") or "")
+    sections: dict[str, list[str]] = {}
+    for page in record.pages.values():
+        if page.unlisted:
+            continue
+        path = markdown_name(urls.file_of(page.url)) if has_copies else page.url
+        entry = f"- [{escaped(page.title)}]({destination(start + quote(path))})"
+        # The theme gives a page without a description that of the site.
+        if _line(page.description) not in ("", about_site):
+            entry += f": {_line(page.description)}"
+        folder, slash, _ = (page.source or page.url.removesuffix("/")).partition("/")
+        sections.setdefault(folder if slash else _TOP, []).append(entry)
+    parts = [f"# {_line(config.get('site_name'))} {_line(title)}"]
+    if about_site:
+        parts.append(f"> {about_site}")
+    for section in sorted(sections, key=lambda section: (section != _TOP, section)):
+        parts.append(f"## {section.replace('_', ' ').replace('-', ' ').capitalize()}")
+        parts.append("\n".join(sections[section]))
+    return Blob.of("\n\n".join(parts) + "\n")
 
 
 def _line(value: object) -> str:

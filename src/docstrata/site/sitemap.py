@@ -4,11 +4,33 @@ from collections.abc import Iterable
 from html import escape
 from urllib.parse import quote
 
+from docstrata.core.blobs import Blob
+
+SITEMAP = "sitemap.xml"
+MOST_URLS = 50_000
+"""The sitemap protocol allows no more in one file."""
+
+
+def sitemap_files(site_url: str, urls: Iterable[str]) -> dict[str, Blob]:
+    """List pages by their URLs below `site_url`. For very many, `sitemap.xml` is an index of parts."""
+    urls = sorted(set(urls)) if site_url else []
+    if len(urls) <= MOST_URLS:
+        return {SITEMAP: Blob.of(sitemap(site_url, urls))}
+    parts = {
+        f"sitemap-{number}.xml": Blob.of(sitemap(site_url, urls[start : start + MOST_URLS]))
+        for number, start in enumerate(range(0, len(urls), MOST_URLS), 1)
+    }
+    return parts | {SITEMAP: Blob.of(_xml("sitemapindex", "sitemap", site_url, parts))}
+
 
 def sitemap(site_url: str, urls: Iterable[str]) -> str:
-    entries = "".join(f"<url><loc>{escape(site_url + quote(url))}</loc></url>\n" for url in sorted(set(urls)))
+    return _xml("urlset", "url", site_url, sorted(set(urls)) if site_url else ())
+
+
+def _xml(root: str, entry: str, site_url: str, urls: Iterable[str]) -> str:
+    start = escape(site_url)
+    entries = "".join(f"<{entry}><loc>{start}{quote(url)}</loc></{entry}>\n" for url in urls)
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
-        f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
-        f"{entries if site_url else ''}</urlset>\n"
+        f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{entries}</{root}>\n'
     )

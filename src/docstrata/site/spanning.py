@@ -1,121 +1,132 @@
-"""The files that are made from composed versions. Each is cached by what it depends on, and no more."""
+"""The files that are made from the records of versions. Each is cached by what it depends on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote
 
-from docstrata.core import disk, urls
 from docstrata.core.blobs import Blob
-from docstrata.engine.job import Job
-from docstrata.engine.result import BuiltEdition, BuiltPage
-from docstrata.site.changes_page import changes_page
-from docstrata.site.history import headings_json
+from docstrata.core.cache import Cache
+from docstrata.core.settings import Settings
+from docstrata.history.files import PublishedFiles
+from docstrata.history.record import Record
+from docstrata.site.finishing import link_patches
+from docstrata.site.history_files import history_files
+from docstrata.site.link_rewrites import LinkRewrites
 from docstrata.site.llms import LLMS, llms_txt
-from docstrata.site.redirects import redirect_page
-from docstrata.site.root_search import joined_index
-from docstrata.site.sitemap import sitemap
-from docstrata.site.summaries import Summaries
-from docstrata.sources.model import LATEST, Catalog, Listed
+from docstrata.site.result import Site
+from docstrata.site.search import Index, search_files
+from docstrata.site.sitemap import sitemap_files
+from docstrata.site.upgrade import Upgrade
+from docstrata.sources.model import LATEST, Listed
 from docstrata.theme.paths import CHANGES_FILE, HISTORY, SEARCH_INDEX
-from docstrata.theme.words import words_of
+
+NOT_FOUND = "404.html"
 
 
 class Spanning(NamedTuple):
+    """Files by path within the site."""
+
     beneath: dict[str, Blob]
     """A file of the user's at the same path wins over these."""
     above: dict[str, Blob]
-    """These complete a file that a version composed."""
-
-
-class _Lists(NamedTuple):
-    files: dict[str, Blob]
-    canonical: list[str]
-    outline: str
-    """Changes when a URL, title or heading of the version does."""
 
 
 def spanning_files(
-    jobs: Sequence[Job],
-    catalog: Catalog,
-    versions: Sequence[Listed],
-    editions: Mapping[str, BuiltEdition],
-    redirects: Mapping[str, str],
-    summaries: Summaries | None,
+    site: Site,
+    cache: Cache,
+    built: Mapping[str, Mapping[str, Blob]],
+    rewrites: LinkRewrites,
+    upgrade: Upgrade | None,
 ) -> Spanning:
-    """A draft has no summaries, and empty files in the place of those that need them."""
-    settings, cache = jobs[0].settings, jobs[0].cache
-    scope = f"{jobs[0].draft}/{settings.language}"
-    beneath: dict[str, Blob] = {}
-    above: dict[str, Blob] = {}
-    lists, words = [], words_of(settings)
-    for job in jobs:
-        built = editions[job.version.name]
-        key = built.key + repr(job.version)
-        lists.append(cache.remember(f"lists/{scope}/{job.version.url}", key, partial(_lists, job, built)))
-        beneath |= lists[-1].files
-        if job.version.name and (not summaries or CHANGES_FILE in built.files):
-            page = changes_page(words, catalog, versions, summaries, built) if summaries else Blob.of("")
-            above |= {folder + CHANGES_FILE: page for folder in _folders(job)}
+    """`built` has the finished files of each version that was built."""
+    settings = site.settings
+    latest = next(version for version in site.versions if LATEST in version.names)
+    beneath = _lists_for_crawlers(site, cache, latest) | _not_found(site, latest, rewrites)
+    if settings.options.values.get("blog"):
+        from docstrata.site.feeds import feed_files
 
-    def whole_site() -> dict[str, Blob]:
-        texts = {urls.file_of(source): redirect_page(source, target) for source, target in redirects.items()}
-        texts["sitemap.xml"] = sitemap(settings.site_url, (url for own in lists for url in own.canonical))
-        headings = headings_json(catalog, editions, summaries) if summaries else ""
-        texts[f"{settings.prefix}{HISTORY}headings.json"] = headings
-        return {path: Blob.of(text) for path, text in texts.items()}
-
-    key = disk.digest(repr((settings.key, redirects, [own.outline for own in lists])))
-    beneath |= cache.remember(f"spanning/{scope}", key, whole_site)
-    shown = next((e for e in editions.values() if LATEST in e.version.aliases), next(iter(editions.values())))
-    if shown.not_found:
-        beneath["404.html"] = shown.not_found
-    if LATEST in shown.version.aliases:
-        latest = f"{settings.prefix}{LATEST}/"
-        job = next(job for job in jobs if job.version.name == shown.version.name)
-        beneath[LLMS] = cache.remember(
-            f"llms/{scope}", shown.key + repr(job.version), lambda: _llms(job, shown, latest, latest)
-        )
-        if "" in editions and SEARCH_INDEX in editions[""].files:
-            indexes = editions[""].files[SEARCH_INDEX], shown.files[SEARCH_INDEX]
-            key = latest + "".join(index.digest for index in indexes)
-            above[SEARCH_INDEX] = cache.remember(
-                f"root search/{scope}", key, lambda: joined_index(*indexes, latest)
-            )
+        beneath |= feed_files(settings, cache, site.catalog, built.get("", {}))
+    above = _for_scripts(site, cache)
+    above |= search_files(settings, cache, _search_indexes(site), latest.name)
+    if upgrade:
+        above |= upgrade.theme_files
     return Spanning(beneath, above)
 
 
-def _folders(job: Job) -> list[str]:
-    return [f"{job.settings.prefix}{name}/" for name in job.version.names if name]
+def _for_scripts(site: Site, cache: Cache) -> dict[str, Blob]:
+    settings, history = site.settings, site.history
+    with_changes = sorted(name for name, own in site.recorded.items() if CHANGES_FILE in own.files.paths)
+    key = repr((settings.key, history.key, history.unversioned and history.unversioned.key, with_changes))
+    make = partial(history_files, settings, history, with_changes)
+    files = cache.remember(f"history files/{settings.language}", key, make)
+    return {f"{settings.prefix}{HISTORY}{name}": blob for name, blob in files.items()}
 
 
-def _listed(job: Job, built: BuiltEdition) -> list[BuiltPage]:
-    sources = job.edition.pages
-    return [
-        page for page in built.pages if not (page.path in sources and sources[page.path].meta.get("unlisted"))
-    ]
+def _lists_for_crawlers(site: Site, cache: Cache, latest: Listed) -> dict[str, Blob]:
+    settings, records = site.settings, site.history.records
+    key = "\n".join([settings.site_url, *site.canonical_urls])
+    make = partial(sitemap_files, settings.site_url, site.canonical_urls)
+    files = dict(cache.remember(f"sitemap/{settings.language}", key, make))
+    for version in site.versions:
+        if version.name in records and site.recorded[version.name].is_ours:
+            record, own = records[version.name], site.recorded[version.name].own_lists
+            key = repr((settings.key, record.key, version.title, version.names, own))
+            make = partial(_lists_of_version, settings, version, record, own)
+            files |= cache.remember(f"lists/{settings.language}/{version.name}", key, make)
+    if latest.name in records:
+        start = settings.site_url + quote(f"{settings.prefix}{LATEST}/")
+        has_copies = site.recorded[latest.name].is_ours
+        key = repr((settings.key, records[latest.name].key, latest.title, has_copies))
+        llms = partial(llms_txt, settings, latest.title, records[latest.name], start, has_copies)
+        files[LLMS] = cache.remember(f"llms/{settings.language}", key, llms)
+    return files
 
 
-def _llms(job: Job, built: BuiltEdition, folder: str, from_file: str) -> Blob:
-    start = job.settings.site_url + quote(folder) if job.settings.site_url else quote(from_file)
-    return Blob.of(llms_txt(job.settings, job.edition, _listed(job, built), start))
-
-
-def _lists(job: Job, built: BuiltEdition) -> _Lists:
-    version, pages = job.version, _listed(job, built)
-    files = {}
-    for folder in _folders(job):
+def _lists_of_version(settings: Settings, version: Listed, record: Record, but: list[str]) -> dict[str, Blob]:
+    listed = [url for url, page in record.pages.items() if not page.unlisted]
+    files: dict[str, Blob] = {}
+    for name in version.names:
+        folder = f"{settings.prefix}{name}/"
+        start = settings.site_url and settings.site_url + quote(folder)
         # Material reads a version's own sitemap, for instant navigation and in the selector of mike's pages.
-        files[folder + "sitemap.xml"] = Blob.of(
-            sitemap(job.settings.site_url, (folder + p.url for p in pages))
-        )
-        files[folder + LLMS] = _llms(job, built, folder, "")
-    canonical = [job.canonical.get(page.path, version.url + page.url) for page in pages if not version.hidden]
-    searched = [page.meta.get("search") for page in job.edition.pages.values()]
-    outline = (
-        version.name,
-        canonical,
-        searched,
-        [(page.url, page.title, page.facts.outline) for page in pages],
-    )
-    return _Lists(files, canonical, disk.digest(repr(outline)))
+        own = sitemap_files(start, listed) | {LLMS: llms_txt(settings, version.title, record, start)}
+        files |= {folder + path: blob for path, blob in own.items() if path not in but}
+    return files
+
+
+def _not_found(site: Site, latest: Listed, rewrites: LinkRewrites) -> dict[str, Blob]:
+    """Take the latest release's 404 page, since a host serves only one, or else that of another version."""
+    stored = site.recorded[latest.name].stored if latest.name in site.kept else None
+    if stored and stored.not_found:
+        page: Blob | None = Blob.of(stored.not_found)
+    else:
+        edition = site.editions.get(latest.name) or next(iter(site.editions.values()), None)
+        page = edition.not_found if edition else None
+    if page is None:
+        return {}
+    rewrite = rewrites.of_version("")
+    return {NOT_FOUND: page.patched(link_patches(rewrite, page.read())) if rewrite else page}
+
+
+@dataclass(frozen=True)
+class _PublishedIndex:
+    files: PublishedFiles
+
+    @property
+    def digest(self) -> str:
+        return self.files.paths[SEARCH_INDEX]
+
+    def read(self) -> bytes:
+        return self.files.content(SEARCH_INDEX)
+
+
+def _search_indexes(site: Site) -> dict[str, Index]:
+    indexes: dict[str, Index] = {}
+    for name in (*(version.name for version in site.versions), ""):
+        if name in site.editions and SEARCH_INDEX in site.editions[name].files:
+            indexes[name] = site.editions[name].files[SEARCH_INDEX]
+        elif name in site.kept and SEARCH_INDEX in site.kept[name].paths:
+            indexes[name] = _PublishedIndex(site.kept[name])
+    return indexes

@@ -5,7 +5,7 @@ The one algorithm serves the sources, for commands that need no build, and the r
 
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ class PageSet(NamedTuple):
     names_of: Callable[[str], tuple[str, str]]
     """Gives a page's id and URL. A page that takes over either from one that is gone is that page."""
     digest_of: Callable[[str], str]
-    lines_of: Callable[[str], set[Hashable]]
+    lines_of: Callable[[str], set[str]]
 
 
 def identity_of(editions: Sequence[Edition], cache: Cache, slot: str) -> dict[str, int]:
@@ -118,7 +118,7 @@ def _moves(older: PageSet, gone: list[str], newer: PageSet, arrived: list[str], 
     counts = Counter(line for path in sample if path not in lines for line in newer.lines_of(path))
     counts.update(line for found in lines.values() for line in found)
     common = {line for line, count in counts.items() if count >= _COMMON_IN_PAGES}
-    holders: dict[Hashable, list[str]] = {}
+    holders: dict[str, list[str]] = {}
     for path in arrived:
         lines[path] = lines[path] - common | {newer.digest_of(path)}
         for line in lines[path]:

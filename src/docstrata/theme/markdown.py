@@ -5,6 +5,8 @@ from collections.abc import Callable
 from html import unescape
 from typing import TYPE_CHECKING
 
+from docstrata.theme.paths import markdown_name as markdown_name
+
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
@@ -28,11 +30,6 @@ _REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 10_000
 """So that `serve` does not keep each saved state of a huge table."""
 _known: dict[str, str] = {}
-
-
-def markdown_name(file: str) -> str:
-    """Beside the page, so that its relative links lead where the page's do."""
-    return file.removesuffix(".html") + ".md"
 
 
 def markdown_of(title: str, html: str) -> str:

@@ -12,3 +12,8 @@ FROM_ROOT = "site:"
 IN_LANGUAGE = "page-in:"
 """`{{ "page-in:zh/" | url }}` links to this very page in the site at that path from this site's root."""
 SEARCH_INDEX = "search/search_index.json"
+
+
+def markdown_name(file: str) -> str:
+    """Return the path of a page's Markdown copy. It lies beside the page, so that relative links work."""
+    return file.removesuffix(".html") + ".md"

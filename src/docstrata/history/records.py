@@ -1,0 +1,76 @@
+"""Takes each version's reading from the cache, or has its pages read, on all cores."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from docstrata.core.blobs import Blob
+from docstrata.core.cache import Cache
+from docstrata.core.workers import run_jobs
+from docstrata.history.article_store import ArticleStore
+from docstrata.history.files import VersionFiles
+from docstrata.history.reading import Reader, Reading, Sources
+from docstrata.sources.scan import Digests
+
+_WORTH_WORKERS = 600
+"""Files. Fewer are read sooner than workers start."""
+
+
+class ToRead(NamedTuple):
+    files: VersionFiles
+    sources: Callable[[], Sources] = dict
+    rewrite_url: Callable[[str], str] = str
+    """Gives each link's URL in the Markdown copies."""
+    rewrite_key: str = ""
+
+
+def read_versions(
+    versions: Mapping[str, ToRead], articles: ArticleStore, cache: Cache, slot: str
+) -> dict[str, Reading]:
+    keys = {name: version.files.key + version.rewrite_key for name, version in versions.items()}
+    known: dict[str, Reading | None] = {name: cache.load(f"{slot}/{name}", keys[name]) for name in versions}
+    damaged = _damaged_copies([reading for reading in known.values() if reading], Digests(cache, slot))
+    readings = {
+        name: reading
+        for name, reading in known.items()
+        if reading and (not damaged or damaged.isdisjoint(reading.copies.values()))
+    }
+    stale = _from_both_ends([name for name in versions if name not in readings])
+    reader = Reader(articles)
+
+    def read(name: str) -> Reading:
+        version = versions[name]
+        return reader.read(version.files, version.sources(), version.rewrite_url)
+
+    if len(stale) > 1 and sum(len(versions[name].files.paths) for name in stale) >= _WORTH_WORKERS:
+        import selectolax.lexbor  # noqa: F401  # Each worker would import it by itself.
+
+        results = run_jobs(read, stale, needs_fork=True)
+    else:
+        results = ((name, read(name)) for name in stale)
+    for name, reading in results:
+        readings[name] = reading
+        cache.save(f"{slot}/{name}", keys[name], reading)
+    if stale:
+        articles.sweep(
+            {str(blob.source) for reading in readings.values() for blob in reading.copies.values()}
+        )
+    return {name: readings[name] for name in versions}
+
+
+def page_digests(cache: Cache, files: VersionFiles) -> dict[str, str]:
+    """Return the digest of each page's content by its URL, to tell whether two builds say the same."""
+    reading = Reader(ArticleStore(cache)).read(files, {})
+    return {url: page.digest for url, page in reading.pages.items()}
+
+
+def _damaged_copies(readings: list[Reading], digests: Digests) -> set[Blob]:
+    copies = {blob for reading in readings for blob in reading.copies.values()}
+    damaged = {blob for blob in copies if digests.of_path(str(blob.source)) != blob.digest}
+    digests.save()
+    return damaged
+
+
+def _from_both_ends(names: list[str]) -> list[str]:
+    """Workers that read neighbouring versions at the same time would both read the articles they share."""
+    in_turn = [name for pair in zip(names, reversed(names), strict=True) for name in pair]
+    return in_turn[: len(names)]
