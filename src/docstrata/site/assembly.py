@@ -37,7 +37,8 @@ def assemble(site: Site, cache: Cache, built: FilesByVersion, spanning: Spanning
     keys = [edition.key for edition in site.editions.values()] + [files.key for files in site.kept.values()]
     keys += [finished.key + finished.changes for finished in site.finished.values()]
     key = disk.digest("".join([settings.key, repr(site.versions), *made, *keys]))
-    return replace(site, files=beneath | own | above, redirects=redirects, key=key)
+    findings = site.findings + spanning.findings
+    return replace(site, files=beneath | own | above, redirects=redirects, findings=findings, key=key)
 
 
 def assemble_draft(site: Site, cache: Cache) -> Site:

@@ -1,7 +1,6 @@
 """What a page loads at run time about its other versions. The theme's `pages.js` reads it."""
 
 import json
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from html import escape
@@ -10,14 +9,13 @@ from urllib.parse import quote
 from docstrata.core.blobs import Blob
 from docstrata.core.settings import Settings
 from docstrata.history.model import History
+from docstrata.history.shards import SHARDS, shard_of
 from docstrata.sources.model import LATEST
 from docstrata.theme.paths import CHANGES
 from docstrata.theme.words import words_of
 
 FORMAT = 1
 """A release that stays as published reads these files with the script that it was published with."""
-SHARDS = 16
-_SUFFIX = re.compile(r"(^|/)index\.html$|\.html$")
 
 
 @dataclass
@@ -36,7 +34,7 @@ def history_files(settings: Settings, history: History, with_changes: Collection
     """Make the files by their names. `with_changes` are the versions that have a list of changes."""
     shards: list[list[object]] = [[] for _ in range(SHARDS)]
     for page in _timelines(history):
-        for shard in {_shard_of(url) for url in page.urls}:
+        for shard in {shard_of(url) for url in page.urls}:
             shards[shard].append((page.title, list(page.urls), page.runs))
     names, changes = list(history.records), [name for name in history.records if name in with_changes]
     texts = {
@@ -71,11 +69,6 @@ def _timelines(history: History) -> list[_Timeline]:
             timeline.runs.append(run)
     # In the order of the sidebar, one page that moves there would change every file.
     return sorted(timelines.values(), key=lambda timeline: next(iter(timeline.urls)))
-
-
-def _shard_of(url: str) -> int:
-    """Choose a file by the last part of the URL, which most moves keep."""
-    return sum(_SUFFIX.sub("", url).rstrip("/").rpartition("/")[2].encode(errors="replace")) % SHARDS
 
 
 def _dumps(**content: object) -> str:

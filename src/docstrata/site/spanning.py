@@ -8,9 +8,11 @@ from urllib.parse import quote
 
 from docstrata.core.blobs import Blob
 from docstrata.core.cache import Cache
+from docstrata.core.findings import Finding
 from docstrata.core.settings import Settings
 from docstrata.history.files import PublishedFiles
 from docstrata.history.record import Record
+from docstrata.history.sections.files import section_files
 from docstrata.site.finishing import link_patches
 from docstrata.site.history_files import history_files
 from docstrata.site.link_rewrites import LinkRewrites
@@ -31,6 +33,7 @@ class Spanning(NamedTuple):
     beneath: dict[str, Blob]
     """A file of the user's at the same path wins over these."""
     above: dict[str, Blob]
+    findings: tuple[Finding, ...] = ()
 
 
 def spanning_files(
@@ -48,20 +51,21 @@ def spanning_files(
         from docstrata.site.feeds import feed_files
 
         beneath |= feed_files(settings, cache, site.catalog, built.get("", {}))
-    above = _for_scripts(site, cache)
+    sections = section_files(settings, site.history, cache)
+    for_scripts = _history_files(site, cache) | sections.files
+    above = {f"{settings.prefix}{HISTORY}{name}": blob for name, blob in for_scripts.items()}
     above |= search_files(settings, cache, _search_indexes(site), latest.name)
     if upgrade:
         above |= upgrade.theme_files
-    return Spanning(beneath, above)
+    return Spanning(beneath, above, sections.findings)
 
 
-def _for_scripts(site: Site, cache: Cache) -> dict[str, Blob]:
+def _history_files(site: Site, cache: Cache) -> dict[str, Blob]:
     settings, history = site.settings, site.history
     with_changes = sorted(name for name, own in site.recorded.items() if CHANGES_FILE in own.files.paths)
     key = repr((settings.key, history.key, history.unversioned and history.unversioned.key, with_changes))
     make = partial(history_files, settings, history, with_changes)
-    files = cache.remember(f"history files/{settings.language}", key, make)
-    return {f"{settings.prefix}{HISTORY}{name}": blob for name, blob in files.items()}
+    return cache.remember(f"history files/{settings.language}", key, make)
 
 
 def _lists_for_crawlers(site: Site, cache: Cache, latest: Listed) -> dict[str, Blob]:

@@ -50,7 +50,7 @@ def upgrade_of(settings: Settings, cache: Cache, is_needed: bool) -> Upgrade | N
     from docstrata.engine.layout.assets import theme_assets
 
     assets, words = theme_assets(cache, settings.to_top + settings.prefix), words_of(settings)
-    config = json.dumps({"prefix": settings.prefix})
+    config = json.dumps({"prefix": settings.prefix, "published": True})
     return Upgrade(assets.folder, assets.shared(), config, words.json if words.translations else "")
 
 
