@@ -109,7 +109,7 @@ def site(request, tmp_path_factory):
     )
 
 
-def test_each_version_is_judged_by_its_own_pages_and_then_mended(site):
+def test_each_version_is_judged_by_its_own_pages_and_then_fixed(site):
     before = snapshot(site.root)
     found = site.findings("links", "check", "--no-cache", code=1)
     assert outcome(found, "docs/index.md") == expected(IN_NEXT)
@@ -171,7 +171,7 @@ def test_a_base_path_and_raw_html_beside_markdown(project):
     assert outcome(project.findings("links", "check", code=1), "docs/page.md") == expected(cases)
 
 
-def test_a_snippet_is_mended_where_it_stands_unless_its_pages_disagree(project):
+def test_a_snippet_is_fixed_where_it_stands_unless_its_pages_disagree(project):
     project.configure({"markdown_extensions": ["pymdownx.snippets", "admonition"]})
     project.write(
         {
@@ -189,7 +189,7 @@ def test_a_snippet_is_mended_where_it_stands_unless_its_pages_disagree(project):
     assert "share this link" in left[1]["mend"]
 
 
-def test_a_partial_and_a_sidebar_are_mended_where_they_stand(project):
+def test_a_partial_and_a_sidebar_are_fixed_where_they_stand(project):
     link = {"type": "link", "label": "Use", "href": "/next/a#Usage"}
     project.configure(dialect="docusaurus").write(
         {
@@ -203,7 +203,7 @@ def test_a_partial_and_a_sidebar_are_mended_where_they_stand(project):
     assert '"href": "/next/a#usage"' in project.read("sidebars.json")
 
 
-def test_the_nav_is_mended_only_if_every_version_needs_it(project):
+def test_the_nav_is_fixed_only_if_every_version_needs_it(project):
     project.configure({"nav": ["index.md", {"Guide": "guide.md"}, {"FAQ": "help/FAQ.md"}]})
     pages = {"index.md": "# Home\n", "help/faq.md": "# FAQ\n"}
     project.write({f"{folder}/{name}": text for name, text in pages.items() for folder in ("docs", OLD)})

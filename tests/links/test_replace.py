@@ -136,7 +136,7 @@ def stop_at_the_third_page(path, data):
 pathlib.Path.write_bytes = stop_at_the_third_page
 main()
 """
-BROKEN, MENDED = b"# Home\n\n[h](#Home)\n", b"# Home\n\n[h](#home)\n"
+BROKEN, FIXED = b"# Home\n\n[h](#Home)\n", b"# Home\n\n[h](#home)\n"
 
 
 @pytest.mark.parametrize("stop", ["kill", "full disk"])
@@ -146,9 +146,9 @@ def test_a_stopped_fix_leaves_each_file_old_or_new_and_the_next_run_finishes(pro
     done = subprocess.run(command, cwd=project.root, env={"STOP": stop}, capture_output=True, text=True)
     assert done.returncode == -9 if stop == "kill" else "No space left" in done.stderr
     assert "Traceback" not in done.stderr
-    assert [project.read(f"docs/{n}.md").encode() for n in range(5)] == [MENDED] * 2 + [BROKEN] * 3
+    assert [project.read(f"docs/{n}.md").encode() for n in range(5)] == [FIXED] * 2 + [BROKEN] * 3
     project.run("links", "fix", "--write")
-    assert list(snapshot(project.root / "docs").values()) == [MENDED] * 5
+    assert list(snapshot(project.root / "docs").values()) == [FIXED] * 5
 
 
 def test_runs_at_once_lose_no_edit(project):
@@ -159,4 +159,4 @@ def test_runs_at_once_lose_no_edit(project):
         for call in (["fix"], ["fix"], ["replace", OLD, NEW])
     ]
     assert [run.wait() for run in runs] == [0, 0, 0]
-    assert list(snapshot(project.root / "docs").values()) == [MENDED + f"\n<{NEW}>\n".encode()] * 20
+    assert list(snapshot(project.root / "docs").values()) == [FIXED + f"\n<{NEW}>\n".encode()] * 20

@@ -57,8 +57,8 @@ def check(
     with open_cache(settings.root, keep=not no_cache) as cache:
         outcome = _checked(settings, cache, external, allow_private)
     report.show((fault.finding for fault in outcome.faults), output_format, settings.root)
-    safe = len({fault.spot for fault in outcome.faults if fault.rewrite})
-    hint = f"; `docstrata links fix{' --external' * external}` mends {safe:,}" if safe else ""
+    safe = len({fault.move or fault.location for fault in outcome.faults if fault.is_fixable})
+    hint = f"; `docstrata links fix{' --external' * external}` fixes {safe:,}" if safe else ""
     report.say(f"{_scope(outcome)}: {_tally(outcome.faults)}{hint}")
     _finish(outcome.faults, summary, written=False)
 
@@ -101,10 +101,16 @@ def replace_url(
 ) -> None:
     """Put a new destination in every link that has the old one."""
     from docstrata.links.replace import check_urls, find_replacements
+    from docstrata.releases.published import branch_of, known_versions, published_files
+    from docstrata.site.link_replacements import Replacement
 
     check_urls(old, new)
     with _editing(settings, write, no_cache) as cache:
-        faults, below = find_replacements(settings, cache, old, new, prefix)
+        branch = published_files(settings)
+        folders = branch.folders(settings.prefix) if branch else {}
+        published = {v.name: folders[v.name] for v in known_versions(settings) if v.name in folders}
+        move = Replacement(old, new, prefix)
+        faults, below = find_replacements(settings, cache, move, published, branch_of(settings))
         faults = _rewrite(settings, faults, write, output_format)
     if below:
         report.say(f"With --prefix, {report.count(below, 'more link')} below {old} would change")
@@ -146,18 +152,21 @@ def crawl(
 def _checked(settings: Settings, cache: Cache, external: bool, allow_private: bool) -> "Outcome":
     from docstrata.links.check import check_links
     from docstrata.links.options import read_options
-    from docstrata.releases.published import known_versions
+    from docstrata.links.published import with_published
+    from docstrata.releases.published import branch_of, known_versions, published_files
     from docstrata.site.build import build_site
 
     read_options(settings)  # Wrong settings need not wait for the build.
     with show_progress() as progress:
         site = build_site(settings, cache, published=known_versions(settings), draft=True, progress=progress)
+        if branch := published_files(settings):
+            site = with_published(site, cache, branch, branch_of(settings))
         return check_links(site, cache, external=external, allow_private=allow_private, progress=progress)
 
 
 @contextmanager
 def _editing(settings: Settings, write: bool, no_cache: bool) -> Iterator[Cache]:
-    """A second run that writes waits for the first, and then reads what that wrote."""
+    """Open the cache. A second run that writes waits for the first, and then reads what that wrote."""
     with (
         open_cache(settings.root, keep=not no_cache) as cache,
         sole_editor(cache) if write else nullcontext(),
@@ -166,38 +175,49 @@ def _editing(settings: Settings, write: bool, no_cache: bool) -> Iterator[Cache]
 
 
 def _rewrite(settings: Settings, faults: list["Fault"], write: bool, output_format: str) -> list["Fault"]:
-    """Show the diff and what is left, and write if asked. What was written is only a note afterwards."""
+    """Show the diff and what is left, and write if asked. Each link that was rewritten becomes a note."""
     from docstrata.core.edits import write_changes
     from docstrata.links.rewrite import plan
+    from docstrata.releases.config_edit import set_options
 
     changes, faults = plan(faults)
+    moves = {("links", "replace", f.move.setting_key): f.move.new for f in faults if f.move}
+    config_changes = set_options(settings, moves) if moves else []
     if write:
         write_changes(changes)
-        faults = [
-            f._replace(finding=replace(f.finding, severity="note", rule="rewritten")) if f.rewrite else f
-            for f in faults
-        ]
-    for change in changes:
+        # Planned again, since a link in the navigation may just have changed the same file.
+        write_changes(set_options(settings, moves) if moves else [])
+        faults = list(map(_as_rewritten, faults))
+    for change in (*changes, *config_changes):
         click.echo(change.diff(), nl=False, err=output_format != "text")
-    rest = [fault for fault in faults if not fault.rewrite]
-    report.show(
-        (f.finding for f in (rest if output_format == "text" else faults)), output_format, settings.root
-    )
-    links = report.count(len({fault.spot for fault in faults if fault.rewrite}), "link")
-    done = f"{links} in {report.count(len(changes), 'file')}"
-    line = f"Rewrote {done}" if write else f"Would rewrite {done} with --write"
-    report.say((line if changes else "Nothing to rewrite") + (f"; left: {_tally(rest)}" if rest else ""))
+    rest = [fault for fault in faults if not fault.is_fixable]
+    shown = rest if output_format == "text" else faults
+    report.show((fault.finding for fault in shown), output_format, settings.root)
+    done = []
+    if changes:
+        links = report.count(len({fault.location for fault in faults if fault.rewrite}), "link")
+        done.append(f"{links} in {report.count(len(changes), 'file')}")
+    if moves:
+        done.append(f"{report.count(len(moves), 'URL')} through links.replace")
+    line = f"Rewrote {' and '.join(done)}" if write else f"Would rewrite {' and '.join(done)} with --write"
+    report.say((line if done else "Nothing to rewrite") + (f"; left: {_tally(rest)}" if rest else ""))
     return faults
 
 
+def _as_rewritten(fault: "Fault") -> "Fault":
+    if not fault.is_fixable:
+        return fault
+    return fault._replace(finding=replace(fault.finding, severity="note", rule="rewritten"))
+
+
 def _scope(outcome: "Outcome") -> str:
-    line = f"Checked {report.count(outcome.links, 'link')}"
-    if not outcome.verdicts:
-        return line
-    states = ", ".join(f"{n:,} {state}" for state, n in sorted(outcome.verdicts.items())).replace(
-        "skipped", "private and skipped"
-    )
-    return f"{line} and {report.count(outcome.verdicts.total(), 'external URL')} ({states})"
+    """Say what was checked, such as `Checked 90 links and 12 external URLs (11 alive, 1 dead)`."""
+    parts = [report.count(outcome.links, "link")]
+    for counts, noun in ((outcome.code_links, "code link"), (outcome.verdicts, "external URL")):
+        if counts:
+            states = ", ".join(f"{number:,} {state}" for state, number in sorted(counts.items()))
+            parts.append(f"{report.count(counts.total(), noun)} ({states})")
+    return "Checked " + " and ".join(parts).replace("skipped", "private and skipped")
 
 
 def _tally(faults: list["Fault"]) -> str:

@@ -26,9 +26,9 @@ class Address(NamedTuple):
     origin: str
     path: str
     query: str
-    """With its `?`."""
+    """The query with its `?`."""
     fragment: str
-    """With its `#`."""
+    """The fragment with its `#`."""
 
     @staticmethod
     @lru_cache(1 << 14)
@@ -56,11 +56,11 @@ class Address(NamedTuple):
 
 
 class Folder(NamedTuple):
-    """Where an edition's pages are served: its own folder, or an alias."""
+    """A folder that serves a version's pages: its own, or an alias."""
 
     url: str
     key: str
-    """Of the edition, in the site and in the catalog."""
+    """The version's key, in the site and in the catalog."""
     name: str
 
 
@@ -73,16 +73,17 @@ class Landing(NamedTuple):
 
 
 def has_anchor(anchors: frozenset[str], anchor: str) -> bool:
+    """Tell whether a browser finds the anchor on a page with these. Every page has a top."""
     return anchor in anchors or unquote(anchor) in anchors or anchor.lower() in ("", "top")
 
 
 def path_from(start: str, address: Address) -> str:
-    """A browser reads a backslash as a slash."""
+    """Follow a relative link from the page at `start`. A browser reads a backslash as a slash."""
     return urls.join(start, unquote(address.path.replace("\\", "/")))
 
 
 def host_of(url: str) -> str:
-    """The host, with its port unless that is a default one. Empty for a malformed URL."""
+    """Return the host, with its port unless that is a default one. A malformed URL has none."""
     try:
         parts = urlsplit(url)
         return (parts.hostname or "") + (f":{parts.port}" if parts.port not in (None, 80, 443) else "")
@@ -100,6 +101,8 @@ def is_malformed(address: Address) -> bool:
 
 @dataclass(frozen=True)
 class SiteMap:
+    """Answers what a built site serves at a path. Paths within the site have no leading slash."""
+
     site: Site
 
     @cached_property
@@ -124,7 +127,7 @@ class SiteMap:
 
     @cached_property
     def pages(self) -> dict[str, dict[str, BuiltPage]]:
-        """By the edition's key and the page's file within the version."""
+        """All pages, by their version's key and then by their HTML file within the version."""
         editions = self.site.editions.items()
         return {key: {urls.file_of(page.url): page for page in built.pages} for key, built in editions}
 
@@ -136,11 +139,11 @@ class SiteMap:
         return sorted(roots | {""}, key=len, reverse=True)
 
     def root_of(self, url: str) -> str:
-        """The folder of the language that a path is in."""
+        """Return the folder of the language that a path is in."""
         return next(root for root in self._roots if url.startswith(root))
 
     def latest_for(self, url: str) -> Folder | None:
-        """For a path below the prefix: the edition that serves it if it names no version, and that prefix."""
+        """Return the prefix as a folder of the latest version, which serves the paths that name none."""
         prefix = self.root_of(url) + self.site.settings.prefix
         latest = self.folders.get(f"{prefix}{LATEST}/") if url.startswith(prefix) else None
         return Folder(prefix, latest.key, "") if latest else None
@@ -152,7 +155,7 @@ class SiteMap:
         return bool(self.site.editions[key].version.name)
 
     def url_of(self, key: str, page: BuiltPage | None) -> str:
-        """Of a page, or of its edition, within the site."""
+        """Return the URL within the site of a page, or of its version."""
         return self.site.editions[key].version.url + (page.url if page else "")
 
     def page_at(self, key: str, url: str) -> BuiltPage | None:
@@ -171,22 +174,22 @@ class SiteMap:
         return found
 
     def is_moving(self, url: str) -> bool:
-        """Whether a path names no fixed release: the latest, the unreleased one, or no version at all."""
+        """Tell whether a path names no fixed release: the latest, the unreleased one, or no version at all."""
         folder = self.folder_of(url)
         return folder is None or folder.name in ("", LATEST, self.site.settings.unreleased)
 
     def is_own(self, address: Address) -> bool:
-        """Whether a link stays on the site's host."""
+        """Tell whether a link stays on the site's host."""
         if not address.origin:
             return True
         return bool(self.host) and is_web(address) and host_of(address.origin) == self.host
 
     def on_host(self, start: str, address: Address) -> str:
-        """The path on the host to which a link on the page at `start` leads."""
+        """Return the path on the host to which a link on the page at `start` leads."""
         return "/" + path_from("/" if address.is_rooted else self.base + start, address).lstrip("/")
 
     def within(self, path: str) -> str | None:
-        """A path on the host as a path within the site, or None if it lies outside."""
+        """Turn a path on the host into one within the site, or into None if it lies outside."""
         return path[len(self.base) :] if (path + "/").startswith(self.base) else None
 
     def folder_of(self, url: str) -> Folder | None:
@@ -198,7 +201,7 @@ class SiteMap:
         return self.folders.get("")
 
     def follow(self, url: str) -> Landing | None:
-        """The file at which a reader arrives, after redirect pages. None if there is none."""
+        """Return the file at which a reader arrives after any redirect pages, or None if there is none."""
         files, redirects = self.site.files, self.site.redirects
         is_exact = True  # A redirect to a fragment of its own drops the link's.
         for _ in range(_REDIRECTS):
@@ -233,7 +236,7 @@ class SiteMap:
         )
 
     def is_unbuilt(self, url: str) -> bool:
-        """Whether a path may belong to a part of the site that this run did not build."""
+        """Tell whether a path may belong to a part of the site that this run did not build."""
         site, folder = self.site, self.folder_of(url)
         if folder and folder.name:
             return False

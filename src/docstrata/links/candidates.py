@@ -10,7 +10,7 @@ from docstrata.core import urls
 from docstrata.engine.result import BuiltPage
 from docstrata.links.addresses import Address, SiteMap, has_anchor
 from docstrata.links.anchors import Anchors
-from docstrata.links.model import Use
+from docstrata.links.model import LinkUse
 from docstrata.links.names import letters_of, words_of
 from docstrata.links.renames import renamed_to
 from docstrata.sources.model import MDX
@@ -53,7 +53,7 @@ class Candidates:
         self.anchors = Anchors(sitemap)
         self._indexes: dict[str, dict[str, list[Target]]] = {}
 
-    def for_missing(self, use: Use, url: str) -> TargetMatches:
+    def for_missing(self, use: LinkUse, url: str) -> TargetMatches:
         """Find what may be meant by a link that leads to `url`, where the site has nothing."""
         key, folder, paths = self._meant(use, url)
         is_unpublished = not use.is_rooted and self._is_unpublished(use, paths[0])
@@ -78,7 +78,7 @@ class Candidates:
         sure = self.anchors.like(target.key, target.page, unquote(anchor)).sure
         return sure[0] if len(sure) == 1 else None
 
-    def _with_evidence(self, use: Use, url: str, key: str, paths: list[str]) -> list[Target]:
+    def _with_evidence(self, use: LinkUse, url: str, key: str, paths: list[str]) -> list[Target]:
         return (
             self._at(key, paths)
             or self._moved_since_another_version(key, paths)
@@ -103,13 +103,13 @@ class Candidates:
         today = {renamed_to(version.folder, old) for old in (path, f"{path.removesuffix('/')}.md")}
         return [target for new in sorted(today) for target in self._at(key, [new]) if target.path == new]
 
-    def _is_unpublished(self, use: Use, path: str) -> bool:
+    def _is_unpublished(self, use: LinkUse, path: str) -> bool:
         """Tell whether a link names a real file that the site lacks, such as a draft or a README."""
         if not os.path.isfile(self.map.site.editions[use.key].version.folder / path):
             return False
         return not any(target.path.lower() == path.lower() for target in self._at(use.key, [path]))
 
-    def _meant(self, use: Use, url: str) -> _Meant:
+    def _meant(self, use: LinkUse, url: str) -> _Meant:
         if not use.is_rooted:
             written = unquote(Address.of(use.link.destination).path.replace("\\", "/"))
             starts = [source_path_of(self.map, use) or ""]
@@ -158,7 +158,7 @@ class Candidates:
         return site.settings.dialect == "docusaurus" or path in site.editions[key].files
 
 
-def source_path_of(sitemap: SiteMap, use: Use) -> str | None:
+def source_path_of(sitemap: SiteMap, use: LinkUse) -> str | None:
     """Return the path, within its version, of the file that holds a link. A partial outside it has none."""
     if use.page is None:
         return ""

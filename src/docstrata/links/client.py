@@ -6,7 +6,6 @@ import re
 import socket
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
-from typing import Any
 from urllib.parse import quote, urljoin
 
 import aiohttp
@@ -29,7 +28,7 @@ _HEADER_BYTES = 65_536
 _HEADERS = {"User-Agent": f"docstrata/{__version__} (link check)", "Accept": "text/html,*/*;q=0.8"}
 _UNKNOWN_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
 _SENT_AS_WRITTEN = "%/!$&()*+,:;=@[]|"
-_TEXT_OF_A_SHELL = 200
+_LEAST_STATIC_TEXT = 200
 """A page with scripts and less text than this is drawn in the browser."""
 
 
@@ -66,13 +65,13 @@ class Client:
                 return Reply(url, "refused", host.given_up)
             try:
                 async with await self._send(target, headers, proxy) as response:
-                    host.note(timed_out=False)
+                    host.record(timed_out=False)
                     wait = retry_after(response.headers.get("Retry-After", ""))
                     if response.status == 429 or (response.status == 503 and wait is not None):
                         host.pause(self._options.retry_delay if wait is None else wait)
                     return await _read(url, response)
             except TimeoutError:
-                host.note(timed_out=True)
+                host.record(timed_out=True)
                 return Reply(url, "busy", f"no answer within {self._options.timeout:g} s")
             except (aiohttp.ClientError, OSError, ValueError) as error:
                 return _failed_by_proxy(url, error) if proxy else _failed(url, error)
@@ -89,7 +88,7 @@ class Client:
 
 @asynccontextmanager
 async def open_client(options: LinkOptions, allow_private: bool) -> AsyncIterator[Client]:
-    """No cookies and no .netrc: each would carry credentials to where a page points."""
+    """Open a client without cookies and .netrc, which would carry credentials to where a page points."""
 
     def guarded_socket(info: aiohttp.AddrInfoType) -> socket.socket:
         # This sees the very address that is connected to, so a name cannot resolve differently afterwards.
@@ -97,10 +96,18 @@ async def open_client(options: LinkOptions, allow_private: bool) -> AsyncIterato
             raise reach.PrivateAddress
         return socket.socket(*info[:3])
 
-    def session(**connecting: Any) -> aiohttp.ClientSession:
-        resolver = aiohttp.ThreadedResolver()
+    def session(
+        socket_factory: aiohttp.SocketFactoryType | None = None, force_close: bool = False
+    ) -> aiohttp.ClientSession:
+        connector = aiohttp.TCPConnector(
+            limit=0,
+            ttl_dns_cache=None,
+            resolver=aiohttp.ThreadedResolver(),
+            socket_factory=socket_factory,
+            force_close=force_close,
+        )
         return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ttl_dns_cache=None, resolver=resolver, **connecting),
+            connector=connector,
             cookie_jar=aiohttp.DummyCookieJar(),
             headers=_HEADERS,
             timeout=aiohttp.ClientTimeout(total=options.timeout),
@@ -134,7 +141,7 @@ def _as_a_browser_asks(url: str) -> URL:
 
 
 def _failed_by_proxy(url: str, error: Exception) -> Reply:
-    """Neither the proxy's trouble nor a name that only the proxy can look up says that a link is dead."""
+    """Explain a failed request through a proxy. The proxy's own trouble never makes a link dead."""
     if isinstance(error, aiohttp.ClientHttpProxyError):
         event: Event = "busy" if event_of_status(error.status) == "busy" else "refused"
         return Reply(url, event, f"the proxy answers HTTP {error.status}")
@@ -186,14 +193,15 @@ async def _read(url: str, response: aiohttp.ClientResponse) -> Reply:
 
 
 def _with_anchors(reply: Reply, body: bytes) -> Reply:
+    """Add a page's title and anchors. The anchors stay unknown if scripts draw the page."""
     page = LexborHTMLParser(body)
     title = node.text()[:200] if (node := page.css_first("title")) else ""
     anchors = {node.attrs.get(name) or "" for node in page.css("[id], a[name]") for name in ("id", "name")}
     # GitHub prefixes the ids of what its users write, and may hold that HTML in a script.
     prefixed = re.findall(rb"""user-content-([^\s"'\\<>&]+)""", body)
     anchors |= {name.decode(errors="replace") for name in prefixed}
-    is_live = page.css_first("script, meta[http-equiv=refresh i]") is not None
+    has_scripts = page.css_first("script, meta[http-equiv=refresh i]") is not None
     page.strip_tags(["script", "style", "noscript"])
-    is_shell = is_live and len(page.body.text(strip=True) if page.body else "") < _TEXT_OF_A_SHELL
+    is_drawn = has_scripts and len(page.body.text(strip=True) if page.body else "") < _LEAST_STATIC_TEXT
     is_unreadable = any("\ufffd" in anchor for anchor in anchors)
-    return reply._replace(title=title, anchors=None if is_shell or is_unreadable else frozenset(anchors))
+    return reply._replace(title=title, anchors=None if is_drawn or is_unreadable else frozenset(anchors))

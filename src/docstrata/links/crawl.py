@@ -22,12 +22,12 @@ from docstrata.links import reach
 from docstrata.links.addresses import Address, SiteMap, has_anchor, host_of
 from docstrata.links.languages import as_one
 from docstrata.links.loopback import served
-from docstrata.links.model import Fault, Remark, Use, uses_of
+from docstrata.links.model import Fault, LinkUse, Problem, uses_of
 from docstrata.links.options import LinkOptions, read_options
 from docstrata.links.tracing import trace
 
 _DEPTH = 50
-"""Links from the start. A server can make up pages without end."""
+"""The most links to follow from the start. A server can make up pages without end."""
 _CONFIG = """\
 [checking]
 threads={threads}
@@ -59,7 +59,7 @@ class _Visit:
 
 
 def crawl(site: Site, start: str | None, anchors: bool, progress: Progress) -> tuple[list[Fault], int]:
-    """The faults, and how many URLs were seen."""
+    """Crawl the host at `start`, or the built site. Return the findings, and how many URLs were seen."""
     site = as_one(site)
     sitemap, options = SiteMap(site), read_options(site.settings)
     with nullcontext(start) if start else served(sitemap) as address:
@@ -80,7 +80,7 @@ def crawl(site: Site, start: str | None, anchors: bool, progress: Progress) -> t
 
 
 def _root_of(address: str, sitemap: SiteMap) -> str:
-    """The site's root on the crawled host: under its own base path, or else where the user points."""
+    """Return the site's root on the crawled host: under its own base path, or else where the user points."""
     parts = Address.of(address)
     is_below = (parts.path + "/").startswith(sitemap.site.settings.base_path) and (
         sitemap.base != "/" or sitemap.follow(unquote(parts.path[1:]))
@@ -91,6 +91,7 @@ def _root_of(address: str, sitemap: SiteMap) -> str:
 
 
 def _run(seeds: list[str], options: LinkOptions, anchors: bool, is_local: bool) -> Iterator[dict[str, str]]:
+    """Run LinkChecker from these URLs, and give each row of its report as it comes."""
     host = options.of_host(host_of(seeds[0]))
     rate = 100_000 if is_local or not host.interval else max(1, round(1 / host.interval))
     threads, timeout = 2 if is_local else host.concurrency, max(1, round(options.timeout))
@@ -166,21 +167,21 @@ def _visit(row: dict[str, str], options: LinkOptions) -> _Visit | None:
 
 
 def _faults(sitemap: SiteMap, root: str, visits: list[_Visit]) -> list[Fault]:
-    """Each source link that leads to a faulty URL gets a finding; where there is none, the page does."""
+    """Report each source link that leads to a faulty URL, or the page if there is no such link."""
     site, faults = sitemap.site, []
-    leading: dict[tuple[str, str], list[Use]] = {}
+    leading: dict[tuple[str, str], list[LinkUse]] = {}
     for use in uses_of(site):
         if sitemap.is_own(address := Address.of(use.link.href)):
             path = sitemap.on_host(sitemap.url_of(use.key, use.page), address)
             for anchor in {"", unquote(address.anchor)}:
                 leading.setdefault((path, anchor), []).append(use)
-    remarks = []
+    problems = []
     for visit in visits:
         anchor = unquote(Address.of(visit.url).anchor) if visit.rule == "broken-anchor" else ""
         verb = "could not check" if visit.rule == "unknown-link" else "broken link"
         uses = leading.get((_on_host(sitemap, root, visit.url), anchor), [])
-        remarks += [
-            (use, Remark(visit.rule, f"{verb} {use.link.destination}: {visit.cause}", visit.severity))
+        problems += [
+            (use, Problem(visit.rule, f"{verb} {use.link.destination}: {visit.cause}", visit.severity))
             for use in uses
         ]
         # A page that this checkout has and the host lacks is only not published yet.
@@ -191,11 +192,11 @@ def _faults(sitemap: SiteMap, root: str, visits: list[_Visit]) -> list[Fault]:
             file = page.file if page else visit.parent.removeprefix(Address.of(root).origin)
             message = f"{verb} {visit.url.removeprefix(Address.of(root).origin)}: {visit.cause}"
             faults.append(Fault(Finding(file, 1, message, severity=visit.severity, rule=visit.rule)))
-    return trace(site, remarks) + faults
+    return trace(site, problems) + faults
 
 
 def _on_host(sitemap: SiteMap, root: str, url: str) -> str:
-    """A crawled URL as a path on the site's own host, with an alias replaced by its version."""
+    """Turn a crawled URL into a path on the site's own host, with an alias replaced by its version."""
     path, top = unquote(Address.of(url).path), unquote(Address.of(root).path)
     if not path.startswith(top):
         return path

@@ -8,7 +8,6 @@ import runpy
 import socket
 import sys
 from contextlib import suppress
-from typing import Any
 from urllib.parse import urlsplit
 
 from docstrata.links import reach
@@ -22,7 +21,7 @@ def _fence(start: str) -> None:
         for port in [parts.port] if parts.port else [80, 443]:
             named |= {info[4][:2] for info in socket.getaddrinfo(parts.hostname, port)}
 
-    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+    def audit(event: str, arguments: tuple[object, ...]) -> None:
         address = arguments[1] if event == "socket.connect" else None
         if isinstance(address, tuple) and address[:2] not in named and not reach.is_public(address[0]):
             raise reach.PrivateAddress(reach.PrivateAddress.__name__)

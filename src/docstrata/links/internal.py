@@ -1,4 +1,4 @@
-"""The judgement of links within the site, which `build` and `links check` share."""
+"""Checking the links within the site, for `build` and for `links check`."""
 
 import posixpath
 import re
@@ -10,15 +10,17 @@ from docstrata.core.findings import Finding
 from docstrata.engine.result import BuiltPage, Site
 from docstrata.links.addresses import Address, SiteMap, has_anchor, is_malformed
 from docstrata.links.candidates import Candidates, Target
-from docstrata.links.doubts import doubtful_uses
 from docstrata.links.languages import as_one
-from docstrata.links.leaving import by_accident, kept_inside
-from docstrata.links.model import Remark, Spelling, Spot, Use
+from docstrata.links.leaves_version import by_accident, kept_inside
+from docstrata.links.model import LinkUse, Location, Problem, Spelling
 from docstrata.links.names import letters_of
 from docstrata.links.options import LinkOptions, read_options
+from docstrata.links.prefilter import uses_to_check
+from docstrata.links.replaced import with_replacements
 from docstrata.links.spelling import spell
 from docstrata.links.tracing import trace
 from docstrata.links.validation import Validation
+from docstrata.site.link_replacements import read_replacements
 from docstrata.sources.model import MDX
 
 BROKEN = ("broken-link", "broken-image", "broken-anchor", "malformed-url")
@@ -28,41 +30,44 @@ _PLACEHOLDER = re.compile(r"[{}<>$*]|%7B|%3C", re.I)
 
 def judge(site: Site, as_mkdocs: bool = False) -> list[Finding]:
     """Check the links within a site. With `as_mkdocs`, whatever a strict MkDocs build accepts is a note."""
-    site = as_one(site)
-    remarks = list(remarks_on(site, read_options(site.settings)))
-    faults = trace(site, remarks, Validation(site).fails_mkdocs if as_mkdocs else None)
+    site = with_replacements(as_one(site), read_replacements(site.settings))
+    problems = list(problems_of(site, read_options(site.settings)))
+    faults = trace(site, problems, Validation(site).fails_mkdocs if as_mkdocs else None)
     return [fault.finding for fault in faults]
 
 
-def remarks_on(site: Site, options: LinkOptions, ask_git: bool = False) -> Iterator[tuple[Use, Remark]]:
-    """git's history can only add mends. A build does without it, as its findings are cached by content."""
+def problems_of(site: Site, options: LinkOptions, ask_git: bool = False) -> Iterator[tuple[LinkUse, Problem]]:
+    """Find what is wrong with each link within the site.
+
+    git's history can only add fixes. A build does without it, as its findings are cached by content.
+    """
     candidates, validation = Candidates(SiteMap(site), ask_git), Validation(site)
-    elsewhere: set[str] = set()
-    for use in doubtful_uses(candidates.map, validation.has_levels):
-        if (href := use.link.href) in elsewhere:
+    external: set[str] = set()
+    for use in uses_to_check(candidates.map, validation.has_levels):
+        href = use.link.href
+        if href in external:
             continue
         address = Address.of(href.strip())
         if candidates.map.is_own(address):
-            remarks = validation.apply(use, _on_own_host(candidates, use, address))
+            problems = validation.apply(use, _on_own_host(candidates, use, address))
         elif is_malformed(address) and not _PLACEHOLDER.search(address.origin):
-            remarks = [
-                Remark("malformed-url", f"malformed URL: {use.link.destination}", applies=_is_no_example)
-            ]
+            message = f"malformed URL: {use.link.destination}"
+            problems = [Problem("malformed-url", message, applies=_is_no_example)]
         else:
-            elsewhere.add(href)
+            external.add(href)
             continue
-        for remark in remarks:
-            is_excused = remark.rule == "broken-anchor" and options.ignores_anchor(use.link.destination)
+        for problem in problems:
+            is_excused = problem.rule == "broken-anchor" and options.ignores_anchor(use.link.destination)
             if not is_excused and not options.ignores(href, use.link.destination):
-                yield use, remark
+                yield use, problem
 
 
-def _is_no_example(spot: Spot | None) -> bool:
-    """In running text, `http://host:port/` is an example that the renderer took for a link."""
-    return spot is None or spot.link.syntax != "bare"
+def _is_no_example(location: Location | None) -> bool:
+    """Tell a link from a bare `http://host:port/`, an example that the renderer took for one."""
+    return location is None or location.link.syntax != "bare"
 
 
-def _on_own_host(candidates: Candidates, use: Use, address: Address) -> list[Remark]:
+def _on_own_host(candidates: Candidates, use: LinkUse, address: Address) -> list[Problem]:
     sitemap = candidates.map
     path = sitemap.on_host(sitemap.url_of(use.key, use.page), address)
     url = sitemap.within(path)
@@ -77,7 +82,7 @@ def _on_own_host(candidates: Candidates, use: Use, address: Address) -> list[Rem
         return []
     elif sitemap.may_be_on_missing_branch(url) and not _names_a_file(use, address):
         message = f"could not check {use.link.destination}: this clone lacks the published branch"
-        return [Remark("unknown-link", message, "note")]
+        return [Problem("unknown-link", message, "note")]
     else:
         sure, likely = candidates.for_missing(use, url)
         broken = _broken(candidates, use, address, sure, likely)
@@ -86,42 +91,42 @@ def _on_own_host(candidates: Candidates, use: Use, address: Address) -> list[Rem
         return [broken] if broken else []
     if broken is None:
         message = f"link {use.link.destination} leads out of its version, which has that page too"
-        return [Remark("leaves-version", message, rewrite=inside, applies=by_accident)]
+        return [Problem("leaves-version", message, rewrite=inside, applies=by_accident)]
     return [
         replace(broken, rewrite=inside, applies=by_accident),
-        replace(broken, applies=lambda spot: not by_accident(spot)),
+        replace(broken, applies=lambda location: not by_accident(location)),
     ]
 
 
-def _names_a_file(use: Use, address: Address) -> bool:
-    """Whether the link can only have meant a source beside its own."""
+def _names_a_file(use: LinkUse, address: Address) -> bool:
+    """Tell whether the link can only have meant a source beside its own."""
     return not use.is_rooted and (use.link.kind == "image" or address.path.endswith(MDX))
 
 
-def _outside(candidates: Candidates, use: Use, address: Address, path: str) -> Remark:
-    """A path beside the site may be a slip, or another site on the same host."""
+def _outside(candidates: Candidates, use: LinkUse, address: Address, path: str) -> Problem:
+    """Judge a path beside the site, which may be a mistake or another site on the same host."""
     sure, likely = candidates.for_missing(use, path[1:])
     if sure or _names_a_file(use, address) or use.link.kind == "image":
         return _broken(candidates, use, address, sure, likely)
     message = f"link {use.link.destination} leads out of the site, which is served at {candidates.map.base}"
-    return Remark("outside-site", message, "note")
+    return Problem("outside-site", message, "note")
 
 
 def _broken(
-    candidates: Candidates, use: Use, address: Address, sure: list[Target], likely: list[Target]
-) -> Remark:
+    candidates: Candidates, use: LinkUse, address: Address, sure: list[Target], likely: list[Target]
+) -> Problem:
     is_page = use.link.kind == "link" and posixpath.splitext(address.path)[1] in ("", ".md", ".mdx", ".html")
     message = f"broken {use.link.kind} {use.link.destination}: no such {'page' if is_page else 'file'}"
     rule = f"broken-{use.link.kind}"
     if len(sure) == 1 and (anchor := candidates.anchor_in(sure[0], address.anchor)) is not None:
-        return Remark(rule, message, rewrite=spell(candidates.map, use, sure[0], anchor))
+        return Problem(rule, message, rewrite=spell(candidates.map, use, sure[0], anchor))
     choices = [spell(candidates.map, use, target, address.anchor).markdown for target in sure or likely]
-    return Remark(rule, message, suggestion=_perhaps(choices))
+    return Problem(rule, message, suggestion=_perhaps(choices))
 
 
 def _broken_anchor(
-    candidates: Candidates, use: Use, address: Address, key: str, page: BuiltPage
-) -> Remark | None:
+    candidates: Candidates, use: LinkUse, address: Address, key: str, page: BuiltPage
+) -> Problem | None:
     if has_anchor(page.facts.anchors, address.anchor):
         return None
     edition = candidates.map.sources_of(key)
@@ -131,11 +136,11 @@ def _broken_anchor(
     written = Address.of(use.link.destination)
     sure, likely = candidates.anchors.like(key, page, unquote(address.anchor))
     if len(sure) == 1:
-        return Remark("broken-anchor", message, rewrite=Spelling.same(str(written.with_anchor(sure[0]))))
+        return Problem("broken-anchor", message, rewrite=Spelling.same(str(written.with_anchor(sure[0]))))
     choices = [str(written.with_anchor(anchor)) for anchor in sure or likely]
     if not sure and letters_of(unquote(address.anchor)) == letters_of(page.title):
         choices = [str(written._replace(fragment="")) or "#top"]
-    return Remark("broken-anchor", message, suggestion=_perhaps(choices))
+    return Problem("broken-anchor", message, suggestion=_perhaps(choices))
 
 
 def _perhaps(choices: list[str]) -> str:

@@ -7,14 +7,12 @@ from docstrata.engine.result import Site
 
 
 def as_one(site: Site) -> Site:
-    """Each translated edition joins the others, under a key such as `fr/1.4`, or `fr/` if unversioned."""
+    """Add each translated version to the others, under a key such as `fr/1.4`, or `fr/` if unversioned."""
     if not site.translations:
         return site
-    editions, sources, identity = (
-        dict(site.editions),
-        dict(site.catalog.editions),
-        dict(site.catalog.identity),
-    )
+    editions = dict(site.editions)
+    sources = dict(site.catalog.editions)
+    identity = dict(site.catalog.identity)
     for language in languages_of(site.settings)[1:]:
         translated = site.translations[language.locale]
         for name, built in translated.editions.items():

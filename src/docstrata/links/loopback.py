@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
 from urllib.parse import quote, unquote
 
 from docstrata.core import urls
@@ -14,7 +13,7 @@ from docstrata.links.addresses import Address, SiteMap
 
 @contextmanager
 def served(sitemap: SiteMap) -> Iterator[str]:
-    """The URL of the site's root. Links that spell out `site_url` lead to this copy as well."""
+    """Serve the site, and give the URL of its root. Links that spell out `site_url` lead to this copy as well."""
     files, public = sitemap.site.files, sitemap.site.settings.site_url.encode()
 
     class Handler(BaseHTTPRequestHandler):
@@ -46,8 +45,8 @@ def served(sitemap: SiteMap) -> Iterator[str]:
             with suppress(ConnectionError):  # It hangs up on files that it need not read.
                 super().handle()
 
-        def log_message(self, format: str, *args: Any) -> None:
-            """Only findings are shown."""
+        def log_message(self, format: str, *args: object) -> None:
+            """Log nothing, as only findings are shown."""
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler, bind_and_activate=False) as server:
         server.request_queue_size = 64

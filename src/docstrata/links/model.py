@@ -1,12 +1,11 @@
-"""The nouns of a link check: a link in use, its place in a source, and what there is to say of it."""
+"""The data of a link check: a link in a built page, its place in a source, and what is wrong with it."""
 
+import re
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import accumulate, count
-from operator import add
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,33 +17,35 @@ from docstrata.links.readers import Reader
 from docstrata.site.link_replacements import Replacement
 
 
-class Use(NamedTuple):
-    """A link in one built page, or in one edition's navigation."""
+class LinkUse(NamedTuple):
+    """A link in one built page, or in one version's navigation."""
 
     key: str
-    """Of the edition."""
+    """The version's key in `Site.editions`."""
     page: BuiltPage | None
     link: PageLink
 
     @property
     def file(self) -> str:
-        """The name of the source that it stands in."""
+        """The name of the source file in which the link is written."""
         return self.link.file or (self.page.file if self.page else "")
 
     @property
     def is_rooted(self) -> bool:
-        """Whether it was written as a full URL or an absolute path, whatever the build made of that."""
+        """Tell whether it was written as a full URL or an absolute path, whatever the build made of that."""
         return Address.of(self.link.destination).is_rooted
 
 
 @dataclass(frozen=True, eq=False)
 class SourceFile:
+    """A page, a snippet or a file of navigation."""
+
     name: str
     path: Path
     text: str
-    """Exactly as saved."""
+    """The text exactly as it was saved."""
     editable: bool
-    """False for a file of a version that is built from git."""
+    """It is false for a file of a version that is built from git."""
     reader: Reader
 
     @property
@@ -73,31 +74,30 @@ class SourceFile:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        lines = self.text.replace("\r\n", " \n").replace("\r", "\n").split("\n")
-        return [0, *map(add, accumulate(map(len, lines[:-1])), count(1))]
+        return [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", self.text))]
 
     def place(self, link: Link) -> tuple[int, int]:
-        """The line and column, without reading the whole text again for each of many links."""
+        """Return a link's line and column. A BOM takes no column."""
         line = bisect(self._line_starts, link.span.start)
         start = self._line_starts[line - 1]
         return line, link.span.start - start + 1 - self.text.startswith("\ufeff", start, 1)
 
 
-class Spot(NamedTuple):
-    """A link where it is written."""
+class Location(NamedTuple):
+    """A link at the place where it is written."""
 
     file: SourceFile
     link: Link
 
 
 class Spelling(NamedTuple):
-    """One target as each kind of link has to name it. Empty where that kind cannot."""
+    """One target, as each kind of link has to name it. A field is empty where that kind cannot."""
 
     markdown: str
     html: str
     """The build resolves no raw HTML, so this is relative to the page's URL and not to its file."""
     full: str
-    """For autolinks and bare URLs."""
+    """The full URL, which autolinks and bare URLs need."""
 
     @staticmethod
     def same(destination: str) -> "Spelling":
@@ -108,37 +108,45 @@ class Spelling(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Remark:
+class Problem:
     """What is wrong with a link, before it is traced to its source."""
 
     rule: str
     message: str
     severity: Severity = "warning"
     rewrite: Spelling | None = None
-    """The one safe mend."""
+    """The new destination, if there is exactly one that is safe."""
     suggestion: str = ""
     move: Replacement | None = None
     """The entry of `links.replace` that makes the same fix where no source can be edited."""
-    applies: Callable[[Spot | None], bool] | None = None
-    """For a remark that depends on how, or amid which words, the link is written, if that is known."""
+    applies: Callable[[Location | None], bool] | None = None
+    """Decides a problem that depends on how the link is written. It gets None if that is not known."""
 
 
 class Fault(NamedTuple):
-    """A finding, with the edit that mends it if there is a safe one."""
+    """A finding, with the edit that fixes it if there is a safe one."""
 
     finding: Finding
-    spot: Spot | None = None
+    location: Location | None = None
     rewrite: str = ""
     move: Replacement | None = None
     """The entry to add to `links.replace`, for a link whose source cannot be edited."""
 
+    @property
+    def is_fixable(self) -> bool:
+        return bool(self.rewrite or self.move)
 
-def uses_of(site: Site, where: Callable[[PageLink], object] | None = None) -> Iterator[Use]:
-    """`where` is asked once for all the pages that have the same links."""
+    def also_in(self, versions: tuple[str, ...]) -> "Fault":
+        versions = tuple(dict.fromkeys(self.finding.versions + versions))
+        return self._replace(finding=replace(self.finding, versions=versions))
+
+
+def uses_of(site: Site, where: Callable[[PageLink], object] | None = None) -> Iterator[LinkUse]:
+    """List the site's links, or those that `where` accepts. It is asked once for pages with equal links."""
     chosen = cache(lambda facts: list(filter(where, facts.links)))
     for key, edition in site.editions.items():
         for page in edition.pages:
             for link in chosen(page.facts):
-                yield Use(key, page, link)
+                yield LinkUse(key, page, link)
         for link in filter(where, edition.nav_links):
-            yield Use(key, None, link)
+            yield LinkUse(key, None, link)

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from docstrata.links.addresses import host_of
 
 MANY = 3
-"""Different pages that land on one URL."""
+"""If this many different pages land on one URL, that is a catch-all and no move."""
 
 _INDEX = re.compile(r"(index|default|home)(\.\w+)?", re.I)
 _LOCALE = re.compile(r"[a-z]{2}([-_][a-z]{2,4}){0,2}", re.I)
@@ -66,13 +66,13 @@ class Place(NamedTuple):
 
 
 def is_redirector(url: str) -> bool:
-    """Whether a URL is meant to redirect, and to outlive its target."""
+    """Tell whether a URL is meant to redirect, and to outlive its target."""
     parts = urlsplit(url.lower())
     return bool(_REDIRECTOR_HOSTS.search(parts.hostname or "") or _REDIRECTOR_PATHS.search(parts.path))
 
 
 def wrong_landing(url: str, end: str, title: str, arrivals: int) -> str:
-    """What the end of a chain is, if it is likely not the page that was linked."""
+    """Say what the end of a chain is, if it is likely not the page that was linked."""
     old, new = Place.of(url), Place.of(end)
     for what, pattern in _LANDINGS.items():
         # A manual has pages about logins and errors, and moves pages into folders with such names.
@@ -89,7 +89,7 @@ def wrong_landing(url: str, end: str, title: str, arrivals: int) -> str:
 
 
 def doubt(url: str, target: str, allowed: Collection[tuple[str, str]]) -> str:
-    """Why a permanent move is not surely the same page for good. Empty if it is."""
+    """Say why a permanent move may not be the same page for good. It is empty for a safe move."""
     old, new = Place.of(url), Place.of(target)
     pairs = {(one.removeprefix("www."), other.removeprefix("www.")) for one, other in allowed}
     if is_redirector(url):
@@ -113,6 +113,6 @@ def doubt(url: str, target: str, allowed: Collection[tuple[str, str]]) -> str:
 
 
 def _is_upgrade(url: str, target: str) -> bool:
-    """A host that has a port of its own for http has another for https."""
+    """Tell whether a move only goes from http to https, for which a host may have another port."""
     old, new = urlsplit(url), urlsplit(target)
     return (old.scheme, new.scheme) == ("http", "https") and old.hostname == new.hostname

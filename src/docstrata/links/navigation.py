@@ -18,12 +18,13 @@ _MENUS = ("nav", "navbar", "footer", "link", "href")
 
 
 def find_in_script(text: str) -> list[Link]:
-    """The values of `href` and `to` in JSON, JavaScript or TypeScript."""
+    """Find the values of `href` and `to` in JSON, JavaScript or TypeScript."""
     plain = _QUOTED_KEY.sub(r" \1 ", text)
     return [_link(text, Span(*match.span(3))) for match in _HREF.finditer(plain) if match[1]]
 
 
 def find_in_yaml(text: str) -> list[Link]:
+    """Find the values below `nav`, `navbar` and the like, or all values of a file that is a list."""
     cleaned = disk.clean(text)
     try:
         data.parse_yaml(cleaned, "", loader=yaml.CBaseLoader)
@@ -43,7 +44,7 @@ def find_in_yaml(text: str) -> list[Link]:
 
 
 def _link(text: str, span: Span) -> Link:
-    """It is written like the path of an `import`, with no escapes of Markdown or HTML."""
+    """Make a link that is written like the path of an `import`, with no escapes of Markdown or HTML."""
     return Link(text[span.start : span.end], "link", span, "import")
 
 

@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 
 from docstrata.core.settings import Section, Settings
 
+_KEYS = {
+    *("ignore", "ignore_anchors", "moves", "replace", "timeout", "retries", "retry_delay", "max_wait"),
+    *("cache_hours", "concurrency", "interval", "hosts"),
+}
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
@@ -23,7 +27,7 @@ class LinkOptions:
     ignore: tuple[re.Pattern[str], ...]
     ignore_anchors: tuple[re.Pattern[str], ...]
     moves: frozenset[tuple[str, str]]
-    """Pairs of hosts between which a move counts as one within a site."""
+    """The pairs of hosts between which a move counts as one within a site."""
     timeout: float
     retries: int
     retry_delay: float
@@ -44,10 +48,7 @@ class LinkOptions:
 
 def read_options(settings: Settings) -> LinkOptions:
     section = settings.options.section("links")
-    section.allow_only(
-        {"ignore", "ignore_anchors", "moves", "timeout", "retries", "retry_delay", "max_wait", "cache_hours"}
-        | {"concurrency", "interval", "hosts", "replace"}
-    )
+    section.allow_only(_KEYS)
     any_host, hosts, moves = _host(section, HostOptions()), section.section("hosts"), section.section("moves")
     for name in (*hosts.values, *moves.values):
         if "/" in str(name):
@@ -77,7 +78,7 @@ def _host(section: Section, defaults: HostOptions) -> HostOptions:
 
 
 def _headers(section: Section) -> dict[str, str]:
-    """A header whose variable is unset is left out, as on a pull request from a fork."""
+    """Fill in each `${VARIABLE}`. A header is left out if one is unset, as on a pull request from a fork."""
     headers = {}
     for name in section.values:
         template = section.get(name, str, "")

@@ -22,7 +22,10 @@ def probe(
     known_alive: Collection[str],
     record: Callable[[str, Verdict], None],
 ) -> None:
-    """`known_alive` are URLs that answered lately. Their hosts tell a missing host from a missing network."""
+    """Fetch the URLs, and hand each verdict to `record`.
+
+    `known_alive` are URLs that answered lately. Their hosts tell a missing host from a missing network.
+    """
 
     async def run() -> None:
         # Look-ups run in these threads, and the time that one spends queueing counts as the server's.
@@ -72,7 +75,7 @@ class _Prober:
         return tuple(replies)
 
     async def _get(self, url: str, attempt: int) -> Reply:
-        """Chains that meet share their requests, and a retry repeats only the hop that failed."""
+        """Fetch one hop. Chains that meet share their requests, and a retry repeats only what failed."""
         for turn in range(attempt + 1):
             if (url, turn) not in self._requests:
                 self._requests[url, turn] = asyncio.create_task(self._client.get(url))
@@ -82,7 +85,7 @@ class _Prober:
         return reply
 
     async def _is_online(self) -> bool:
-        """Some systems say "no such host" of every name when they have no network."""
+        """Tell whether any name resolves. Without a network, some systems say "no such host" of all."""
         self._online = self._online or asyncio.create_task(self._any_name_resolves())
         return await self._online
 

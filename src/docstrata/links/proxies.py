@@ -25,14 +25,15 @@ class Proxies:
         return self._by_scheme.get(target.scheme)
 
     async def request_for(self, target: URL, headers: dict[str, str]) -> dict[str, Any]:
-        """Under the guard, the tunnel is asked for by an address that was vetted here, and not by name."""
+        """Return aiohttp's arguments. Unless private addresses are allowed, they name a vetted address."""
         if self._allow_private:
             return {"url": target, "headers": headers}
         loop = asyncio.get_running_loop()
         found = await loop.getaddrinfo(target.raw_host, target.port, type=socket.SOCK_STREAM)
         # Not every proxy has IPv6.
         addresses = [str(info[4][0]) for info in sorted(found, key=lambda info: info[0] != socket.AF_INET)]
-        if not (address := next(filter(reach.is_public, addresses), None)):
+        address = next(filter(reach.is_public, addresses), None)
+        if address is None:
             raise reach.PrivateAddress
         return {
             "url": target.with_host(address),
@@ -42,7 +43,7 @@ class Proxies:
 
 
 def _parse(value: str) -> URL | None:
-    """None for what aiohttp cannot use, such as a SOCKS proxy."""
+    """Read a proxy's URL. One that aiohttp cannot use, such as a SOCKS proxy, gives None."""
     try:
         proxy = URL(value if "://" in value else f"http://{value}")
     except ValueError:

@@ -12,7 +12,7 @@ class PrivateAddress(PermissionError):
 
 
 def is_public(address: str) -> bool:
-    """Whether an IP address belongs to the internet at large. Odd spellings, such as `127.1`, do not."""
+    """Tell whether an IP address is on the internet at large. Odd spellings, such as `127.1`, do not."""
     try:
         ip = ipaddress.ip_address(address)
     except ValueError:
@@ -31,11 +31,11 @@ def is_literal(host: str) -> bool:
 
 
 def looks_private(host: str) -> bool:
-    """What can be told without a look-up. Any other name is judged by the addresses that it resolves to."""
+    """Tell without a look-up whether a host is private. Other names are judged by their addresses."""
     host = host.rstrip(".")
     return not is_public(host) if is_literal(host) else "." not in host or host.endswith(_PRIVATE_NAMES)
 
 
 def is_example(host: str) -> bool:
-    """Whether a name is reserved for examples in documentation."""
+    """Tell whether a name is reserved for examples in documentation."""
     return f".{host}".endswith(_EXAMPLE_NAMES)

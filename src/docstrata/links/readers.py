@@ -1,6 +1,7 @@
 """Finding the links in a file's text, by the kind of file and the site's dialect."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 
 from docstrata.core.config_file import extensions_of
@@ -43,18 +44,31 @@ class Readers:
         self._by_suffix |= dict.fromkeys(
             ("json", "js", "cjs", "mjs", "ts"), Reader(navigation.find_in_script)
         )
-        self._by_extensions: dict[str, Reader] = {}
-        self.for_markdown = cache(self._for_markdown)
+        self._by_settings: dict[str, Reader] = {}
+        self._for_markdown = cache(self._new_reader)
 
-    def for_file(self, name: str, version: Version) -> Reader:
-        return self._by_suffix.get(name.rpartition(".")[2]) or self.for_markdown(version)
+    def for_file(self, name: str, version: Version | None) -> Reader:
+        """Return the reader for a file of a version. Without a version, today's settings apply."""
+        suffix = name.rpartition(".")[2].lower()
+        return self._by_suffix.get(suffix) or self._for_markdown(suffix, version)
 
-    def _for_markdown(self, version: Version | None) -> Reader:
+    def is_navigation(self, reader: Reader) -> bool:
+        return reader in self._by_suffix.values()
+
+    def _new_reader(self, suffix: str, version: Version | None) -> Reader:
+        """Versions that have the same Markdown settings share a reader, and so share what it remembers."""
         if self._settings.dialect == "docusaurus":
             from docstrata.dialects.docusaurus.mdx import locate
+            from docstrata.dialects.docusaurus.options import markdown_options
 
-            return self._by_extensions.setdefault("", Reader(locate.find_links, locate.render_alone))
+            # Replacing pieces of the text would shift the links' spans.
+            options = replace(markdown_options(self._settings).for_page(suffix), replacements=())
+            scan, render = (
+                partial(locate.find_links, options=options),
+                partial(locate.render_alone, options=options),
+            )
+            return self._by_settings.setdefault(repr(options), Reader(scan, render))
         own = own_config(self._settings, version).values if version else {}
         extensions = extensions_of(own if "markdown_extensions" in own else self._settings.config.values)
         reader = Reader(mkdocs_links.find_links, partial(rendering.render, extensions))
-        return self._by_extensions.setdefault(repr(extensions), reader)
+        return self._by_settings.setdefault(repr(extensions), reader)

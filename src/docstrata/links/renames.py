@@ -11,7 +11,7 @@ _RENAMES = ("--find-renames", "--diff-filter=R", "--name-status", "--relative", 
 
 
 def renamed_to(folder: Path, path: str) -> str:
-    """Today's path of a file that once had this one, both within the folder."""
+    """Return today's path of a file that once had this one. Both are within the folder."""
     for old, new in _renames(folder):
         path = new if path == old else path
     return path
@@ -19,7 +19,7 @@ def renamed_to(folder: Path, path: str) -> str:
 
 @cache
 def _renames(folder: Path) -> list[tuple[str, str]]:
-    """The oldest first, and last those that are only staged."""
+    """List the old and new paths, the oldest rename first, and last those that are only staged."""
     # A partial clone would fetch old files to compare them.
     env = {"GIT_NO_LAZY_FETCH": "1"}
     try:

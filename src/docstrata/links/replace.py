@@ -1,21 +1,32 @@
-"""`links replace`: the links that have a given destination, found in the sources without a build."""
+"""`links replace`: the links that have a given destination, found without a build."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from docstrata.core.cache import Cache
-from docstrata.core.findings import Finding, UsageError
+from docstrata.core.findings import Finding, UsageError, line_of
 from docstrata.core.settings import Settings
 from docstrata.dialects.catalog import read_catalog
 from docstrata.dialects.docusaurus.layout.translations import languages_of
+from docstrata.history.files import PublishedFiles
 from docstrata.links.addresses import Address, is_malformed
-from docstrata.links.model import Fault, SourceFile, Spot
+from docstrata.links.model import Fault, Location, SourceFile
+from docstrata.links.published import html_files
 from docstrata.links.sources import Sources
+from docstrata.site.link_replacements import Replacement, is_replaceable, read_replacements
+from docstrata.site.link_rewrites import urls_in
 from docstrata.sources.model import ANY_MARKDOWN, Edition
 
 _NAVIGATION = ("_category_.", ".nav.y", ".pages")
+
+
+class Found(NamedTuple):
+    faults: list[Fault]
+    below: int
+    """How many more links would change if the old URL were a prefix."""
 
 
 def check_urls(old: str, new: str) -> None:
@@ -26,69 +37,121 @@ def check_urls(old: str, new: str) -> None:
 
 
 def find_replacements(
-    settings: Settings, cache: Cache, old: str, new: str, prefix: bool
-) -> tuple[list[Fault], int]:
-    """The links to change, and how many more would change if `old` were a prefix."""
-    faults, below, sources = [], set(), Sources(settings)
-    # Escapes may hide a URL's punctuation, but not its words; a file without the longest needs no parsing.
-    word = max(re.findall(r"[A-Za-z0-9]*", Address.of(old).path or old.partition("//")[2]), key=len)
-    for key, edition in _editions(settings, cache):
+    settings: Settings, cache: Cache, move: Replacement, published: Mapping[str, PublishedFiles], branch: str
+) -> Found:
+    """Find the links to change. `published` has the files of each version on the branch, by its name."""
+    search, sources, published = _Search(settings, move), Sources(settings), dict(published)
+    for name, edition in _editions(settings, cache):
+        if not edition.version.ref:
+            published.pop(name, None)
         for file in dict.fromkeys(_files_of(settings, edition, sources)):
-            for link in file.links if word in file.text else ():
-                rest = _below(link.destination, old)
-                # With `/api` becoming `/api/v2`, a second run must leave `/api/v2/users` alone.
-                if (
-                    rest is None
-                    or old == new
-                    or (_below(new, old) and _below(link.destination, new) is not None)
-                ):
-                    continue
-                if rest and not prefix:
-                    below.add(Spot(file, link))
-                else:
-                    faults.append(_fault(key, Spot(file, link), _joined(new, old, rest)))
-    return faults, len(below)
+            search.in_source(name, file)
+    for name, files in published.items():
+        for path, content in html_files(files):
+            search.in_published(name, f"{branch}:{settings.prefix}{name}/{path}", content)
+    search.in_setting()
+    return Found([*search.edits, *search.uneditable.values()], len(search.below))
+
+
+class _Search:
+    def __init__(self, settings: Settings, move: Replacement) -> None:
+        self.edits: list[Fault] = []
+        self.uneditable: dict[str, Fault] = {}
+        """One finding for each URL, with all the versions that have it."""
+        self.below: set[object] = set()
+        self._settings, self._move, self._as_prefix = settings, move, replace(move, is_prefix=True)
+        self._before = read_replacements(settings)
+        self._after = self._before.with_entry(move)
+        # Escapes may hide a URL's punctuation, but not its words. A file without the longest is not parsed.
+        words = re.findall(r"[A-Za-z0-9]*", Address.of(move.old).path or move.old.partition("//")[2])
+        self._word: str = max(words, key=len)
+
+    def in_source(self, version: str, file: SourceFile) -> None:
+        if self._word not in file.text or not any(
+            self._is_near(link.destination) for link in file.candidates
+        ):
+            return
+        for link in file.links:
+            location, url = Location(file, link), link.destination
+            new = self._move.apply(url)
+            if new == url:
+                self._count_if_below(url, location)
+                continue
+            line, column = file.place(link)
+            versions = (version,) if version else ()
+            finding = Finding(file.name, line, f"link {url}", column, "note", "replace", versions, new)
+            if file.editable:
+                self.edits.append(Fault(finding, location, new))
+            else:
+                self._add_uneditable(url, finding)
+
+    def in_published(self, version: str, name: str, content: bytes) -> None:
+        if self._word.encode() not in content:
+            return
+        for url in filter(is_replaceable, urls_in(content.decode(errors="replace"))):
+            new = self._move.apply(url)
+            if new != url:
+                self._add_uneditable(
+                    url, Finding(name, 1, f"link {url}", 1, "note", "replace", (version,), new)
+                )
+            else:
+                self._count_if_below(url, (name, url))
+
+    def in_setting(self) -> None:
+        """Find the URLs that `links.replace` leads to, or from, and that now move again."""
+        for entry in self._before.entries:
+            new = self._after.apply(entry.old)
+            if new != self._before.apply(entry.old):
+                line = line_of(self._settings.config.text, "replace", entry.old)
+                finding = Finding(
+                    self._settings.file.name, line, f"link {entry.old}", 1, "note", "replace", (), new
+                )
+                self._add_uneditable(entry.old, finding)
+
+    def _is_near(self, url: str) -> bool:
+        return self._as_prefix.apply(url) != url
+
+    def _count_if_below(self, url: str, place: object) -> None:
+        if self._is_near(url):
+            self.below.add(place)
+
+    def _add_uneditable(self, url: str, finding: Finding) -> None:
+        if url in self.uneditable:
+            self.uneditable[url] = self.uneditable[url].also_in(finding.versions)
+        elif not self._stays_as_written(self._move.old):
+            self.uneditable[url] = Fault(
+                replace(finding, mend=f"{finding.mend} (this version has no source to edit)")
+            )
+        elif self._after.apply(url) != self._before.apply(url):
+            self.uneditable[url] = Fault(finding, move=self._move)
+
+    def _stays_as_written(self, url: str) -> bool:
+        """Tell whether built pages hold a URL as the source does, so that `links.replace` can name it."""
+        return is_replaceable(url) and (self._settings.dialect == "mkdocs" or bool(Address.of(url).origin))
 
 
 def _editions(settings: Settings, cache: Cache) -> Iterator[tuple[str, Edition]]:
-    """Those of every language, each with its name in findings."""
+    """List the versions of every language, each with the name that findings give it."""
     for language in languages_of(settings) or (None,):
         catalog = read_catalog(replace(settings, language=language.locale) if language else settings, cache)
         for edition in catalog.all_editions:
             yield ((language.url if language else "") + edition.version.name).removesuffix("/"), edition
 
 
-def _below(destination: str, prefix: str) -> str | None:
-    """What follows a prefix that ends where a part of the URL does: `/api` is no prefix of `/apiary`."""
-    rest = destination[len(prefix) :]
-    is_whole = not rest or rest[0] in "/?#" or prefix[-1] in "/?#&="
-    return rest if destination.startswith(prefix) and is_whole else None
-
-
-def _joined(new: str, old: str, rest: str) -> str:
-    if rest and old.endswith("/") != new.endswith("/") and rest[0] not in "?#":
-        return f"{new.removesuffix('/')}/{rest.removeprefix('/')}"
-    return new + rest
-
-
-def _fault(key: str, spot: Spot, new: str) -> Fault:
-    file, link = spot
-    line, column = file.place(link)
-    versions = (key,) if key else ()
-    mend = new if file.editable else f"{new} (by hand: this version is built from git)"
-    finding = Finding(file.name, line, f"link {link.destination}", column, "note", "replace", versions, mend)
-    return Fault(finding, spot, new if file.editable else "")
-
-
 def _files_of(settings: Settings, edition: Edition, sources: Sources) -> Iterator[SourceFile]:
-    """Drafts and partials count too, since they may be published later."""
+    """List a version's files that can hold links. Drafts count, as they may be published later."""
     version = edition.version
     for source in edition.files.values():
-        is_source = source.path.lower().endswith(ANY_MARKDOWN) or Path(source.path).name.startswith(
-            _NAVIGATION
-        )
-        if is_source and (file := sources.named(edition, source.name)):
+        is_navigation = Path(source.path).name.startswith(_NAVIGATION)
+        file = sources.named(edition, source.name) if is_navigation or _is_markdown(source.path) else None
+        if file:
             yield from sources.with_snippets(edition, file)
-    for path in () if version.ref else filter(None, (version.nav_file, settings.file)):
+    if version.ref:
+        return
+    for path in filter(None, (version.nav_file, settings.file)):
         if file := sources.read(path, settings.name_of(path), version, editable=True):
             yield file
+
+
+def _is_markdown(path: str) -> bool:
+    return path.lower().endswith(ANY_MARKDOWN)

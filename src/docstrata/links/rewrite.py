@@ -18,17 +18,17 @@ def plan(faults: Iterable[Fault]) -> tuple[list[Change], list[Fault]]:
     faults = list(faults)
     wanted: dict[SourceFile, dict[Link, str]] = {}
     for fault in faults:
-        if fault.spot and fault.rewrite:
-            wanted.setdefault(fault.spot.file, {})[fault.spot.link] = fault.rewrite
+        if fault.location and fault.rewrite:
+            wanted.setdefault(fault.location.file, {})[fault.location.link] = fault.rewrite
     changes = []
     for file, rewrites in wanted.items():
         text, wanted[file] = _rewritten(file, rewrites)
         if text != file.text:
             changes.append(Change(file.name, file.path, file.text.encode(), text.encode()))
     for index, fault in enumerate(faults):
-        if fault.spot and fault.rewrite and fault.spot.link not in wanted[fault.spot.file]:
+        if fault.location and fault.rewrite and fault.location.link not in wanted[fault.location.file]:
             hint = f"{fault.rewrite} (by hand: written here, it would not be read as that link)"
-            faults[index] = Fault(replace(fault.finding, severity="warning", mend=hint), fault.spot)
+            faults[index] = Fault(replace(fault.finding, severity="warning", mend=hint), fault.location)
     return sorted(changes, key=lambda change: change.name), faults
 
 

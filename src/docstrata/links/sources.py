@@ -66,7 +66,7 @@ class Sources:
     def with_snippets(self, edition: Edition, file: SourceFile) -> list[SourceFile]:
         """Return a page and the files that it includes, at any depth, but not those shown as code."""
         found, version = [file], edition.version
-        if not self.has_snippets or file.reader is not self._readers.for_markdown(version):
+        if not self.has_snippets or self._readers.is_navigation(file.reader):
             return found
 
         def read(relative: str) -> bytes | None:
@@ -85,7 +85,7 @@ class Sources:
 
 def markdown_reader(settings: Settings) -> Callable[[str], list[Link]]:
     """Return the function that finds the links in a page, by today's settings."""
-    return Readers(settings).for_markdown(None).links
+    return Readers(settings).for_file("page.mdx", None).links
 
 
 def _real_path(location: str, real_folder: Callable[[str], str]) -> str:

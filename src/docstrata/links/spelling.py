@@ -5,10 +5,10 @@ from urllib.parse import quote
 from docstrata.core import urls
 from docstrata.links.addresses import Address, SiteMap
 from docstrata.links.candidates import Target, source_path_of
-from docstrata.links.model import Spelling, Use
+from docstrata.links.model import LinkUse, Spelling
 
 
-def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
+def spell(sitemap: SiteMap, use: LinkUse, target: Target, anchor: str) -> Spelling:
     """Write a link anew. Within a version it is relative, so that it holds in the next release too."""
     written = Address.of(use.link.destination).with_anchor(anchor)
     is_served = urls.file_of(sitemap.url_of(target.key, None) + target.url) in sitemap.site.files
@@ -39,7 +39,7 @@ def spell(sitemap: SiteMap, use: Use, target: Target, anchor: str) -> Spelling:
     )
 
 
-def _absolute_path(sitemap: SiteMap, use: Use, target: Target, written: Address) -> str:
+def _absolute_path(sitemap: SiteMap, use: LinkUse, target: Target, written: Address) -> str:
     keeps_folder = target.folder is not None and target.key != use.key
     url = f"{target.folder if keeps_folder else sitemap.url_of(target.key, None)}{target.url}"
     if sitemap.site.settings.dialect == "docusaurus" and not written.origin:

@@ -37,7 +37,7 @@ class _Page:
         self._tree, self._selector = LexborHTMLParser(content), selector
 
     def find(self, tag: str, attrs: dict[str, Any]) -> bool:
-        """It asks only for the `meta` element that forbids following links."""
+        """Look for the `meta` element that forbids following links, which is all that LinkChecker asks."""
         found = map(_attributes, self._tree.css(f'{tag}[name="{attrs["name"]}"]'))
         return any(attrs["content"].search(own.get("content", "")) for own in found)
 
@@ -51,7 +51,7 @@ def _attributes(node: LexborNode) -> dict[str, str]:
 
 
 def _once_each(add_url: Callable[..., None], with_anchors: bool) -> Callable[..., None]:
-    """The sidebar repeats its links on every page, and LinkChecker would work each one out in full."""
+    """Pass over known links. The sidebar repeats them on every page, and each would be worked out anew."""
     seen = set()
 
     def add_new_url(page: Any, url: str | None, **details: Any) -> None:

@@ -18,19 +18,19 @@ FINAL = frozenset(TRANSITIONS.values()) - {state for state, _ in TRANSITIONS}
 
 
 class Reply(NamedTuple):
-    """The end of one request."""
+    """The outcome of one request."""
 
     url: str
     event: Event
     cause: str
-    """Such as `404 Not Found`."""
+    """The outcome in words, such as `HTTP 404`."""
     status: int = 0
-    """0 if no server answered."""
+    """It is 0 if no server answered."""
     location: str = ""
     """Where a redirect leads, as a full URL."""
     title: str = ""
     anchors: frozenset[str] | None = None
-    """None where they cannot be known: no HTML, a body that was cut short, or a page that scripts draw."""
+    """They are unknown for a file that is not HTML, a body that was cut short, or a page that scripts draw."""
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from docstrata.sources.model import Version
 
 
 def archived(url: str, version: Version, root: Path) -> str:
-    date = "" if version.unreleased or not version.name else _released(version, root)
-    return f"https://web.archive.org/web/{date and date + '/'}{url}"
+    is_release = version.name and not version.unreleased
+    date = _released(version, root) if is_release else ""
+    return f"https://web.archive.org/web/{date}/{url}" if date else f"https://web.archive.org/web/{url}"
 
 
 @cache
 def _released(version: Version, root: Path) -> str:
-    """The day of its ref, of its tag, or of the commit that added its folder. Empty if git cannot tell."""
+    """Return the day of a version's ref or tag, or of the commit that added its folder, if git can tell."""
     log = ("log", "--format=%cs")
     try:
         for ref in filter(None, (version.ref, f"refs/tags/v{version.name}", f"refs/tags/{version.name}")):

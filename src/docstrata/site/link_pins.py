@@ -24,7 +24,7 @@ class Target(NamedTuple):
     """As in the URL: percent-encoded, and with a slash in front unless it is empty."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Code:
     """What the cache knows of a repository: its refs, and the files of some of its commits."""
 
@@ -36,6 +36,7 @@ class Code:
     error: str = ""
     """Why the repository could not be asked, in which case `refs` are those of an earlier run, if any."""
     _trees: dict[str, tuple[dict[str, tuple[str, str]], set[str]]] = field(default_factory=dict)
+    _line_counts: dict[str, int] = field(default_factory=dict)
 
     def target_of(self, link: CodeLink) -> Target | None:
         """Part a link's ref from its path. None means that the repository lists no such ref."""
@@ -62,8 +63,9 @@ class Code:
         mode, oid = files[path]
         if not last_line or not mode.startswith("100"):
             return ""
-        content = git.read_objects(self.remote.folder, [oid])[0] or b""
-        lines = len(content.splitlines())
+        if oid not in self._line_counts:
+            self._line_counts[oid] = len((git.read_objects(self.remote.folder, [oid])[0] or b"").splitlines())
+        lines = self._line_counts[oid]
         return f"has only {lines:,} lines in that file" if lines < last_line else ""
 
     def _tree(self, ref: str) -> tuple[dict[str, tuple[str, str]], set[str]]:

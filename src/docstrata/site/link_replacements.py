@@ -44,6 +44,11 @@ class Replacements:
     def old_urls(self) -> tuple[str, ...]:
         return tuple(entry.old for entry in self.entries)
 
+    def with_entry(self, entry: Replacement) -> "Replacements":
+        """Return the entries as they are once this one is set: it takes the place of one for the same URL."""
+        by_key = {own.setting_key: own for own in (*self.entries, entry)}
+        return Replacements(tuple(by_key.values()))
+
     def apply(self, url: str) -> str:
         if url.startswith(self.old_urls):
             for entry in self.entries:

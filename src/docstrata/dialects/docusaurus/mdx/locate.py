@@ -3,22 +3,23 @@
 import re
 from bisect import bisect_left
 
-from docstrata.core import data, disk
+from docstrata.core import disk
 from docstrata.core.edits import Span
 from docstrata.dialects.docusaurus.mdx import fences, flow
-from docstrata.dialects.docusaurus.mdx.blocks import read_blocks
 from docstrata.dialects.docusaurus.mdx.render import render
+from docstrata.dialects.docusaurus.mdx.sources import read_tree
 from docstrata.dialects.docusaurus.mdx.tree import PastLimit
+from docstrata.dialects.docusaurus.options import MarkdownOptions
 from docstrata.dialects.model import Link
 
 
-def find_links(text: str) -> list[Link]:
-    """Every destination in a file's text as saved, in order.
+def find_links(text: str, options: MarkdownOptions | None = None) -> list[Link]:
+    """Find every destination in a file's text as saved, in order.
 
     The file is read by the code that renders it, so the two agree on what is a link. A URL that an
     expression puts together from parts has no one place, and is not listed.
     """
-    page = flow.new_page(lambda origin: "", {}, highlight=False)
+    page = flow.new_page(lambda origin: "", {}, highlight=False, options=options)
     flow.write_file(page, disk.clean(text), "", None, {})
     mark = int(text.startswith("\ufeff"))
     # Where in the cleaned text a carriage return was dropped.
@@ -30,15 +31,15 @@ def find_links(text: str) -> list[Link]:
     return [link._replace(span=Span(saved(s.start), saved(s.end))) for s, link in sorted(page.links.items())]
 
 
-def render_alone(text: str) -> str:
+def render_alone(text: str, options: MarkdownOptions) -> str:
     """Render a file's text as saved, without its partials, its links' targets and its colours."""
-    return "".join(render(disk.clean(text), lambda origin: "", highlight=False).parts)
+    return "".join(render(disk.clean(text), lambda origin: "", highlight=False, options=options).parts)
 
 
 def find_fences(text: str) -> list[tuple[str, int, str]]:
-    """The language, the number of the code's first line, and the code of each fence in a cleaned text."""
+    """Find the language, the number of the first line of code, and the code of each fence."""
     try:
-        tree = read_blocks(text, data.body_start(text))
+        tree = read_tree(text, "", MarkdownOptions())
     # Rendering the page reports it.
     except PastLimit:
         return []

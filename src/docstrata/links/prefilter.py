@@ -6,15 +6,18 @@ from functools import cache
 from docstrata.core import urls
 from docstrata.engine.result import Facts, PageLink
 from docstrata.links.addresses import Address, SiteMap, has_anchor, path_from
-from docstrata.links.model import Use
+from docstrata.links.model import LinkUse
 
 
-def doubtful_uses(sitemap: SiteMap, is_form_judged: bool) -> Iterator[Use]:
-    """With `is_form_judged`, a link that the build left as written is doubtful even if it works."""
+def uses_to_check(sitemap: SiteMap, is_form_judged: bool) -> Iterator[LinkUse]:
+    """List the links that need a closer look.
+
+    With `is_form_judged`, that includes each link that the build left as written, even if it works.
+    """
 
     @cache
-    def aims(url: str, facts: Facts) -> list[tuple[PageLink, str, str]]:
-        """The file within the version and the anchor, which are the same in every version of a page."""
+    def targets_of(url: str, facts: Facts) -> list[tuple[PageLink, str, str]]:
+        """Give each link its file within the version and its anchor, once for all copies of a page."""
         found = []
         for link in facts.links:
             if link.href[:1] == "#" and link.href[1:] in facts.anchors:
@@ -27,10 +30,9 @@ def doubtful_uses(sitemap: SiteMap, is_form_judged: bool) -> Iterator[Use]:
     for key, edition in sitemap.site.editions.items():
         pages = sitemap.pages[key]
         for page in edition.pages:
-            for link, file, anchor in aims(page.url, page.facts):
-                if not (target := pages.get(file)) or (
-                    anchor and not has_anchor(target.facts.anchors, anchor)
-                ):
-                    yield Use(key, page, link)
+            for link, file, anchor in targets_of(page.url, page.facts):
+                target = pages.get(file)
+                if target is None or (anchor and not has_anchor(target.facts.anchors, anchor)):
+                    yield LinkUse(key, page, link)
         for link in edition.nav_links:
-            yield Use(key, None, link)
+            yield LinkUse(key, None, link)

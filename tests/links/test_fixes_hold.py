@@ -29,7 +29,7 @@ def stale_link(rng, name, path, start, ending):
 
 
 @pytest.mark.parametrize(("dialect", "ending"), [("mkdocs", "/"), ("mkdocs", ".html"), ("docusaurus", "/")])
-def test_mended_links_reach_their_pages(project, dialect, ending):
+def test_fixed_links_reach_their_pages(project, dialect, ending):
     rng = random.Random(8)
     config = {
         "site_url": SITE,

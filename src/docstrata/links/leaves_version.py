@@ -4,7 +4,7 @@ import re
 
 from docstrata.links.addresses import Address
 from docstrata.links.candidates import Candidates, Target
-from docstrata.links.model import Spelling, Spot, Use
+from docstrata.links.model import LinkUse, Location, Spelling
 from docstrata.links.spelling import spell
 
 _ON_PURPOSE = re.compile(
@@ -17,9 +17,9 @@ _AROUND = 300
 
 
 def kept_inside(
-    candidates: Candidates, use: Use, address: Address, url: str, reached: Target
+    candidates: Candidates, use: LinkUse, address: Address, url: str, reached: Target
 ) -> Spelling | None:
-    """For a link to a version that moves on, the link to the same page in its own version."""
+    """Respell a link to `next` or `latest` so that it reaches the same page in its own version."""
     sitemap = candidates.map
     own, other = (sitemap.site.editions[key].version for key in (use.key, reached.key))
     if use.page is None or reached.page is None or not own.name or other.name in ("", own.name):
@@ -27,7 +27,8 @@ def kept_inside(
     if not sitemap.is_moving(url) or sitemap.root_of(url) not in ("", sitemap.root_of(own.url)):
         return None  # It names a release, or another language.
     target = candidates.counterpart(reached.key, reached.page, use.key)
-    if target is None or (anchor := candidates.anchor_in(target, address.anchor)) is None:
+    anchor = candidates.anchor_in(target, address.anchor) if target else None
+    if target is None or anchor is None:
         return None
     folder = sitemap.folder_of(url)
     is_home = folder and folder.name and not url[len(folder.url) :]
@@ -36,11 +37,11 @@ def kept_inside(
     return spell(sitemap, use, target, anchor)
 
 
-def by_accident(spot: Spot | None) -> bool:
-    """Whether a link is the author's own, and nothing on its line speaks of another version."""
-    if spot is None:
+def by_accident(location: Location | None) -> bool:
+    """Tell whether a link is the author's own, and nothing on its line speaks of another version."""
+    if location is None:
         return False
-    text, span = spot.file.text, spot.link.span
+    text, span = location.file.text, location.link.span
     before = text[max(0, span.start - _AROUND) : span.start].rpartition("\n")[2]
     after = text[span.end : span.end + _AROUND].partition("\n")[0]
     words = re.findall(r"[^\s\[\]()]+", f"{before} {after}")

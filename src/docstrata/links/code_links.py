@@ -1,0 +1,107 @@
+"""Links into the repositories that the settings name, checked against git instead of by a request each."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from docstrata.core import git
+from docstrata.core.findings import Finding, line_of
+from docstrata.engine.result import Site
+from docstrata.links.model import LinkUse, Problem, uses_of
+from docstrata.links.options import LinkOptions
+from docstrata.site.link_pins import Code, Target, pin
+from docstrata.site.link_rewrites import LinkRewrites
+from docstrata.site.repositories import CodeLink
+
+
+class CodeUse(NamedTuple):
+    """A link into a repository, in one page."""
+
+    use: LinkUse
+    code: Code
+    link: CodeLink
+    release: str
+    """The name of the page's version if its links are pinned, else empty."""
+
+
+class CodeCheck:
+    """The outcome of checking such links. It starts with what a build knows, which is how they are pinned."""
+
+    def __init__(self, site: Site, rewrites: LinkRewrites, options: LinkOptions) -> None:
+        self.problems: dict[LinkUse, Problem] = {}
+        self.settled: set[LinkUse] = set()
+        """The links of which git has told all there is to know."""
+        self.counts: Counter[str] = Counter()
+        self._site = site
+        self._untagged: dict[tuple[str, str], list[str]] = {}
+        self._unpinned: list[CodeUse] = []
+        for found in _code_uses(site, rewrites, options):
+            self._pin(found)
+
+    def _pin(self, found: CodeUse) -> None:
+        use, code, link, release = found
+        outcome = pin(code, release, "".join(link)) if release else None
+        if outcome and not outcome.obstacle:
+            self.settled.add(use)
+            self.counts["pinned"] += 1
+            return
+        self._unpinned.append(found)
+        if outcome and release in code.release_refs:
+            message = f"link {outcome.url} is not pinned: {outcome.obstacle}"
+            self.problems[use] = Problem("unpinned-link", message, "note")
+        elif outcome:
+            self._untagged.setdefault((code.repository.url, outcome.obstacle), []).append(release)
+
+    def check_unpinned(self) -> None:
+        """Check every other link at the ref that it names. This fetches those commits."""
+        targets = [
+            (found, found.code.target_of(found.link)) for found in self._unpinned if not found.code.error
+        ]
+        for code in dict.fromkeys(found.code for found, _ in targets):
+            own = [(found, target) for found, target in targets if found.code is code and target]
+            fetched = _fetch(code, {target.ref for _, target in own})
+            for found, target in own:
+                if target.ref in fetched:
+                    self._check(found, target)
+
+    def _check(self, found: CodeUse, target: Target) -> None:
+        self.settled.add(found.use)
+        url, where = "".join(found.link), "the default branch" if target.ref == "HEAD" else target.ref
+        if fault := found.code.fault_at(target.ref, target.path, last_line=0):
+            self.problems[found.use] = Problem("dead-link", f"dead link {url}: {where} {fault}", "error")
+        elif fault := found.code.fault_at(target.ref, target.path, found.link.last_line):
+            self.problems[found.use] = Problem("broken-anchor", f"broken link {url}: {where} {fault}")
+        self.counts["dead" if fault else "alive"] += 1
+
+    def findings(self) -> Iterator[Finding]:
+        """Report at the setting each repository that has no tag for some releases, or cannot be reached."""
+        config = self._site.settings.config
+        for (url, cause), releases in self._untagged.items():
+            yield Finding(
+                config.file,
+                line_of(config.text, "repositories", url),
+                f"links into {url} are not pinned: {cause}",
+                severity="note",
+                rule="unpinned-link",
+                versions=tuple(dict.fromkeys(releases)),
+            )
+
+
+def _code_uses(site: Site, rewrites: LinkRewrites, options: LinkOptions) -> Iterator[CodeUse]:
+    for code in rewrites.codes:
+        parse = code.repository.parse
+        for use in uses_of(site, lambda link: parse(link.href.strip())):  # noqa: B023
+            link, name = parse(use.link.href.strip()), site.editions[use.key].version.name
+            if link and not options.ignores(use.link.href):
+                yield CodeUse(use, code, link, name if name in rewrites.releases else "")
+
+
+def _fetch(code: Code, refs: Iterable[str]) -> set[str]:
+    """Fetch the commits of these refs, and return the refs for which that worked."""
+    refs = {ref for ref in refs if code.refs.resolve(ref)}
+    try:
+        code.remote.fetch(str(code.refs.resolve(ref)) for ref in refs)
+    except git.GitError:
+        # One commit id that the repository does not offer fails the whole fetch.
+        return set().union(*(_fetch(code, [ref]) for ref in refs)) if len(refs) > 1 else set()
+    return refs
