@@ -181,7 +181,9 @@ def _rewrite(settings: Settings, faults: list["Fault"], write: bool, output_form
     from docstrata.releases.config_edit import set_options
 
     changes, faults = plan(faults)
-    moves = {("links", "replace", f.move.setting_key): f.move.new for f in faults if f.move}
+    moves: dict[tuple[str, ...], str] = {
+        ("links", "replace", fault.move.setting_key): fault.move.new for fault in faults if fault.move
+    }
     config_changes = set_options(settings, moves) if moves else []
     if write:
         write_changes(changes)

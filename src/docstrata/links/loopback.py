@@ -13,7 +13,7 @@ from docstrata.links.addresses import Address, SiteMap
 
 @contextmanager
 def served(sitemap: SiteMap) -> Iterator[str]:
-    """Serve the site, and give the URL of its root. Links that spell out `site_url` lead to this copy as well."""
+    """Serve the site, and give its root URL. Links that spell out `site_url` lead to this copy too."""
     files, public = sitemap.site.files, sitemap.site.settings.site_url.encode()
 
     class Handler(BaseHTTPRequestHandler):

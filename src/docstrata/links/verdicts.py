@@ -30,7 +30,7 @@ class Reply(NamedTuple):
     """Where a redirect leads, as a full URL."""
     title: str = ""
     anchors: frozenset[str] | None = None
-    """They are unknown for a file that is not HTML, a body that was cut short, or a page that scripts draw."""
+    """They are unknown for a file that is not HTML, a body cut short, or a page that scripts draw."""
 
 
 @dataclass(frozen=True)
