@@ -12,11 +12,12 @@ from docstrata.cli.progress import show_progress
 from docstrata.core.cache import Cache, open_cache
 from docstrata.core.findings import Finding, merged
 from docstrata.core.settings import Settings
-from docstrata.engine.result import Site
+from docstrata.engine.result import BuiltEdition
 from docstrata.releases.published import known_versions
 from docstrata.site.build import build_site
 from docstrata.site.output import write_site
 from docstrata.site.output_guard import check_place
+from docstrata.site.result import Site
 
 
 @click.command("build")
@@ -45,15 +46,13 @@ def command(
             site, folder, cache, lambda: warnings.extend(judged(site, cache, output_format, strict))
         )
     report.show(warnings, output_format, settings.root)
-    editions = [edition for one in (site, *site.translations.values()) for edition in one.editions.values()]
-    pages = report.count(sum(len(edition.pages) for edition in editions), "page")
+    pages = report.count(sum(len(edition.pages) for edition in _editions_of(site)), "page")
     versions = report.count(len(site.editions.keys() - {""}), "version")
-    serious = report.grouped(finding for finding in warnings if finding.severity != "note")
     if site.translations:
         versions += f" and {len(site.translations) + 1} languages"
     report.say(
         f"Built {pages} in {versions} to {folder} in {time.monotonic() - start:.1f} s:"
-        f" {report.count(written, 'file')} written, {report.count(len(serious), 'warning')}."
+        f" {report.count(written, 'file')} written, {report.count(len(_warnings(warnings)), 'warning')}."
     )
 
 
@@ -64,20 +63,42 @@ def judged(site: Site, cache: Cache, output_format: str, strict: bool) -> list[F
     """
     settings = site.settings
     as_mkdocs = settings.strict and not strict
+    about_links = _link_findings(site, cache, as_mkdocs)
+    findings = merged([*site.findings, *about_links])
+    # MkDocs builds one version, so it knows nothing of the warnings about the site as a whole.
+    logged = [finding for edition in _editions_of(site) for finding in edition.findings]
+    serious = _warnings(merged([*logged, *about_links]) if as_mkdocs else findings)
+    if serious and (strict or settings.strict):
+        report.show(findings, output_format, settings.root)
+        report.say(f"Stopped: {report.count(len(serious), 'warning')} in strict mode.")
+        raise click.exceptions.Exit(1)
+    return findings
+
+
+def _link_findings(site: Site, cache: Cache, as_mkdocs: bool) -> list[Finding]:
     # Links into releases that only the published branch has are not broken.
     built = {version.name for version in site.versions}
-    elsewhere = tuple(version for version in known_versions(settings) if version.name not in built)
+    elsewhere = tuple(version for version in known_versions(site.settings) if version.name not in built)
+    codes = site.link_rewrites.codes if site.link_rewrites else ()
 
-    def about_links() -> list[Finding]:
+    def check() -> list[Finding]:
         from docstrata.links.internal import judge
 
-        return judge(replace(site, versions=site.versions + elsewhere), as_mkdocs)
+        findings = judge(replace(site, versions=site.versions + elsewhere), as_mkdocs)
+        if codes:
+            from docstrata.links.check import unpinned_links
 
-    key = site.key + repr((elsewhere, as_mkdocs))
-    warnings = merged([*site.findings, *cache.remember("link findings", key, about_links)])
-    serious = [finding for finding in warnings if finding.severity != "note"]
-    if serious and (strict or settings.strict):
-        report.show(warnings, output_format, settings.root)
-        report.say(f"Stopped: {report.count(len(report.grouped(serious)), 'warning')} in strict mode.")
-        raise click.exceptions.Exit(1)
-    return warnings
+            findings += unpinned_links(site)
+        return findings
+
+    key = repr((site.key, elsewhere, as_mkdocs, [(code.release_refs, code.error) for code in codes]))
+    return cache.remember("link findings", key, check)
+
+
+def _editions_of(site: Site) -> list[BuiltEdition]:
+    return [edition for own in (site, *site.translations.values()) for edition in own.editions.values()]
+
+
+def _warnings(findings: list[Finding]) -> list[list[Finding]]:
+    """Group the findings that are more than notes, as the report shows them."""
+    return report.grouped(finding for finding in findings if finding.severity != "note")

@@ -157,9 +157,10 @@ def _checked(settings: Settings, cache: Cache, external: bool, allow_private: bo
     from docstrata.site.build import build_site
 
     read_options(settings)  # Wrong settings need not wait for the build.
+    published, branch = known_versions(settings), published_files(settings)
     with show_progress() as progress:
-        site = build_site(settings, cache, published=known_versions(settings), draft=True, progress=progress)
-        if branch := published_files(settings):
+        site = build_site(settings, cache, published=published, branch=branch, draft=True, progress=progress)
+        if branch:
             site = with_published(site, cache, branch, branch_of(settings))
         return check_links(site, cache, external=external, allow_private=allow_private, progress=progress)
 

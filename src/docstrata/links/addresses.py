@@ -7,7 +7,8 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from docstrata.core import git, urls
-from docstrata.engine.result import BuiltPage, Site
+from docstrata.engine.result import BuiltPage
+from docstrata.site.result import Site
 from docstrata.sources.model import LATEST, Edition
 
 _PARTS = re.compile(
@@ -174,7 +175,7 @@ class SiteMap:
         return found
 
     def is_moving(self, url: str) -> bool:
-        """Tell whether a path names no fixed release: the latest, the unreleased one, or no version at all."""
+        """Tell whether a path names no fixed release: the latest, the unreleased one, or none at all."""
         folder = self.folder_of(url)
         return folder is None or folder.name in ("", LATEST, self.site.settings.unreleased)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Finding
 from docstrata.core.progress import Progress, silent
-from docstrata.engine.result import Site
 from docstrata.links import internal
 from docstrata.links.code_links import CodeCheck
 from docstrata.links.languages import as_one
@@ -14,7 +13,8 @@ from docstrata.links.model import Fault, Problem
 from docstrata.links.options import read_options
 from docstrata.links.replaced import with_replacements
 from docstrata.links.tracing import trace
-from docstrata.site.link_rewrites import LinkRewrites, link_rewrites
+from docstrata.site.link_rewrites import link_rewrites
+from docstrata.site.result import Site
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,11 @@ class Outcome:
     """How many links into the `repositories` are pinned, alive or dead."""
 
 
-def unpinned_links(site: Site, rewrites: LinkRewrites) -> list[Finding]:
+def unpinned_links(site: Site) -> list[Finding]:
     """Report the releases' links to a default branch that finishing has left as they are."""
+    rewrites = site.link_rewrites
+    if rewrites is None:
+        return []
     site = with_replacements(as_one(site), rewrites.replacements)
     code = CodeCheck(site, rewrites, read_options(site.settings))
     return [*code.findings(), *(fault.finding for fault in trace(site, list(code.problems.items())))]

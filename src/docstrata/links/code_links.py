@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from docstrata.core import git
 from docstrata.core.findings import Finding, line_of
-from docstrata.engine.result import Site
 from docstrata.links.model import LinkUse, Problem, uses_of
 from docstrata.links.options import LinkOptions
 from docstrata.site.link_pins import Code, Target, pin
 from docstrata.site.link_rewrites import LinkRewrites
 from docstrata.site.repositories import CodeLink
+from docstrata.site.result import Site
 
 
 class CodeUse(NamedTuple):

@@ -17,7 +17,6 @@ from urllib.parse import quote, unquote, urljoin
 
 from docstrata.core.findings import Failure, Finding, Severity
 from docstrata.core.progress import Progress
-from docstrata.engine.result import Site
 from docstrata.links import reach
 from docstrata.links.addresses import Address, SiteMap, has_anchor, host_of
 from docstrata.links.languages import as_one
@@ -25,6 +24,7 @@ from docstrata.links.loopback import served
 from docstrata.links.model import Fault, LinkUse, Problem, uses_of
 from docstrata.links.options import LinkOptions, read_options
 from docstrata.links.tracing import trace
+from docstrata.site.result import Site
 
 _DEPTH = 50
 """The most links to follow from the start. A server can make up pages without end."""

@@ -12,7 +12,7 @@ from docstrata.core import disk
 from docstrata.core.cache import Cache
 from docstrata.core.progress import Progress
 from docstrata.dialects.model import Link
-from docstrata.engine.result import PageLink, Site
+from docstrata.engine.result import PageLink
 from docstrata.links import moves, reach
 from docstrata.links.addresses import Address, SiteMap, has_anchor, host_of, is_malformed, is_web
 from docstrata.links.model import LinkUse, Problem, Spelling, uses_of
@@ -21,6 +21,7 @@ from docstrata.links.sources import Sources
 from docstrata.links.verdicts import PERMANENT, Reply, Verdict
 from docstrata.links.wayback import archived
 from docstrata.site.link_replacements import PREFIX_MARK, Replacement, read_replacements
+from docstrata.site.result import Site
 
 _HOURS_FOR_A_FAULT = 1
 _TEMPLATE = re.compile(r"[{}<>]|%7B|%3C|\$[A-Z_]{2}", re.I)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from docstrata.core.findings import Finding
-from docstrata.engine.result import BuiltPage, Site
+from docstrata.engine.result import BuiltPage
 from docstrata.links.addresses import Address, SiteMap, has_anchor, is_malformed
 from docstrata.links.candidates import Candidates, Target
 from docstrata.links.languages import as_one
@@ -21,6 +21,7 @@ from docstrata.links.spelling import spell
 from docstrata.links.tracing import trace
 from docstrata.links.validation import Validation
 from docstrata.site.link_replacements import read_replacements
+from docstrata.site.result import Site
 from docstrata.sources.model import MDX
 
 BROKEN = ("broken-link", "broken-image", "broken-anchor", "malformed-url")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from docstrata.dialects.docusaurus.layout.translations import languages_of
-from docstrata.engine.result import Site
+from docstrata.site.result import Site
 
 
 def as_one(site: Site) -> Site:

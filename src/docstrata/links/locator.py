@@ -8,10 +8,11 @@ from functools import cache
 from docstrata.core.edits import Span
 from docstrata.core.findings import Failure
 from docstrata.dialects.model import Link
-from docstrata.engine.result import PageLink, Site
+from docstrata.engine.result import PageLink
 from docstrata.links.addresses import SiteMap
 from docstrata.links.model import LinkUse, Location, SourceFile
 from docstrata.links.sources import Sources
+from docstrata.site.result import Site
 
 _LINKS_WORTH_A_SEARCH = 300
 """On a page with more links, parsing it once is quicker than a search for each."""

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from docstrata.core.findings import Failure, Finding, Severity
 from docstrata.dialects.model import Link
-from docstrata.engine.result import BuiltPage, PageLink, Site
+from docstrata.engine.result import BuiltPage, PageLink
 from docstrata.links.addresses import Address
 from docstrata.links.readers import Reader
 from docstrata.site.link_replacements import Replacement
+from docstrata.site.result import Site
 
 
 class LinkUse(NamedTuple):

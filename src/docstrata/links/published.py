@@ -9,10 +9,11 @@ from docstrata.core.cache import Cache
 from docstrata.core.edits import replace_spans
 from docstrata.core.settings import Settings
 from docstrata.engine.html_facts import links_and_anchors
-from docstrata.engine.result import BuiltEdition, BuiltPage, Facts, PageLink, Site
+from docstrata.engine.result import BuiltEdition, BuiltPage, Facts, PageLink
 from docstrata.history.files import PublishedFiles
 from docstrata.history.page_html import find_article
 from docstrata.site.link_rewrites import restoring_edits
+from docstrata.site.result import Site
 from docstrata.sources.model import Listed, Version
 from docstrata.theme.paths import CHANGES_FILE
 
@@ -24,12 +25,11 @@ _NOT_WRITTEN_BY_AUTHORS = ("404.html", CHANGES_FILE)
 def with_published(site: Site, cache: Cache, branch: PublishedFiles, branch_name: str) -> Site:
     """Add the listed versions that this run did not build, as the branch has them."""
     prefix, editions = site.settings.prefix, dict(site.editions)
-    folders = branch.folders(prefix)
     paths = [path for path in branch.paths if path.startswith(prefix + SHARED)]
     for listed in site.versions:
-        if listed.name in editions or listed.name not in folders:
+        if listed.name in editions or listed.name not in site.kept:
             continue
-        files = folders[listed.name]
+        files = site.kept[listed.name]
         editions[listed.name] = _edition(site.settings, cache, listed, files, branch_name)
         paths += [f"{prefix}{name}/{path}" for name in listed.names for path in files.paths]
     return replace(site, editions=editions, files=dict.fromkeys(paths, _UNREAD) | dict(site.files))

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import cache
 
-from docstrata.engine.result import Facts, PageLink, Site
+from docstrata.engine.result import Facts, PageLink
 from docstrata.links.addresses import Address, SiteMap
 from docstrata.site.link_replacements import Replacements
+from docstrata.site.result import Site
 
 
 def with_replacements(site: Site, replacements: Replacements) -> Site:

@@ -32,9 +32,12 @@ def spell(sitemap: SiteMap, use: LinkUse, target: Target, anchor: str) -> Spelli
     edition = sitemap.sources_of(target.key)
     if edition is None or target.path in edition.generated or (is_docusaurus and not use.page):
         by_file = by_url  # The target has no source file, or the link is a sidebar's, which is a URL.
+    html = relative(by_url) if is_served else ""
+    if is_docusaurus and target.page is None:
+        html = relative(by_file)  # There, the build finds the files that HTML names, too.
     return Spelling(
         markdown=relative(by_file),
-        html=relative(by_url) if is_served else "",
+        html=html,
         full=full if written.origin else "",
     )
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from docstrata.core.findings import Finding, line_of
-from docstrata.engine.result import Site
 from docstrata.links.addresses import Address, SiteMap
 from docstrata.links.languages import is_translated
 from docstrata.links.locator import Locator
 from docstrata.links.model import Fault, LinkUse, Location, Problem, uses_of
+from docstrata.site.result import Site
 
 
 class Traced(NamedTuple):

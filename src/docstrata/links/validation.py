@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 from docstrata.core import urls
 from docstrata.core.findings import Severity
-from docstrata.engine.result import Site
 from docstrata.links.addresses import Address
 from docstrata.links.model import LinkUse, Location, Problem
+from docstrata.site.result import Site
 from docstrata.sources.model import MARKDOWN
 
 _SEVERITIES: dict[str, Severity | None] = {"warn": "warning", "info": "note", "ignore": None}
