@@ -151,7 +151,7 @@ def test_a_name_is_found_by_any_part_and_its_definition_comes_first(site, reader
             "culsterId",
         ],
         "max_retry_count": ["max_retry_count", "retry_count", "maxRetryCount", "count", "max_retyr_count"],
-        "-dry-run": ["--dry-run", "dry-run", "dry run", "--dry-ran"],
+        "-dry-run": ["--dry-run", "dry-run", "dry run", "dryrun", "--dry-ran"],
         "open_streampath": ["open_stream()", "open_stream", "stream", "open_str"],
         "httpserver": ["server", "http"],
         "retrypolicy": ["RetryPolicy"],

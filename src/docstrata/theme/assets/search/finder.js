@@ -1,13 +1,13 @@
 // An index of sections. It looks for a query in ever looser ways, until it has enough results.
 
-import MiniSearch from "./vendor/minisearch.js";
 import { allOf, corrected, partsIn, startingWith, withAnyEnding, withTypo } from "./query.js";
 import { dottedAnchor, fitOf, headingScore, namesOf, phraseFactor } from "./ranking.js";
+import MiniSearch from "./vendor/minisearch.js";
 import { fold, matchesIn, tokenizer } from "./words.js";
 
 /** @import { Match, Names, Query, Result, SearchIndex, Section } from "./types.js" */
 /** @import { Expression, Hit } from "./vendor/minisearch.js" */
-/** @typedef {{id: number, section: Section, hits: Hit[], score: number}} Candidate It has a hit for each word found. */
+/** @typedef {{id: number, section: Section, hits: Hit[], score: number}} Candidate */
 
 /** The ways in which a section can match, the best first. All results of one way come before those of the next. */
 export const WAY = { heading: 0, text: 1, typoInHeading: 2, typoInText: 3, otherEnding: 4, someWords: 5 };
@@ -66,10 +66,11 @@ export class Finder {
 
   /** @param {Section} section */
   add(section) {
-    const heading = `${section.title} ${dottedAnchor(section)} ${section.tags ?? ""}`;
+    const names = namesOf(section);
+    const heading = [section.title, dottedAnchor(section), section.tags, ...names.endings].join(" ");
     this.#index.add({ id: this.#sections.length, heading, page: section.page, text: section.text });
     this.#sections.push(section);
-    this.#names.push(namesOf(section));
+    this.#names.push(names);
   }
 
   /**
