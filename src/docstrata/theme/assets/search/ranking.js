@@ -70,7 +70,7 @@ export function headingScore(section, names, query, fit) {
   // Capitals and underscores are typed on purpose: they tell the class `RetryConfig` from the field `retry_config`.
   const forSpelling = /[\p{Lu}_]/u.test(query.text) ? 0.5 : 0.08;
   const spelling = section.title.includes(query.text) ? forSpelling : 0;
-  return fit * (1 + 0.15 * share + spelling + (section.page ? 0 : 0.05));
+  return fit * (1 + 0.15 * share + spelling + (section.page ? 0 : 0.2));
 }
 
 /**
