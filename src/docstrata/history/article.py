@@ -2,12 +2,16 @@
 
 import zlib
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from docstrata.history import marks
 from docstrata.history.markdown import destination, marked_markdown
 from docstrata.history.record import Entry, Link, Section, short_digest
 from docstrata.history.traits import traits_of
+
+_LONGEST_REMEMBERED = 20_000
+"""Characters. This keeps `serve` from holding each saved state of a huge section."""
 
 
 class Article(NamedTuple):
@@ -39,7 +43,8 @@ def read_article(html: str) -> Article:
     marked = marked_markdown(html)
     sections: list[Section] = []
     for part in _parts(marked):
-        sections.append(_section(part, _parent(sections, part.level)))
+        section = _remembered_section(part) if len(part.body) < _LONGEST_REMEMBERED else _section(part)
+        sections.append(section._replace(parent=_parent(sections, part.level)))
     outline = [(section.level, section.title, section.digest) for section in sections]
     return Article(tuple(sections), short_digest(repr(outline)), marked)
 
@@ -66,14 +71,18 @@ def _parent(earlier: list[Section], level: int) -> int | None:
     return index
 
 
-def _section(part: _Part, parent: int | None) -> Section:
+def _section(part: _Part) -> Section:
     entries = tuple(map(Entry._make, marks.ENTRY.findall(part.body)))
     links = tuple(Link(url, kind) for kind, url in marks.URL.findall(part.heading + part.body))
     text = marks.URL.sub("", marks.ENTRY.sub("", part.body)).strip()
     digest = short_digest(text)
     return Section(
-        part.anchor, part.title, part.level, parent, digest, _lines(text), traits_of(text), entries, links
+        part.anchor, part.title, part.level, None, digest, _lines(text), traits_of(text), entries, links
     )
+
+
+_remembered_section = lru_cache(maxsize=4096)(_section)
+"""A page's versions share most of their sections."""
 
 
 def _lines(text: str) -> str:

@@ -190,6 +190,9 @@ def _inline(node: "LexborNode", tag: str) -> str:
             return code and (f"`{code}`" if len(ticks) == 1 else f"{ticks} {code} {ticks}")
         case "a" if href := _original(node, "href"):
             return f"[{_inside(node).strip()}]({marks.url('link', href)})"
+        case "img" if "emoji" in (node.attributes.get("class") or ""):
+            # Its URL names a release of the emoji set, which changes with the installed packages.
+            return escaped(node.attributes.get("alt") or "")
         case "img" | "video" | "iframe" if source := _original(node, "src"):
             label = escaped(node.attributes.get("alt") or node.attributes.get("title") or "")
             return f"{'!' * (tag == 'img')}[{label or tag}]({marks.url('image', source)})"
