@@ -1,6 +1,5 @@
 """A site in several languages: each is one more build of the whole site, in a folder of its own."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,12 +11,11 @@ from docstrata.core.settings import Settings
 from docstrata.dialects.docusaurus.layout import translations
 from docstrata.dialects.docusaurus.layout.translations import Language, languages_of, read_messages
 from docstrata.dialects.docusaurus.locales import theme_language
-from docstrata.engine.result import Site
 from docstrata.site.redirects import redirect_page
+from docstrata.site.result import Site
+from docstrata.site.sitemap import SITEMAP, sitemap_files
 from docstrata.sources.versions import list_versions, version_facts
 from docstrata.theme.defaults import chosen_theme
-
-_SITEMAP = "sitemap.xml"
 
 
 def in_all_languages(settings: Settings, build: Callable[[Settings], Site]) -> Site:
@@ -38,8 +36,9 @@ def in_all_languages(settings: Settings, build: Callable[[Settings], Site]) -> S
             placed(language, path): blob for path, blob in (*sorted(bridges.items()), *site.files.items())
         }
         redirects |= {language.url + source: placed(language, target) for source, target in own.items()}
-    if _SITEMAP not in main.catalog.static:
-        files[_SITEMAP] = _joined_sitemap([site.files[_SITEMAP] for site in sites.values()])
+    if SITEMAP not in main.catalog.static:
+        listed = [language.url + url for language, site in sites.items() for url in site.canonical_urls]
+        files |= sitemap_files(settings.site_url, listed)
     return replace(
         main,
         files=files,
@@ -69,22 +68,22 @@ def _check_folders(main: Site, others: tuple[Language, ...]) -> None:
 
 def _bridges(site: Site, others: Iterable[Site]) -> dict[str, str]:
     """The switcher keeps a page's URL. Where a translation has another one, a redirect leads on."""
+    prefix, records = site.settings.prefix, site.history.all_records
+    folders = {version.name: [f"{prefix}{name}/" for name in version.names] for version in site.versions}
     found: dict[str, str] = {}
     for other in others:
-        for name, edition in other.editions.items() if other is not site else ():
-            own = {page.path: page.url for page in site.editions[name].pages}
-            version, prefix = edition.version, site.settings.prefix
-            folders = [f"{prefix}{folder}/" for folder in (name, *version.aliases)] if name else [""]
-            for page in edition.pages:
-                if (url := own.get(page.path, "")) != page.url:
-                    found |= {folder + page.url: folder + url for folder in folders}
-    return {source: target for source, target in found.items() if urls.file_of(source) not in site.files}
-
-
-def _joined_sitemap(sitemaps: list[Blob]) -> Blob:
-    first, *others = (blob.read().decode() for blob in sitemaps)
-    entries = "".join(entry for text in others for entry in re.findall(r"<url>.*\n", text))
-    return Blob.of(first.replace("</urlset>", entries + "</urlset>"))
+        for name, record in other.history.all_records.items() if other is not site else ():
+            if name not in records:
+                continue
+            pages = records[name].pages
+            by_source = {page.source: url for url, page in pages.items() if page.source}
+            for url, page in record.pages.items():
+                if url not in pages:
+                    target = by_source.get(page.source, "")
+                    found |= {folder + url: folder + target for folder in folders.get(name, [""])}
+    return {
+        source: to for source, to in found.items() if source != to and urls.file_of(source) not in site.files
+    }
 
 
 def settings_for(settings: Settings, language: Language) -> Settings:

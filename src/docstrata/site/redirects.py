@@ -1,7 +1,7 @@
 """Redirect pages: from URLs with no version or a removed one, from bare folders, and the user's own."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from urllib.parse import quote
 
@@ -34,12 +34,18 @@ def redirects_of(
         if (name := nearest_version(gone, versions)) in editions:
             pages = (page.url for page in editions[name].pages)
             redirects |= {f"{prefix}{gone}/{url}": f"{prefix}{name}/{url}" for url in ("", *pages)}
+    return with_chosen_redirects(settings, redirects, lambda: _page_urls(settings, editions))
+
+
+def with_chosen_redirects(
+    settings: Settings, redirects: dict[str, str], served: Callable[[], Iterable[str]]
+) -> dict[str, str]:
+    """Add those of the `redirects` setting. `served` gives each URL at which a page is served."""
     chosen = _chosen(settings)
     rules = {source: chosen.pop(source) for source in list(chosen) if "*" in source}
     if rules:
-        redirects = (
-            _by_rules(rules, redirects | _page_urls(settings, editions), f"{prefix}{LATEST}/") | redirects
-        )
+        destinations = redirects | {url: url for url in served()}
+        redirects = _by_rules(rules, destinations, f"{settings.prefix}{LATEST}/") | redirects
     return redirects | chosen
 
 
