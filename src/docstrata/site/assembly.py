@@ -10,12 +10,12 @@ from docstrata.core.findings import Failure, Finding
 from docstrata.history.model import History
 from docstrata.history.record import Page, Record
 from docstrata.site.llms import LLMS
-from docstrata.site.redirects import redirect_page, redirects_of
+from docstrata.site.redirects import redirect_page, with_chosen_redirects
 from docstrata.site.result import Site
 from docstrata.site.root_files import root_files
 from docstrata.site.sitemap import SITEMAP
 from docstrata.site.spanning import NOT_FOUND, Spanning
-from docstrata.site.version_redirects import version_redirects
+from docstrata.site.version_redirects import served_urls, version_redirects
 from docstrata.site.versions import versions_json
 from docstrata.sources.model import LATEST
 from docstrata.theme.paths import CHANGES_FILE, HISTORY, markdown_name
@@ -74,7 +74,7 @@ def _redirects(site: Site, built: FilesByVersion, files: Mapping[str, Blob]) -> 
     home = next(iter(site.editions.values())).version.url if is_left_out else f"{prefix}{LATEST}/"
     paths = {**built, **{name: own.paths for name, own in site.kept.items()}}
     redirects = version_redirects(settings, site.history, paths, home)
-    redirects |= redirects_of(settings, site.catalog, site.versions, site.editions)
+    redirects = with_chosen_redirects(settings, redirects, lambda: served_urls(settings, site.history))
     kept = {name: paths[v.name] for v in site.versions if v.name in site.kept for name in v.names}
 
     def is_taken(file: str) -> bool:
