@@ -88,8 +88,9 @@ def test_a_commit_in_a_release_goes_to_docs_and_to_every_copy(site, page):
 
 def test_an_edit_with_a_rename_that_git_has_not_seen(site, page):
     site.write({SOURCE: None, "docs/admin/all-queues.md": page.replace("/old/", "/new/")})
-    done = site.run("backport", "--to", "2.0", "--write")
-    assert "/new/" in site.read(SAME) and "renaming of docs/guide/queues.md is not carried" in done.stderr
+    site.run("backport", "--to", "2.0,1.9", "--write")
+    assert "/new/" in site.read("versioned_docs/version-2.0/admin/all-queues.md")
+    assert not (site.root / SAME).exists() and "/new/" in site.read(MOVED)
 
 
 def test_windows_files_keep_their_form(site, page):

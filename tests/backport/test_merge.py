@@ -102,3 +102,32 @@ def test_a_passage_that_the_target_has_elsewhere_is_not_added_again():
     note = "Mind that this needs a restart.\n\n"
     base, target = "First.\n\nSecond.\n\nThird.\n", f"First.\n\nSecond.\n\n{note}Third.\n"
     assert merge(base, base.replace("Second", note + "Second"), target) == target
+
+
+OPTION = "# Options\n\n{}\n\nIt has a default.\n\nType: int\n\nDefault: {}\n".format
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "is_same"),
+    [
+        ("## retries", "## timeout", False),
+        ("retries\n-------", "timeout\n-------", False),
+        ("## retries\n\n### Value", "## timeout\n\n### Value", False),
+        ("## retries", "## retries\n\n### In old clusters", False),
+        ("## C++", "## C#", False),
+        ('<TabItem value="linux">', '<TabItem value="windows">', False),
+        ("## retries", "### 2. `Retries` {#retries}", True),
+        ("## retries", "## Jobs\n\n### retries", True),
+        ("```\n# retries\n```", "```\n# timeout\n```", True),
+        ('=== "Linux"\n\n    Text.', '=== "Windows"\n\n    Text.', True),
+    ],
+)
+def test_an_edit_lands_only_under_the_heading_that_it_was_made_under(ours, theirs, is_same):
+    merged = merge(OPTION(ours, 10), OPTION(ours, 3), OPTION(theirs, 10))
+    assert merged == OPTION(theirs, 3) if is_same else "was made under" in merged[0].reason
+
+
+def test_a_new_section_may_follow_another_one_than_in_the_edit():
+    section = "\n## workers\n\nThreads.\n"
+    ours, theirs = OPTION("## retries", 10), OPTION("## timeout", 10)
+    assert merge(ours, ours + section, theirs) == theirs + section

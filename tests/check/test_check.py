@@ -156,7 +156,7 @@ def test_a_diagram_whose_code_changed(site):
 
 def test_a_killed_run_leaves_nothing_in_the_way(site):
     site.run("check", "--since", "HEAD")
-    site.write({".cache/docstrata/earlier/index.lock": "", ".cache/docstrata/earlier/tree/docs/api.md": None})
+    site.write({".cache/docstrata/scratch/index.lock": "", ".cache/docstrata/scratch/tree/docs/api.md": None})
     site.write({"docs/index.md": INDEX + "\nMore.\n"}).commit()
     site.run("check", "--since", "HEAD")
 

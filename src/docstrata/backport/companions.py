@@ -3,11 +3,13 @@
 import os
 import posixpath
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from docstrata.backport.sources import History
+from docstrata.backport.history import History
+from docstrata.backport.sources import Folder
 from docstrata.core import disk, urls
 from docstrata.core.edits import Span, replace_spans
 from docstrata.core.settings import Settings
@@ -19,20 +21,27 @@ from docstrata.sources.snippets import included_files
 
 @dataclass
 class Companions:
-    """For one page of one version."""
+    """Gathers what the edit of one page needs in one version."""
 
     settings: Settings
     catalog: Catalog
     history: History
-    source: Edition
+    folder: Folder
+    """Where the edit was made."""
     target: Edition
+    arriving: Mapping[str, str]
+    """Where the target gets the files that are added or renamed with this edit."""
     files: dict[Path, tuple[str, bytes]] = field(default_factory=dict)
     """By their place in the target: each one's path in the source, and its content."""
     missing: list[str] = field(default_factory=list)
     """Links to pages that the target does not have."""
 
+    @property
+    def source(self) -> Edition:
+        return self.catalog.editions[self.folder.version.name]
+
     def adapt(self, old: str, new: str, path: str, own_path: str) -> str:
-        """The edited text, with its new links spelled as they must be from `own_path` in the target."""
+        """Spell the edited text's new links as they must be from `own_path` in the target."""
         if not path.lower().endswith(ANY_MARKDOWN):
             return new
         find = markdown_reader(self.settings)
@@ -48,10 +57,12 @@ class Companions:
         return replace_spans(new, rewrites)
 
     def _link(self, written: str, path: str, own_path: str) -> str | None:
-        """How to write it instead, if it would lead elsewhere."""
+        """Say how to write a link instead, if it would lead elsewhere in the target."""
         aimed, reached = urls.join(path, written), urls.join(own_path, written)
         if aimed not in self.source.files and written in self.source.pages:
             aimed = reached = written  # Docusaurus also looks from the version's folder.
+        if aimed in self.arriving:
+            return _spelled(self.arriving[aimed], own_path) if reached != self.arriving[aimed] else None
         if aimed in self.source.pages:
             copies = self.catalog.copies(self.source.version.name, aimed).get(self.target.version.name, [])
             if not (paths := [page.source.path for page in copies]):
@@ -59,8 +70,8 @@ class Companions:
             return _spelled(paths[0], own_path) if paths and reached not in paths else None
         if aimed.startswith("../"):
             # Such as ../static/logo.png, which every version shares.
-            file = Path(os.path.normpath(self.source.version.folder / aimed))
-            aimed = disk.relative(file, self.target.version.folder)
+            file = Path(os.path.normpath(self.folder.path / aimed))
+            aimed = disk.relative(file, self.folder.in_version(self.target.version))
             return _spelled(aimed, own_path) if file.is_file() and aimed != reached else None
         if aimed.lower().endswith(ANY_MARKDOWN):
             return None
@@ -95,12 +106,13 @@ class Companions:
             self.files[Path(os.path.normpath(place))] = inner, after[snippet]
 
     def _bring(self, path: str, own_path: str, is_included: bool = False) -> bool:
-        place = Path(os.path.normpath(self.target.version.folder / own_path))
+        """Note that the target needs a file of the edited version, and say whether there is such a file."""
+        place = Path(os.path.normpath(self.folder.in_version(self.target.version) / own_path))
         if path.startswith("../") or own_path.startswith("../") or path.endswith("/") or "\0" in path:
             return False
         if place in self.files:
             return True
-        file = self.source.version.folder / path
+        file = self.folder.path / path
         if file.is_dir() or (content := self.history.read(file)) is None:
             return False
         self.files[place] = path, content

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from docstrata.backport.align import Hunk, hunks, words_of
+from docstrata.backport.sections import Trail, above, heading_at, is_same_section, trails_of
 from docstrata.core import disk
 from docstrata.core.edits import lines_of
 
@@ -20,6 +22,7 @@ class Conflict:
     before: str
     after: str
     found: str
+    reason: str = "this version says something else where the edit belongs"
 
 
 class _Region(NamedTuple):
@@ -33,10 +36,44 @@ class _Region(NamedTuple):
     differs: bool
 
 
-def merge(before: str, after: str, target: str) -> str | list[Conflict]:
-    """The target, with the edit from `before` to `after`. It keeps its own line ends and BOM."""
+@dataclass
+class _Sections:
+    """The headings in the three texts of a merge."""
+
+    base: list[str]
+    edited: list[str]
+    target: list[str]
+
+    @cached_property
+    def _trails(self) -> list[list[Trail]]:
+        return [trails_of(lines) for lines in (self.base, self.edited, self.target)]
+
+    def mismatch(self, region: _Region, result: list[str]) -> str:
+        """Say why writing `result` over the region would change another section than the edit did, if so."""
+        base_trails, edited_trails, target_trails = self._trails
+        new = self.edited[region.edited]
+        made_under = []
+        for hunk in hunks(self.base[region.start : region.end], new):
+            made_under.append(_trail_of(hunk, base_trails, region.start, new))
+            # The target may have the heading as the edit renamed it.
+            if hunk.new_end > hunk.new_start and hunk.end > hunk.start:
+                made_under.append(edited_trails[region.edited.start + hunk.new_start])
+        for hunk in hunks(self.target[region.target], result):
+            trail = _trail_of(hunk, target_trails, region.target.start, result)
+            if not any(is_same_section(trail, own) for own in made_under):
+                there, here = (_in_words(own) for own in (made_under[0], trail))
+                return f"the edit was made under {there}, but this version has that text under {here}"
+        return ""
+
+
+def merge(before: str, after: str, target: str, *, by_section: bool = True) -> str | list[Conflict]:
+    """Make the edit from `before` to `after` in the target, which keeps its own line ends and BOM.
+
+    With `by_section` the texts are Markdown, and an edit may land only under the heading it was made under.
+    """
     texts = [disk.clean(text) for text in (before, after, target)]
-    base, edited, own = (lines_of(t + "\n" * (t[-1:] not in "\n")) for t in texts)
+    base, edited, own = (lines_of(text and text.removesuffix("\n") + "\n") for text in texts)
+    sections = _Sections(base, edited, own)
     merged: list[str] = []
     conflicts, position, gained = [], 0, set(own) - set(base)
     for region in _regions(base, edited, own, by_word=False):
@@ -50,6 +87,8 @@ def merge(before: str, after: str, target: str) -> str | list[Conflict]:
             result = _by_word(old, new, found)
         if result is None:
             conflicts.append(_conflict(region.target.start + 1, old, new, found))
+        elif by_section and result != found and (reason := sections.mismatch(region, lines_of(result))):
+            conflicts.append(replace(_conflict(region.target.start + 1, old, new, found), reason=reason))
         merged += [*own[position : region.target.start], result or ""]
         position = region.target.stop
     if conflicts:
@@ -59,6 +98,21 @@ def merge(before: str, after: str, target: str) -> str | list[Conflict]:
     # Editors add a last line end unasked, so that alone is no edit to carry.
     is_ended = is_ended if was_ended != is_ended and lines_of(text) != own else own_is_ended
     return _saved_like(target, text if is_ended else text.removesuffix("\n"))
+
+
+def _trail_of(hunk: Hunk, trails: list[Trail], offset: int, new: list[str]) -> Trail:
+    """The headings above a change. A new section belongs to its parent, not to the section before it."""
+    line = offset + hunk.start
+    if hunk.end > hunk.start:
+        return trails[line]
+    trail = trails[line - 1] if line else ()
+    first = next((number for number in range(hunk.new_start, hunk.new_end) if new[number].strip()), None)
+    heading = None if first is None else heading_at(new, first)
+    return above(trail, heading.level) if heading else trail
+
+
+def _in_words(trail: Trail) -> str:
+    return '"' + " > ".join(heading.title for heading in trail) + '"' if trail else "the page's title"
 
 
 def _by_word(old: str, new: str, found: str) -> str | None:

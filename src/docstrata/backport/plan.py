@@ -2,166 +2,161 @@
 
 import os
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
+from functools import cache, partial
 
-from docstrata.backport.companions import Companions
-from docstrata.backport.merge import Conflict, merge
-from docstrata.backport.sources import Edit, History
-from docstrata.core import disk, limits
+from docstrata.backport.branches import advice_for
+from docstrata.backport.carry import Destination, carry, is_page
+from docstrata.backport.contents import is_same
+from docstrata.backport.history import History
+from docstrata.backport.navigation import edited_navigation
+from docstrata.backport.outcomes import Outcome, Status
+from docstrata.backport.overlay import Deletion, Overlay
+from docstrata.backport.sources import FOLDER_SETTINGS, Edit
+from docstrata.core import disk
 from docstrata.core.edits import Change
-from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Settings
-from docstrata.sources.model import ANY_MARKDOWN, Catalog, Edition, Version
+from docstrata.sources.model import Catalog, Edition, Version
 
-Status = Literal["applied", "already there", "no such page", "conflict", "built from git"]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    edit: Edit
-    version: str
-    status: Status
-    file: str
-    """The copy in that version, or the edited file where there is none."""
-    remark: str = ""
-    conflicts: tuple[Conflict, ...] = ()
+Held = Mapping[tuple[Edit, str], Outcome]
+"""The conflict to report in the place of carrying an edit to a version, by edit and version's name."""
 
 
 @dataclass(frozen=True)
 class Plan:
-    outcomes: tuple[Outcome, ...]
-    changes: tuple[Change, ...]
-    """New files come first, so that no page is ever written without its images."""
+    outcomes: list[Outcome]
+    changes: list[Change | Deletion]
 
 
 def plan_backport(
-    settings: Settings, catalog: Catalog, history: History, edits: Sequence[Edit], versions: Sequence[Version]
+    settings: Settings,
+    catalog: Catalog,
+    history: History,
+    edits: Sequence[Edit],
+    versions: Sequence[Version],
+    held: Held | None = None,
+    overlay: Overlay | None = None,
 ) -> Plan:
-    planner = _Planner(settings, catalog, history)
-    outcomes = [
-        outcome
-        for edit in edits
-        if is_carried(edit)
-        for version in versions
-        for outcome in planner.carry(edit, catalog.editions[version.name])
-    ]
-    changes = (change for change in planner.changes.values() if change.old != change.new)
-    return Plan(tuple(outcomes), tuple(sorted(changes, key=lambda change: change.old is not None)))
-
-
-def is_carried(edit: Edit) -> bool:
-    """A deletion or a bare rename is not, and a new image only comes with a page that shows it."""
-    if edit.old is None:
-        return edit.path.lower().endswith(ANY_MARKDOWN) and not posixpath.basename(edit.path).startswith("_")
-    return edit.new is not None and not _is_same(edit.old, edit.new)
-
-
-class _Planner:
-    def __init__(self, settings: Settings, catalog: Catalog, history: History) -> None:
-        self._settings, self._catalog, self._history = settings, catalog, history
-        self.changes: dict[str, Change] = {}
-
-    def carry(self, edit: Edit, target: Edition) -> list[Outcome]:
-        version = target.version
-        copies = self._copies(edit, target)
-        if version.name == edit.version.name:
-            copies = [path for path in copies if path != edit.path and path in target.pages]
-        elif version.ref:
-            return [Outcome(edit, version.name, "built from git", edit.name, f"edit it on {version.ref}")]
-        elif not copies:
-            return [Outcome(edit, version.name, "no such page", edit.name)]
-        return [self._apply(edit, target, path) for path in copies]
-
-    def _copies(self, edit: Edit, target: Edition) -> list[str]:
-        catalog, version = self._catalog, target.version
-        if edit.path.startswith("../"):
-            snippet = version.base / os.path.relpath(edit.version.folder / edit.path, edit.version.base)
-            is_frozen = version.base != edit.version.base and snippet.is_file()
-            return [disk.relative(snippet, version.folder)] if is_frozen else []
-        paths = list(dict.fromkeys([edit.path, edit.old_path]))
-        # An old commit may name a path that only other versions still have.
-        pages = [
-            (name, path) for path in paths for name in catalog.editions if (name, path) in catalog.identity
-        ]
-        if pages:
-            copies = (copy for page in pages for copy in catalog.copies(*page).get(version.name, ()))
-            return list(dict.fromkeys(copy.source.path for copy in copies if copy.source.location))
-        if same := [path for path in paths if path in target.files]:
-            return same
-        own = catalog.editions[edit.version.name].files
-        name = posixpath.basename(edit.old_path)
-        moved = [path for path in target.files if posixpath.basename(path) == name and path not in own]
-        return moved if len(moved) == 1 else []
-
-    def _apply(self, edit: Edit, target: Edition, path: str) -> Outcome:
-        file = Path(os.path.normpath(target.version.folder / path))
-        name = self._settings.name_of(file)
-
-        def outcome(status: Status, remark: str = "", conflicts: Sequence[Conflict] = ()) -> Outcome:
-            return Outcome(edit, target.version.name, status, name, remark, tuple(conflicts))
-
-        current, old, new = self._read(file) or b"", edit.old, edit.new or b""
-        if old is not None and not (_is_text(old) and _is_text(new)) and not edit.path.endswith(ANY_MARKDOWN):
-            if current not in (old, new):
-                return outcome("conflict", "this version has a different file, which cannot be merged")
-            self._write(file, new)
-            return outcome("applied" if current == old else "already there")
-        source = self._catalog.editions[edit.version.name]
-        companions = Companions(self._settings, self._catalog, self._history, source, target)
-        before, text = _text(old or b"", edit.name), _text(current, name)
-        after = companions.adapt(before, _text(new, edit.name), edit.path, path)
-        if old is None and disk.clean(after) != disk.clean(text):
-            return outcome("conflict", "the page is new, and this version has another in its place")
-        merged = merge(before, after, text)
-        if not isinstance(merged, str):
-            return outcome("conflict", "this version says something else where the edit belongs", merged)
-        brought = {}
-        for place, (origin, content) in companions.files.items():
-            if (present := self._read(place)) is None:
-                brought[place] = content
-            elif (
-                merged != text
-                and not _is_same(present, content)
-                and self._history.before(edit.version.folder / origin) is None
-            ):
-                taken = self._settings.name_of(place)
-                return outcome(
-                    "conflict", f"the edit needs the new file {origin}, but {taken} is another one"
+    """Plan each edit in each version. With an `overlay`, the plan builds on the plans made on it before."""
+    held, overlay = held or {}, overlay or Overlay(settings)
+    navigation_of = cache(partial(edited_navigation, settings, history))
+    outcomes: dict[Edit, list[Outcome]] = {edit: [] for edit in edits}
+    for version in versions:
+        if version.ref:
+            remark, command = advice_for(settings, history, edits, version)
+            for edit in edits:
+                outcomes[edit].append(
+                    Outcome(edit, version.name, "built from git", edit.name, remark, (), command)
                 )
-        for place, content in (brought | {file: merged.encode()}).items():
-            self._write(place, content)
-        remarks = [f"with {self._settings.name_of(place)}" for place in brought]
-        remarks += [f"this version has no page for the link to {link}" for link in companions.missing]
-        return outcome("applied" if merged != text or brought else "already there", "; ".join(remarks))
-
-    def _read(self, file: Path) -> bytes | None:
-        """As the edits before this one left it. Two names of one file, through a symlink, share that."""
-        name = self._settings.name_of(file)
-        if not disk.is_source(file, self._settings.project):
-            raise Failure(Finding(name, 1, "this leads outside the project", rule="outside"))
-        if change := self.changes.get(os.path.realpath(file)):
-            return change.new
-        return disk.read_bytes(file, name) if file.exists() else None
-
-    def _write(self, file: Path, content: bytes) -> None:
-        earlier = self.changes.get(real := os.path.realpath(file))
-        old = earlier.old if earlier else self._read(file)
-        self.changes[real] = Change(self._settings.name_of(file), file, old, content)
+            continue
+        edition = catalog.editions[version.name]
+        free = [edit for edit in edits if (edit, version.name) not in held]
+        places = {edit: _places(catalog, edit, edition) for edit in free}
+        arriving = {
+            edit.path: new_path
+            for edit in free
+            for _, new_path in places[edit]
+            if (edit.old is None or edit.is_rename) and not edit.folder.language
+        }
+        to = Destination(settings, catalog, history, overlay, edition, arriving, navigation_of)
+        # A translation follows its page, and a page may show an image that is renamed with it.
+        for edit in sorted(
+            edits, key=lambda e: (bool(e.folder.language), e.new is None, is_page(settings, e))
+        ):
+            outcomes[edit] += _carry(edit, to, places[edit]) if edit in places else [held[edit, version.name]]
+    return Plan([outcome for own in outcomes.values() for outcome in own], overlay.changes())
 
 
-def _is_text(content: bytes) -> bool:
-    return b"\0" not in content and "\ufffd" not in content.decode(errors="replace")
+def carried_edits(
+    settings: Settings, catalog: Catalog, history: History, edits: Sequence[Edit]
+) -> list[Edit]:
+    """Leave out what is no edit to carry, such as a change of line ends, a draft, or a new release."""
+    is_new_release = cache(lambda version: not version.unreleased and history.before(version.folder) is None)
+
+    def is_carried(edit: Edit) -> bool:
+        if edit.new is None:
+            return True
+        if edit.old is not None and not edit.is_rename:
+            return not is_same(edit.old, edit.new)
+        if is_page(settings, edit):
+            # A release has its own exclusions, and would publish a page that today's hide.
+            is_hidden = edit.path not in catalog.editions[edit.version.name].pages
+            return not (is_hidden and (edit.version.folder / edit.path).exists())
+        # A new image or partial comes only with a page that uses it.
+        is_labels = edit.folder.language and edit.path.startswith("../")
+        return edit.is_rename or bool(is_labels) or posixpath.basename(edit.path) in FOLDER_SETTINGS
+
+    return [edit for edit in edits if not is_new_release(edit.version) and is_carried(edit)]
 
 
-def _is_same(one: bytes, other: bytes) -> bool:
-    if _is_text(one) and _is_text(other):
-        return disk.clean(one.decode()) == disk.clean(other.decode())
-    return one == other
+def _carry(edit: Edit, to: Destination, places: list[tuple[str, str]]) -> list[Outcome]:
+    version = to.edition.version
+    if edit.folder.language and edit.old is None and not edit.path.startswith("../"):
+        return [_carry_new_translation(edit, to, *place) for place in places]
+    if places or version.name == edit.version.name:
+        return [carry(edit, to, *place) for place in places]
+    status: Status = "already there" if edit.new is None else "no such page"
+    return [Outcome(edit, version.name, status, edit.name)]
 
 
-def _text(content: bytes, name: str) -> str:
-    disk.check_size(len(content), name, limits.PAGE_BYTES)
-    return disk.decode(content, name)
+def _carry_new_translation(edit: Edit, to: Destination, path: str, new_path: str) -> Outcome:
+    """A whole new translation is right only for a version whose page says the same as the translated one."""
+    version = to.edition.version
+    page = to.overlay.read(version.folder / path)
+    if page is None:
+        return Outcome(edit, version.name, "no such page", edit.name)
+    is_new_page = edit.path in to.arriving
+    if not is_new_page and not is_same(page, to.history.read(edit.version.folder / edit.path) or b""):
+        remark = "the translation is new, and this version's page differs from the one that it translates"
+        return Outcome(edit, version.name, "conflict", to.settings.name_of(version.folder / path), remark)
+    return carry(edit, to, path, new_path)
+
+
+def _places(catalog: Catalog, edit: Edit, target: Edition) -> list[tuple[str, str]]:
+    """List the target's files that the edit goes to, each with the path that it has afterwards."""
+    folder = edit.folder.in_version(target.version)
+    if target.version.name == edit.version.name:
+        # A version may hold a page twice. Only changes to the text reach the other copy.
+        twins = copies_in(catalog, edit, target) if edit.old and edit.new and not edit.folder.language else []
+        return [(path, path) for path in twins if path != edit.path and path in target.pages]
+    if edit.folder.language and edit.path.startswith("../"):
+        return [(f"../{folder.name}.json",) * 2]
+    copies = copies_in(catalog, edit, target)
+    if edit.old is None:
+        is_snippet = edit.path.startswith("../")
+        return [(path, path) for path in copies or ([] if is_snippet else [edit.path])]
+    known = dict.fromkeys([*copies, edit.old_path] if copies and not edit.path.startswith("../") else copies)
+    if edit.folder.language or posixpath.basename(edit.path) in FOLDER_SETTINGS:
+        known |= dict.fromkeys([edit.old_path, edit.path])
+    copies = [path for path in known if (folder / path).is_file()]
+    if edit.new is None:
+        # Where the edit dropped one of two copies of a page, the other one stays.
+        remaining = catalog.editions[edit.version.name].files
+        return [(path, path) for path in copies if path == edit.path or path not in remaining]
+    # A copy that lies elsewhere in this version takes the edit, but stays where it is.
+    if edit.is_rename and edit.old_path in copies:
+        return [(edit.old_path, edit.path)] + [(p, p) for p in copies if p not in (edit.old_path, edit.path)]
+    return [(path, path) for path in copies]
+
+
+def copies_in(catalog: Catalog, edit: Edit, target: Edition) -> list[str]:
+    """Find the paths at which the target has the edited page, image or snippet."""
+    version = target.version
+    if edit.path.startswith("../"):
+        snippet = version.base / os.path.relpath(edit.version.folder / edit.path, edit.version.base)
+        is_frozen = version.base != edit.version.base and snippet.is_file()
+        return [disk.relative(snippet, version.folder)] if is_frozen else []
+    paths = list(dict.fromkeys([edit.path, edit.old_path]))
+    # An old commit may name a path that only other versions still have.
+    pages = [(name, path) for path in paths for name in catalog.editions if (name, path) in catalog.identity]
+    if pages:
+        copies = (copy for page in pages for copy in catalog.copies(*page).get(version.name, ()))
+        return list(dict.fromkeys(copy.source.path for copy in copies if copy.source.location))
+    same = [path for path in paths if path in target.files]
+    if same or edit.old is None or edit.new is None or posixpath.basename(edit.path) in FOLDER_SETTINGS:
+        return same
+    own = catalog.editions[edit.version.name].files
+    name = posixpath.basename(edit.old_path)
+    moved = [path for path in target.files if posixpath.basename(path) == name and path not in own]
+    return moved if len(moved) == 1 else []

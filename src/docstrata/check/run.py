@@ -1,13 +1,14 @@
-"""The check itself."""
+"""Check a site, and with an earlier commit, report only what has gone wrong since."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from docstrata.backport.sources import Edit, History, find_edits, history_of
-from docstrata.check.base import checked_out
+from docstrata.backport.history import History, history_of
+from docstrata.backport.pending import fixes_among, maintained
+from docstrata.backport.scratch_tree import checked_out
+from docstrata.backport.sources import Edit, find_edits
 from docstrata.check.examples import broken_examples
 from docstrata.check.novelty import Earlier, new_findings, placed
-from docstrata.check.reminders import reminders
 from docstrata.core import disk, git
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding, merged
@@ -20,7 +21,7 @@ from docstrata.releases.published import known_versions
 from docstrata.site.build import build_site
 from docstrata.sources.includes import Includes
 from docstrata.sources.model import ANY_MARKDOWN, Listed
-from docstrata.sources.refs import configured_refs
+from docstrata.sources.versions import list_versions, source_versions
 
 _ONLY_IN_FULL_BUILDS = ("mkdocs", "mkdocs-error")
 
@@ -39,19 +40,21 @@ def check_site(settings: Settings, cache: Cache, since: str | None, progress: Pr
     findings = _findings(site, cache)
     if history is None:
         return Checked(findings)
-    edits = find_edits(history, [edition.version for edition in site.catalog.editions.values()])
+    edits = find_edits(settings, history, [edition.version for edition in site.catalog.editions.values()])
     new, remarks = findings, list(_examples(site, cache, history, edits))
     if findings:
         is_draft = not any(finding.rule in _ONLY_IN_FULL_BUILDS for finding in findings)
         try:
-            earlier = _earlier(settings, cache.within("earlier"), history.start, published, is_draft)
+            earlier = _earlier(settings, cache, history.start, published, is_draft)
             new = new_findings(settings, findings, earlier)
         except Failure as failure:
             new = _in_changed_files(settings, history, findings)
             cause = f"{since} does not build, so the findings in changed files count as new: {failure}"
             remarks.append(Finding("", 0, cause, severity="note", rule="since"))
     faulty = {finding.file for finding in (*new, *remarks) if finding.severity == "error"}
-    remarks += reminders(settings, site.catalog, history, [edit for edit in edits if edit.name not in faulty])
+    sound = [edit for edit in edits if edit.name not in faulty]
+    releases = [site.catalog.editions[entry.name].version for entry in maintained(site.versions)]
+    remarks += fixes_among(settings, site.catalog, history, sound, [v for v in releases if not v.ref])
     fresh = set(new)
     return Checked([*new, *remarks], [finding for finding in findings if finding not in fresh])
 
@@ -67,21 +70,23 @@ def _earlier(
     settings: Settings, cache: Cache, commit: str, published: Sequence[Listed], is_draft: bool
 ) -> Earlier:
     def build() -> Earlier:
-        with checked_out(settings, cache, commit) as file:
+        with checked_out(settings, cache, commit) as (tree, own_cache):
+            file = tree / settings.file.relative_to(settings.project)
             if not file.is_file():
                 return Earlier((), ())
             then = load_settings(file)
-            site = build_site(then, cache, published=published, draft=is_draft)
-            return Earlier(placed(then, _findings(site, cache)), set(site.catalog.editions))
+            site = build_site(then, own_cache, published=published, draft=is_draft)
+            return Earlier(placed(then, _findings(site, own_cache)), set(site.catalog.editions))
 
     # Versions from a branch, and `!ENV` values, can change while the commit stays.
-    refs = [git.commit_of(settings.project, ref) for ref in configured_refs(settings)]
+    versions = source_versions(settings, list_versions(settings, published))
+    refs = [git.commit_of(settings.project, version.ref) for version in versions if version.ref]
     key = repr((commit, str(settings.file), settings.key, refs, published, is_draft))
-    return cache.remember("findings", key, build)
+    return cache.remember("earlier findings", key, build)
 
 
 def _examples(site: Site, cache: Cache, history: History, edits: Sequence[Edit]) -> Iterator[Finding]:
-    """In the versions' own folders, and in unversioned pages, translations and included files."""
+    """Check the edited examples in the versions, the unversioned pages and the included files."""
     settings, known = site.settings, {edit.name for edit in edits}
     changed = {settings.name_of(settings.project / name) for name in history.changed(["."])} - known
     others = sorted(changed and changed & _source_names(site, cache))

@@ -16,7 +16,7 @@ from docstrata.releases.copying import copied_files, copied_folders, definition_
 from docstrata.releases.entries import NewVersion, listing_changes, settings_changes
 from docstrata.releases.freeze import Contents, freeze_release
 from docstrata.releases.published import known_versions
-from docstrata.releases.remove import _refuse_uncommitted as refuse_uncommitted
+from docstrata.releases.remove import refuse_uncommitted
 from docstrata.releases.sources import list_change, listed_names, release_paths, sole_editor
 from docstrata.releases.transaction import Transaction, transaction
 from docstrata.sources.checkout import checkout

@@ -1,4 +1,4 @@
-"""The project as an earlier commit had it, in one folder of the cache that follows from commit to commit."""
+"""A commit of the project in a folder of the cache, where it can be built without touching the work tree."""
 
 import os
 import shutil
@@ -13,8 +13,9 @@ from docstrata.core.settings import Settings
 
 
 @contextmanager
-def checked_out(settings: Settings, cache: Cache, commit: str) -> Iterator[Path]:
-    """Gives the place of mkdocs.yml in it. Only the files that differ from last time are written."""
+def checked_out(settings: Settings, cache: Cache, commit: str) -> Iterator[tuple[Path, Cache]]:
+    """Give the top of the copy, and a cache for building it. Only the files that differ are written again."""
+    cache = cache.within("scratch")
     tree, index = cache.folder / "tree", cache.folder / "index"
     with locked(cache.folder / "lock"):
         git_dir = git.text(settings.project, "rev-parse", "--absolute-git-dir")
@@ -29,13 +30,14 @@ def checked_out(settings: Settings, cache: Cache, commit: str) -> Iterator[Path]
         options = [word for name in off for word in ("-c", f"{name}=false")]
         try:
             git.run(tree, *options, "read-tree", "--reset", "-u", commit, env=env)
+            git.run(tree, "clean", "-dfqx", env=env)
         except BaseException:
             index.unlink(missing_ok=True)
             raise
         # This makes the folder the top of a project of its own, in which versions from git can be found.
         (tree / ".git").write_bytes(os.fsencode(f"gitdir: {git_dir}\n"))
         try:
-            yield tree / settings.file.relative_to(settings.project)
+            yield tree, cache
         finally:
             with suppress(OSError):
                 (tree / ".git").unlink()
