@@ -15,10 +15,10 @@ from docstrata.core.findings import Failure, Finding, merged
 from docstrata.core.progress import Progress, silent
 from docstrata.core.settings import Settings, load_settings
 from docstrata.diagrams.check import check as check_diagrams
-from docstrata.engine.result import Site
 from docstrata.links.internal import judge
-from docstrata.releases.published import known_versions
+from docstrata.releases.published import known_versions, published_files
 from docstrata.site.build import build_site
+from docstrata.site.result import Site
 from docstrata.sources.includes import Includes
 from docstrata.sources.model import ANY_MARKDOWN, Listed
 from docstrata.sources.versions import list_versions, source_versions
@@ -36,7 +36,9 @@ class Checked:
 def check_site(settings: Settings, cache: Cache, since: str | None, progress: Progress = silent) -> Checked:
     history = history_of(settings, since=since) if since and not _is_first_commit(settings, since) else None
     published = known_versions(settings)
-    site = build_site(settings, cache, published=published, progress=progress)
+    site = build_site(
+        settings, cache, published=published, branch=published_files(settings), progress=progress
+    )
     findings = _findings(site, cache)
     if history is None:
         return Checked(findings)
@@ -75,7 +77,8 @@ def _earlier(
             if not file.is_file():
                 return Earlier((), ())
             then = load_settings(file)
-            site = build_site(then, own_cache, published=published, draft=is_draft)
+            branch = published_files(then)
+            site = build_site(then, own_cache, published=published, branch=branch, draft=is_draft)
             return Earlier(placed(then, _findings(site, own_cache)), set(site.catalog.editions))
 
     # Versions from a branch, and `!ENV` values, can change while the commit stays.
