@@ -21,6 +21,7 @@ _COMMANDS = {
     "version": "Add, remove and list versions.",
     "backport": "Carry an edit to other versions.",
     "diff": "Show what changed between two versions.",
+    "history": "Show since when each section of a page exists.",
     "links": "Check, fix and replace links in all versions.",
     "propose": "Open or update a pull request with the uncommitted changes.",
     "diagrams": "Read state machines from code, and keep them current.",

@@ -19,6 +19,10 @@ class Age(NamedTuple):
     """Readers are shown "Since"."""
     marks_removed: bool
 
+    @property
+    def is_marked(self) -> bool:
+        return self.marks_added or self.marks_removed
+
 
 class Ages:
     """Gives the age of each life of a timeline. No hidden version is named."""

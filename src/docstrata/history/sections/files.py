@@ -88,15 +88,16 @@ def _sections_by_url(timeline: Timeline, ages: Ages) -> dict[str, list[object]]:
     pages: dict[str, list[object]] = {}
     for number, own in places.items():
         age, part = ages.of(number), own[-1][1]
-        is_marked = age.marks_added or age.marks_removed
-        if part.owner is None or not (is_marked or (not part.is_entry and _needs_directions(own, places))):
+        if part.owner is None or not (
+            age.is_marked or (not part.is_entry and _needs_directions(own, places))
+        ):
             continue
         runs = _runs(own)
         before = _runs_of_kin(timeline, places, number, lambda life: life.source)
         after = _runs_of_kin(timeline, places, number, lambda life: life.heir)
         for url in dict.fromkeys(run.url for run in runs):
             section = {
-                "title": f"{part.context} › {part.title}" if part.context else part.title,
+                "title": part.label,
                 "at": _listed(runs, url),
                 "also": _listed(before + after, url),
                 "since": age.marks_added and age.added,

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from docstrata.core import disk
 from docstrata.core.cache import Cache
 from docstrata.history.model import History
+from docstrata.history.page_changes import changes_between
 from docstrata.history.record import Page, Record
 from docstrata.history.sections.matching import match_versions
 from docstrata.history.sections.nodes import Node, Pair, pair_of, with_entries
@@ -49,6 +50,10 @@ class Part(NamedTuple):
     digest: str
     is_entry: bool
 
+    @property
+    def label(self) -> str:
+        return f"{self.context} › {self.title}" if self.context else self.title
+
 
 @dataclass(slots=True)
 class Copy:
@@ -74,6 +79,18 @@ class Timeline:
 
     def copies_in(self, name: str) -> list[Copy]:
         return [self.copies[number] for number in self.pages[self.names.index(name)]]
+
+    def parts_of(self, identity: int) -> list[Part]:
+        """Return what a page has in its newest copy, and then what it has dropped, the latest first."""
+        parts: dict[int, Part] = {}
+        elsewhere: set[int] = set()
+        for copy in reversed(self.copies):
+            for part in copy.parts:
+                if copy.identity != identity:
+                    elsewhere.add(part.life)
+                elif part.life not in elsewhere:
+                    parts.setdefault(part.life, part)
+        return list(parts.values())
 
 
 class _Change(NamedTuple):
@@ -124,32 +141,34 @@ def _add_pages(timeline: Timeline, history: History, name: str) -> list[tuple[Co
     """Add a version's pages. Return the old and new copy of each that differs, the new one without parts."""
     record, identity, now = history.records[name], history.identity[name], len(timeline.names)
     before = {timeline.copies[number].page.url: number for number in timeline.pages[-1]} if now else {}
-    moved: dict[int, list[int]] = {}
-    for url, number in before.items():
-        if identity.get(url) != timeline.copies[number].identity:
-            moved.setdefault(timeline.copies[number].identity, []).append(number)
+    old_urls = {url: url for url in before}
     changes: list[tuple[Copy | None, Copy | None]] = []
+    if now:
+        pages = changes_between(history, timeline.names[-1], name)
+        old_urls |= {new.url: old.url for old, new in pages.moved}
+        for page in pages.added:
+            old_urls.pop(page.url, None)
+        changes += [(timeline.copies[before[page.url]], None) for page in pages.removed]
     numbers = []
     for url, page in record.pages.items():
-        old = timeline.copies[before[url]] if url in before else None
-        if not old or old.identity != identity[url]:
-            old = timeline.copies[moved[identity[url]].pop(0)] if moved.get(identity[url]) else None
-        elif _is_unchanged(old, page, record):
+        old = timeline.copies[before[old_urls[url]]] if url in old_urls else None
+        if old and _is_unchanged(old, page, record):
             old.page, old.last = page, now
             numbers.append(before[url])
-            continue
-        numbers.append(len(timeline.copies))
-        timeline.copies.append(Copy(page, identity[url], now, now, []))
-        changes.append((old, timeline.copies[-1]))
+        else:
+            numbers.append(len(timeline.copies))
+            timeline.copies.append(Copy(page, identity[url], now, now, []))
+            changes.append((old, timeline.copies[-1]))
     timeline.names.append(name)
     timeline.pages.append(numbers)
-    return changes + [(timeline.copies[number], None) for left in moved.values() for number in left]
+    return changes
 
 
 def _is_unchanged(old: Copy, page: Page, record: Record) -> bool:
-    if (old.page.digest, old.page.title, old.page.unlisted) != (page.digest, page.title, page.unlisted):
+    was = old.page
+    if (was.url, was.digest, was.title, was.unlisted) != (page.url, page.digest, page.title, page.unlisted):
         return False
-    if old.page.article == page.article:
+    if was.article == page.article:
         return True
     # A page's digest leaves out its anchors.
     sections = record.outline_of(page)
