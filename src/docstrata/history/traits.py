@@ -8,7 +8,7 @@ import base64
 import struct
 import zlib
 
-SIZE = 24
+SIZE = 32
 """The number of hashes in a sketch. A section with fewer distinct words is known exactly."""
 _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte > 127 else ord(" ") for byte in range(256))
 _MOST_READ = 6000
@@ -40,9 +40,10 @@ def hashes_in(traits: str) -> frozenset[int]:
     return frozenset(struct.unpack(f">{len(content) // 2}H", content))
 
 
-def likeness(one: frozenset[int], other: frozenset[int]) -> float:
+def likeness(one: frozenset[int], other: frozenset[int], ignored: frozenset[int] = frozenset()) -> float:
     """Estimate from two sketches the share of their words that the texts have in common, from 0 to 1."""
     # A full sketch says nothing about the hashes beyond its largest.
     limit = min((max(sketch) for sketch in (one, other) if len(sketch) == SIZE), default=0xFFFF)
+    one, other = one - ignored, other - ignored
     known = sum(each <= limit for each in one) + sum(each <= limit for each in other)
     return 2 * len(one & other) / (known or 1)

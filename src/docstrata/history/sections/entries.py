@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from docstrata.history.sections.nodes import Node, Pair, unmatched
-from docstrata.history.sections.titles import title_likeness
+from docstrata.history.sections.titles import may_be_renamed, title_likeness
 
 _MOST_REWORDED = 30
 
@@ -40,11 +40,15 @@ def _match_reworded(olds: list[Node], news: list[Node]) -> None:
     if len(olds) * len(news) > _MOST_REWORDED**2:
         return
     for new in news:
-        scored = [
-            (title_likeness(old.title, new.title), old)
-            for old in unmatched(olds)
-            if not (old.title.is_identifier and new.title.is_identifier)
-        ]
+        scored = [(_name_likeness(old, new), old) for old in unmatched(olds)]
         score, best = max(scored, key=lambda each: each[0], default=(0, None))
         if best and score >= 0.6:
             best.link(new)
+
+
+def _name_likeness(old: Node, new: Node) -> float:
+    shorter, longer = sorted((old.title.text, new.title.text), key=len)
+    # A table may start to spell its names in full: `example.org/queue` for `queue`.
+    if longer.endswith((f".{shorter}", f"/{shorter}")):
+        return 1
+    return title_likeness(old.title, new.title) if may_be_renamed(old.title, new.title) else 0

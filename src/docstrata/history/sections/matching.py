@@ -5,11 +5,12 @@ The steps go from the surest evidence to the weakest, and each considers only wh
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 
 from docstrata.history.sections.entries import match_entries
 from docstrata.history.sections.nodes import Node, Pair, unmatched
 from docstrata.history.sections.relatives import find_relatives
-from docstrata.history.sections.titles import title_likeness
+from docstrata.history.sections.titles import may_be_renamed, title_likeness
 
 _COMMON = 20
 """A word or title that more unmatched sections have suggests no candidates, which keeps the work linear."""
@@ -30,9 +31,11 @@ def match_versions(pairs: Sequence[Pair]) -> None:
         for node in pair.new:
             _match_owned(node)
             _match_children(node)
+        _link_among(_with_own_titles(pair.old[1:]), _with_own_titles(pair.new[1:]), _score_as_respelled)
+        for node in pair.new:
+            _match_owned(node)
     match_entries(pairs)
-    for pair in pairs:
-        find_relatives(pair)
+    find_relatives(pairs)
 
 
 def _match_within_page(pair: Pair) -> None:
@@ -47,13 +50,15 @@ def _match_within_page(pair: Pair) -> None:
 def _match_titles(pair: Pair) -> None:
     """Match the titles that stand once on the page, wherever they stand, unless they are commonplace."""
     olds = {node.title.key: node for node in pair.old[1:] if not node.is_repeated}
+    titles = {node.title.key for node in pair.new[1:]}
     for new in pair.new[1:]:
         old = olds.get(new.title.key)
         if not old or not old.parent or not new.parent:
             continue
-        is_telling = new.title.is_identifier or new.title.words > 2
-        is_at_top = old.parent is pair.old[0] or new.parent is pair.new[0]
-        if is_at_top or is_telling or old.parent.partner is new.parent or old.text_likeness(new) > 0.5:
+        is_telling = new.title.is_identifier or new.title.words > 1
+        # One section may have lost its "Example" while another got one.
+        has_changed_hands = old.parent.title.key in titles and old.parent.partner is not new.parent
+        if is_telling or not has_changed_hands or new.parent is new.top or old.text_likeness(new) > 0.5:
             old.link(new)
 
 
@@ -79,7 +84,7 @@ def _match_containers(news: list[Node]) -> None:
     for new in reversed(unmatched(news[1:])):
         origins = Counter(child.partner.parent for child in new.children if child.partner)
         for old, count in origins.most_common():
-            if old and old.parent and not old.partner and _may_be_renamed(old, new):
+            if old and old.parent and not old.partner and may_be_renamed(old.title, new.title):
                 if 2 * count >= max(len(old.children), len(new.children)):
                     old.link(new)
                 break
@@ -87,22 +92,24 @@ def _match_containers(news: list[Node]) -> None:
 
 def _match_children(new: Node) -> None:
     """Match what is left beneath two matched sections, by weaker evidence than serves elsewhere."""
-    if not new.partner:
-        return
-    olds, news = unmatched(new.partner.children), unmatched(new.children)
-    if olds and news and len(olds) * len(news) <= _MOST_SIBLINGS**2:
-        _link_best(((old, new) for old in olds for new in news), _score_as_reworded)
+    if new.partner:
+        _link_among(unmatched(new.partner.children), unmatched(new.children), _score_as_reworded)
 
 
-def _may_be_renamed(old: Node, new: Node) -> bool:
-    if old.title.key == new.title.key:
-        return True
-    return not (old.title.is_identifier and new.title.is_identifier)
+def _with_own_titles(nodes: Sequence[Node]) -> list[Node]:
+    """Return the unmatched sections whose title is not repeated on their page."""
+    return [node for node in nodes if not node.partner and not node.is_repeated]
+
+
+def _link_among(olds: list[Node], news: list[Node], score: Callable[[Node, Node], float]) -> None:
+    """Try each pair, unless there are too many."""
+    if 0 < len(olds) * len(news) <= _MOST_SIBLINGS**2:
+        _link_best(product(olds, news), score)
 
 
 def _candidates(olds: Sequence[Node], news: Sequence[Node]) -> Iterator[tuple[Node, Node]]:
     """Pair each unmatched section with the few that share its title or most of its rarer words."""
-    olds, news = ([n for n in nodes if not n.partner and not n.is_repeated] for nodes in (olds, news))
+    olds, news = _with_own_titles(olds), _with_own_titles(news)
     if not olds or not news:
         return
     having: dict[int | str, list[Node]] = defaultdict(list)
@@ -121,17 +128,21 @@ def _candidates(olds: Sequence[Node], news: Sequence[Node]) -> Iterator[tuple[No
 
 def _link_best(candidates: Iterable[tuple[Node, Node]], score: Callable[[Node, Node], float]) -> None:
     """Link the candidates that score above zero, the best first."""
-    scored = [(score(old, new), old, new) for old, new in candidates if _may_be_renamed(old, new)]
+    scored = [(score(old, new), old, new) for old, new in candidates if may_be_renamed(old.title, new.title)]
     for points, old, new in sorted(scored, key=lambda each: -each[0]):
         if points > 0 and not old.partner and not new.partner:
             old.link(new)
 
 
 def _score_as_renamed(old: Node, new: Node) -> float:
-    text = old.text_likeness(new)
-    if text < 0.55 or min(len(old.hashes), len(new.hashes)) < 8:
+    text, title = old.text_likeness(new), title_likeness(old.title, new.title)
+    if text < 0.5 or min(len(old.hashes), len(new.hashes)) < 8:
         return 0
-    return text + title_likeness(old.title, new.title) / 2
+    # Sections that follow one pattern have most words in common, so something of their own must agree too.
+    sentences = old.sentence_likeness(new)
+    if title < 0.5 and sentences < 0.33 and old.own_text_likeness(new) < 0.5:
+        return 0
+    return text + title / 2 + sentences
 
 
 def _score_as_moved(old: Node, new: Node) -> float:
@@ -152,3 +163,8 @@ def _score_as_reworded(old: Node, new: Node) -> float:
             return 0
         return text + title if old.title.key == new.title.key or text >= 0.7 else 0
     return text + title if text + title >= 0.8 or title >= 0.7 else 0
+
+
+def _score_as_respelled(old: Node, new: Node) -> float:
+    title = title_likeness(old.title, new.title)
+    return title if title >= 0.75 else 0

@@ -1,8 +1,9 @@
 """A page's sections and entries as a tree, in which the matching of two versions notes its results."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from docstrata.history.record import Section
@@ -28,6 +29,7 @@ class Node:
         self.title = read_title(name)
         self.section = section
         self.parent = parent
+        self.top: Node = parent.top if parent else self
         self.owner = parent
         """What it belongs to. For a repeated title that may be an earlier heading of its own level."""
         self.is_entry = is_entry
@@ -41,16 +43,67 @@ class Node:
         return hashes_in(self.section.traits)
 
     @cached_property
-    def lines(self) -> frozenset[str]:
+    def lines(self) -> list[str]:
         """A hash of each of its sentences."""
         lines = self.section.lines
-        return frozenset(lines[at : at + 8] for at in range(0, len(lines), 8))
+        return [lines[at : at + 8] for at in range(0, len(lines), 8)]
+
+    @cached_property
+    def boilerplate(self) -> frozenset[int]:
+        """The hashes of the words that many of its subsections have, as all endpoints have "Method"."""
+        sketches = [node.hashes for node in self.walk()]
+        count = Counter(chain.from_iterable(sketches))
+        return frozenset(word for word, times in count.items() if times > max(4, len(sketches) // 10))
+
+    @cached_property
+    def sentences(self) -> "Sentences":
+        """The sentences of this section and its subsections."""
+        return Sentences(list(self.walk()))
+
+    @cached_property
+    def has_strays(self) -> bool:
+        """Whether several of its subsections have no counterpart. Ask only when the matching is done."""
+        return sum(not (child.partner or child.relative) for child in self.children) > 1
 
     def text_likeness(self, other: "Node") -> float:
+        """Return the share of their words that two sections have in common."""
         return likeness(self.hashes, other.hashes)
+
+    def own_text_likeness(self, other: "Node") -> float:
+        """Return the share of their words that two sections have in common, apart from boilerplate."""
+        return likeness(self.hashes, other.hashes, self.top.boilerplate | other.top.boilerplate)
+
+    def sentence_likeness(self, other: "Node") -> float:
+        """Return the share that two sections have in common of the sentences that stand once on their page."""
+        mine, theirs = (node.top.sentences.only_in(node) for node in (self, other))
+        return 2 * len(set(mine) & set(theirs)) / (len(mine) + len(theirs) or 1)
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
     def link(self, other: "Node") -> None:
         self.partner, other.partner = other, self
+
+
+class Sentences:
+    """Knows which of some sections has each sentence."""
+
+    def __init__(self, sections: list[Node]) -> None:
+        self._sections = sections
+
+    @cached_property
+    def holders(self) -> dict[str, Node | None]:
+        """For each sentence its section, or None if several have it."""
+        holders: dict[str, Node | None] = {}
+        for node in self._sections:
+            for line in node.lines:
+                holders[line] = None if line in holders else node
+        return holders
+
+    def only_in(self, node: Node) -> list[str]:
+        return [line for line in node.lines if self.holders[line]]
 
 
 class Pair(NamedTuple):

@@ -1,57 +1,81 @@
 """Tell what is really new or gone from what was only split off, merged or laid out anew."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from docstrata.history.sections.nodes import Node, Pair, unmatched, with_entries
+from docstrata.history.sections.nodes import Node, Pair, Sentences, unmatched, with_entries
+from docstrata.history.sections.titles import may_be_renamed
 
 
-def find_relatives(pair: Pair) -> None:
-    """Set `relative` on the unmatched nodes of both sides whose content the other side has."""
-    for own, other in (pair, reversed(pair)):
-        left = unmatched(with_entries(own)[1:])
-        if not left:
-            continue
-        names = {(n.title.key, n.is_entry): n for n in with_entries(other)[1:] if n.title.is_identifier}
-        has_sections = any(not node.is_entry for node in left)
-        own_lines, other_lines = (
-            (_single_lines(own), _single_lines(other)) if other and has_sections else ({}, {})
-        )
-        # From the end, so that a section's subsections are judged before it.
-        for node in reversed(left):
-            # A setting may be a table row in one version and a heading in the other.
-            namesake = names.get((node.title.key, not node.is_entry))
-            if namesake and not namesake.partner:
-                node.relative = namesake
-            elif not node.is_entry:
-                node.relative = _by_children(node) or _by_lines(node, own_lines, other_lines)
-        for section in own:
-            # Where no row is found again, the other version may say the same in a list or in prose.
-            if section.entries and not any(entry.partner for entry in section.entries):
-                for entry in section.entries:
-                    entry.relative = entry.relative or section.partner or section.relative
-    for node in unmatched(pair.new):
-        if node.relative and node.relative.relative is node and not node.relative.is_entry:
-            node.link(node.relative)
+def find_relatives(pairs: Sequence[Pair]) -> None:
+    """Set `relative` on the unmatched nodes of both versions whose content the other version has."""
+    olds, news = (Sentences([node for pair in pairs for node in pair[side]]) for side in (0, 1))
+    for pair in pairs:
+        _find_on_side(pair.old, pair.new, olds, news)
+        _find_on_side(pair.new, pair.old, news, olds)
+    for pair in pairs:
+        for node in unmatched(pair.old + pair.new):
+            # Neither has another counterpart, so the one has become the other.
+            other = node.relative
+            if (
+                other
+                and other.top.partner is node.top
+                and other.relative in (node, None)
+                and not node.partner
+            ):
+                if not other.partner and not other.is_entry and may_be_renamed(node.title, other.title):
+                    node.link(other)
+
+
+def is_event(node: Node) -> bool:
+    """Tell whether a node that the other version lacks came or went by itself, and so deserves a mark."""
+    if not all(each and (each.partner or each.relative) for each in (node.owner, node.parent, node.top)):
+        return False
+    if node.is_entry or node.title.is_identifier or not node.parent or node.parent is node.top:
+        return True
+    # Where several subsections went and several came, a section was rewritten. Nobody can tell what is new.
+    return not (node.parent.partner and node.parent.has_strays and node.parent.partner.has_strays)
+
+
+def _find_on_side(own: list[Node], other: list[Node], own_pages: Sentences, other_pages: Sentences) -> None:
+    left = unmatched(with_entries(own)[1:])
+    if not left:
+        return
+    names = {(n.title.key, n.is_entry): n for n in with_entries(other)[1:] if n.title.is_identifier}
+    other_page = other[0].sentences if other else Sentences([])
+    # From the end, so that a section's subsections are judged before it.
+    for node in reversed(left):
+        # A setting may be a table row in one version and a heading in the other.
+        namesake = names.get((node.title.key, not node.is_entry))
+        if namesake and not namesake.partner:
+            node.relative = namesake
+        elif not node.is_entry:
+            node.relative = (
+                _by_children(node)
+                or _by_sentences(node, node.top.sentences, other_page, least=1)
+                or _by_sentences(node, own_pages, other_pages, least=2)
+            )
+    for section in own:
+        # Where no row is found again, the other version may say the same in a list or in prose.
+        if not any(entry.partner for entry in section.entries):
+            for entry in section.entries:
+                entry.relative = entry.relative or section.partner or section.relative
 
 
 def _by_children(node: Node) -> Node | None:
-    """Return the counterpart of the first subsection, where at least half of them have one."""
-    found = [child.partner or child.relative for child in node.children]
+    """Return the counterpart of the first subsection or entry, where at least half of them have one."""
+    found = [child.partner or child.relative for child in node.children or node.entries]
     kept = [counterpart for counterpart in found if counterpart]
-    return kept[0] if kept and 2 * len(kept) >= len(found) else None
+    if not kept or 2 * len(kept) < len(found):
+        return None
+    return kept[0].parent if kept[0].is_entry else kept[0]
 
 
-def _single_lines(nodes: list[Node]) -> dict[str, Node]:
-    """Return the sentences that only one section of a page has, each with that section."""
-    count = Counter(line for node in nodes for line in node.lines)
-    return {line: node for node in nodes for line in node.lines if count[line] == 1}
-
-
-def _by_lines(node: Node, own: dict[str, Node], other: dict[str, Node]) -> Node | None:
-    """Return the section of the other version that has at least half of this one's own sentences."""
-    lines = sorted(line for line in node.lines if line in own)
-    holders = Counter(other[line] for line in lines if line in other)
-    if not holders or 2 * holders.total() < len(lines):
+def _by_sentences(node: Node, own: Sentences, other: Sentences, least: int) -> Node | None:
+    """Return the section of the other version that has at least half of the sentences that only this has."""
+    lines = own.only_in(node)
+    holders = Counter(holder for line in lines if (holder := other.holders.get(line)))
+    if holders.total() < max(least, len(lines) / 2):
         return None
     holder = holders.most_common(1)[0][0]
     # Two settings are told apart by their names, however alike their descriptions are.

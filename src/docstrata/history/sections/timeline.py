@@ -15,6 +15,7 @@ from docstrata.history.page_changes import changes_between
 from docstrata.history.record import Page, Record
 from docstrata.history.sections.matching import match_versions
 from docstrata.history.sections.nodes import Node, Pair, pair_of, with_entries
+from docstrata.history.sections.relatives import is_event
 
 
 @dataclass(slots=True)
@@ -196,17 +197,16 @@ def _continue_lives(timeline: Timeline, copy: Copy, nodes: list[Node], lives: di
             life.changed, life.removed, life.left_alone, life.heir = now, None, False, None
         else:
             lives[node] = len(timeline.lives)
-            timeline.lives.append(_new_life(timeline, node, nodes[0], lives))
+            timeline.lives.append(_new_life(timeline, node, lives))
         copy.parts.append(_part_of(node, lives))
 
 
-def _new_life(timeline: Timeline, node: Node, top: Node, lives: dict[Node, int]) -> Life:
+def _new_life(timeline: Timeline, node: Node, lives: dict[Node, int]) -> Life:
     now = len(timeline.names) - 1
     if node.relative:
         source = lives[node.relative]
         return Life(timeline.lives[source].added, changed=now, source=source)
-    around = (node.owner, node.parent, top)
-    return Life(now, arrived_alone=all(each and _is_kept(each) for each in around))
+    return Life(now, arrived_alone=is_event(node))
 
 
 def _end_lives(timeline: Timeline, copy: Copy, nodes: list[Node], lives: dict[Node, int]) -> None:
@@ -218,13 +218,8 @@ def _end_lives(timeline: Timeline, copy: Copy, nodes: list[Node], lives: dict[No
         if node.relative:
             life.heir = lives[node.relative]
         else:
-            life.left_alone = all(each and _is_kept(each) for each in (node.owner, node.parent, nodes[0]))
+            life.left_alone = is_event(node)
         timeline.dropped[_place_of(node, copy, lives)] = lives[node]
-
-
-def _is_kept(node: Node) -> bool:
-    """Tell whether both versions have a node's content."""
-    return bool(node.partner or node.relative)
 
 
 def _part_of(node: Node, lives: dict[Node, int]) -> Part:
