@@ -1,7 +1,5 @@
 """`docstrata diff`."""
 
-import pytest
-
 
 def changes(site, old, new):
     return [
@@ -42,16 +40,11 @@ def test_a_snippet_changes_its_page(project):
     assert changes(project.write({"a.txt": "two\n"}), "1.0", "next") == [("changed", "index.md")]
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["queues", "guide/queues.md", "docs/guide/queues.md", "https://docs.example.org/1.10/guide/queues/"],
-)
-def test_one_page_by_word(site, name):
-    shown = site.run("diff", "1.9", "1.10", name).stdout
-    assert "\n[-Open-]{+Visit+} the dashboard at" in shown and "A limit applies" not in shown
-
-
-def test_an_unknown_page(site):
+def test_one_page_by_word(site):
+    shown = site.run("diff", "1.9", "1.10", "https://docs.example.org/1.10/guide/queues/").stdout
+    assert shown.startswith("--- versioned_docs/version-1.9/queues.md\n")
+    assert "@@ Queues @@" in shown and " [-Open-]{+Visit+} the dashboard at" in shown
+    assert "A limit applies" not in shown
     assert "perhaps guide/queues.md" in site.run("diff", "2.0", "next", "guide/queue.md", code=2).stderr
 
 

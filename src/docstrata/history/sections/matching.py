@@ -5,7 +5,7 @@ The steps go from the surest evidence to the weakest, and each considers only wh
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 
 from docstrata.history.sections.entries import match_entries
 from docstrata.history.sections.nodes import Node, Pair, unmatched
@@ -73,7 +73,7 @@ def _match_owned(new: Node) -> None:
     for node in news:
         olds = titled[node.title.key]
         if olds:
-            unchanged = (old for old in olds[:_MOST_SIBLINGS] if old.section.digest == node.section.digest)
+            unchanged = (old for old in olds[:_MOST_SIBLINGS] if old.section.lines == node.section.lines)
             old = next(unchanged, olds[0])
             olds.remove(old)
             old.link(node)
@@ -117,12 +117,10 @@ def _candidates(olds: Sequence[Node], news: Sequence[Node]) -> Iterator[tuple[No
         for feature in (old.title.key, *old.hashes):
             having[feature].append(old)
     for new in news:
-        shared: Counter[Node] = Counter()
-        for feature in sorted(new.hashes):
-            if len(having[feature]) <= _COMMON:
-                shared.update(having[feature])
-        alike = [old for old, count in shared.most_common(_CANDIDATES) if count > 2]
-        for old in (*alike, *having[new.title.key][:_COMMON]):
+        groups = [having[word] for word in sorted(new.hashes & having.keys())]
+        shared = Counter(chain.from_iterable(group for group in groups if len(group) <= _COMMON))
+        alike = [old for old, count in shared.most_common(_CANDIDATES) if 4 * count > len(new.hashes)]
+        for old in (*alike, *having.get(new.title.key, [])[:_COMMON]):
             yield old, new
 
 

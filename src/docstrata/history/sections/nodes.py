@@ -74,7 +74,7 @@ class Node:
         return likeness(self.hashes, other.hashes, self.top.boilerplate | other.top.boilerplate)
 
     def sentence_likeness(self, other: "Node") -> float:
-        """Return the share that two sections have in common of the sentences that stand once on their page."""
+        """Return the share that two sections have in common of the sentences that only they have."""
         mine, theirs = (node.top.sentences.only_in(node) for node in (self, other))
         return 2 * len(set(mine) & set(theirs)) / (len(mine) + len(theirs) or 1)
 

@@ -15,16 +15,16 @@ def find_relatives(pairs: Sequence[Pair]) -> None:
         _find_on_side(pair.new, pair.old, news, olds)
     for pair in pairs:
         for node in unmatched(pair.old + pair.new):
-            # Neither has another counterpart, so the one has become the other.
-            other = node.relative
-            if (
-                other
-                and other.top.partner is node.top
-                and other.relative in (node, None)
-                and not node.partner
-            ):
-                if not other.partner and not other.is_entry and may_be_renamed(node.title, other.title):
-                    node.link(other)
+            if node.relative and _has_become(node, node.relative):
+                node.link(node.relative)
+
+
+def _has_become(node: Node, other: Node) -> bool:
+    """Tell whether two related sections of one page have no other counterpart, and so are the same."""
+    if node.partner or other.partner or node.is_entry or other.is_entry:
+        return False
+    is_mutual = other.relative in (node, None)
+    return is_mutual and other.top.partner is node.top and may_be_renamed(node.title, other.title)
 
 
 def is_event(node: Node) -> bool:
@@ -42,7 +42,6 @@ def _find_on_side(own: list[Node], other: list[Node], own_pages: Sentences, othe
     if not left:
         return
     names = {(n.title.key, n.is_entry): n for n in with_entries(other)[1:] if n.title.is_identifier}
-    other_page = other[0].sentences if other else Sentences([])
     # From the end, so that a section's subsections are judged before it.
     for node in reversed(left):
         # A setting may be a table row in one version and a heading in the other.
@@ -50,11 +49,11 @@ def _find_on_side(own: list[Node], other: list[Node], own_pages: Sentences, othe
         if namesake and not namesake.partner:
             node.relative = namesake
         elif not node.is_entry:
-            node.relative = (
-                _by_children(node)
-                or _by_sentences(node, node.top.sentences, other_page, least=1)
-                or _by_sentences(node, own_pages, other_pages, least=2)
-            )
+            node.relative = _by_children(node)
+            # A page that only one version has gets no marks, so its sentences need not be traced.
+            if other and not node.relative:
+                on_page = _by_sentences(node, node.top.sentences, other[0].sentences, least=1)
+                node.relative = on_page or _by_sentences(node, own_pages, other_pages, least=2)
     for section in own:
         # Where no row is found again, the other version may say the same in a list or in prose.
         if not any(entry.partner for entry in section.entries):

@@ -14,7 +14,7 @@ from docstrata.history.model import History
 from docstrata.history.page_changes import changes_between
 from docstrata.history.record import Page, Record
 from docstrata.history.sections.matching import match_versions
-from docstrata.history.sections.nodes import Node, Pair, pair_of, with_entries
+from docstrata.history.sections.nodes import Node, Pair, pair_of, unmatched, with_entries
 from docstrata.history.sections.relatives import is_event
 
 
@@ -123,19 +123,20 @@ def _add_version(timeline: Timeline, history: History, name: str) -> None:
     earlier = history.records[timeline.names[-1]] if timeline.names else record
     changes = []
     for old, new in _add_pages(timeline, history, name):
-        sections = earlier.sections(old.page) if old else (), record.sections(new.page) if new else ()
-        changes.append(_Change(old, new, pair_of(*sections)))
+        before = earlier.outline_of(old.page) if old else ()
+        after = record.sections(new.page) if new else ()
+        changes.append(_Change(old, new, pair_of(before, after)))
     match_versions([change.nodes for change in changes])
-    lives: dict[Node, int] = {}
+    parts: dict[Node, Part] = {}
     for old, _, nodes in changes:
         if old:
-            lives |= {node: part.life for node, part in zip(with_entries(nodes.old), old.parts, strict=True)}
+            parts.update(zip(with_entries(nodes.old), old.parts, strict=True))
     for _, new, nodes in changes:
         if new:
-            _continue_lives(timeline, new, with_entries(nodes.new), lives)
+            _continue_lives(timeline, new, with_entries(nodes.new), parts)
     for old, _, nodes in changes:
         if old:
-            _end_lives(timeline, old, with_entries(nodes.old), lives)
+            _end_lives(timeline, old, with_entries(nodes.old), parts)
 
 
 def _add_pages(timeline: Timeline, history: History, name: str) -> list[tuple[Copy | None, Copy | None]]:
@@ -176,58 +177,54 @@ def _is_unchanged(old: Copy, page: Page, record: Record) -> bool:
     return all(a.anchor == b.anchor for a, b in zip(sections[1:], old.parts[1:], strict=False))
 
 
-def _place_of(node: Node, copy: Copy, lives: dict[Node, int]) -> tuple[int | None, int | str]:
+def _place_of(node: Node, copy: Copy, parts: dict[Node, Part]) -> tuple[int | None, int | str]:
     """Return the key under which a life that ends here is found if it comes back."""
     if not node.owner:
         return None, copy.identity
-    return lives[node.owner], f"{node.is_entry} {node.title.key}"
+    return parts[node.owner].life, f"{node.is_entry} {node.title.key}"
 
 
-def _continue_lives(timeline: Timeline, copy: Copy, nodes: list[Node], lives: dict[Node, int]) -> None:
+def _continue_lives(timeline: Timeline, copy: Copy, nodes: list[Node], parts: dict[Node, Part]) -> None:
     """Give each node of a new copy the life of its partner, one that had ended, or a new one."""
-    now = copy.first
     for node in nodes:
-        if node.partner:
-            lives[node] = lives[node.partner]
-            if (node.name, node.section.digest) != (node.partner.name, node.partner.section.digest):
-                timeline.lives[lives[node]].changed = now
-        elif _place_of(node, copy, lives) in timeline.dropped:
-            lives[node] = timeline.dropped.pop(_place_of(node, copy, lives))
-            life = timeline.lives[lives[node]]
-            life.changed, life.removed, life.left_alone, life.heir = now, None, False, None
-        else:
-            lives[node] = len(timeline.lives)
-            timeline.lives.append(_new_life(timeline, node, lives))
-        copy.parts.append(_part_of(node, lives))
+        old = parts[node.partner] if node.partner else None
+        number = old.life if old else _start_life(timeline, copy, node, parts)
+        parts[node] = part = _part_of(node, number, parts)
+        if old and (old.title, old.digest) != (part.title, part.digest):
+            timeline.lives[number].changed = copy.first
+        copy.parts.append(part)
 
 
-def _new_life(timeline: Timeline, node: Node, lives: dict[Node, int]) -> Life:
-    now = len(timeline.names) - 1
-    if node.relative:
-        source = lives[node.relative]
-        return Life(timeline.lives[source].added, changed=now, source=source)
-    return Life(now, arrived_alone=is_event(node))
+def _start_life(timeline: Timeline, copy: Copy, node: Node, parts: dict[Node, Part]) -> int:
+    number = timeline.dropped.pop(_place_of(node, copy, parts), len(timeline.lives))
+    if number < len(timeline.lives):
+        life = timeline.lives[number]
+        life.changed, life.removed, life.left_alone, life.heir = copy.first, None, False, None
+    elif node.relative:
+        source = parts[node.relative].life
+        timeline.lives.append(Life(timeline.lives[source].added, changed=copy.first, source=source))
+    else:
+        timeline.lives.append(Life(copy.first, arrived_alone=is_event(node)))
+    return number
 
 
-def _end_lives(timeline: Timeline, copy: Copy, nodes: list[Node], lives: dict[Node, int]) -> None:
-    for node in nodes:
-        if node.partner:
-            continue
-        life = timeline.lives[lives[node]]
+def _end_lives(timeline: Timeline, copy: Copy, nodes: list[Node], parts: dict[Node, Part]) -> None:
+    for node in unmatched(nodes):
+        life = timeline.lives[parts[node].life]
         life.removed = copy.last + 1
         if node.relative:
-            life.heir = lives[node.relative]
+            life.heir = parts[node.relative].life
         else:
             life.left_alone = is_event(node)
-        timeline.dropped[_place_of(node, copy, lives)] = lives[node]
+        timeline.dropped[_place_of(node, copy, parts)] = parts[node].life
 
 
-def _part_of(node: Node, lives: dict[Node, int]) -> Part:
+def _part_of(node: Node, life: int, parts: dict[Node, Part]) -> Part:
     section, owner = node.section, node.owner
     needs_context = owner and owner.parent and (node.is_repeated or node.is_entry)
     return Part(
-        life=lives[node],
-        owner=lives[owner] if owner else None,
+        life=life,
+        owner=parts[owner].life if owner else None,
         anchor="" if section.parent is None else section.anchor,
         title=node.name,
         context=owner.name if owner and needs_context else "",
