@@ -8,7 +8,9 @@ from docstrata.core.blobs import Blob
 from docstrata.core.cache import Cache
 from docstrata.history.article_store import ArticleStore
 from docstrata.history.files import BuiltFiles
+from docstrata.history.model import history_of
 from docstrata.history.reading import Reader, record_of
+from docstrata.sources.model import Listed
 
 
 def material(content, head=""):
@@ -119,3 +121,13 @@ def test_any_soup_of_tags_gives_sections_that_fit_their_texts(read):
         assert len(sections) == len(texts)
         assert all(section.parent < index for index, section in enumerate(sections) if index)
         assert not any("\ufdd0" <= letter <= "\ufdd5" for letter in "".join(texts))
+
+
+def test_a_redirect_tells_where_a_rewritten_page_went(read, tmp_path):
+    redirect = '<html><meta http-equiv="refresh" content="0; url=../new/b/"><body>Moved</body></html>'
+    records = {
+        "2": read({"a/index.html": redirect, "new/b/index.html": material("<h1>B</h1>")}),
+        "1": read({"a/index.html": material("<h1>A</h1>")}),
+    }
+    history = history_of([Listed(name, name) for name in records], records, Cache(tmp_path), "identity")
+    assert history.counterpart("1", "a/", "2").url == "new/b/"

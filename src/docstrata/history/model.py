@@ -92,7 +92,7 @@ def _page_set(name: str, record: Record, pages: Mapping[str, Page]) -> PageSet:
         name,
         disk.digest(record.key + "\0".join(pages)),
         pages,
-        lambda path: (pages[path].id, pages[path].url),
+        lambda path: (pages[path].id, pages[path].url, *pages[path].former_urls.splitlines()),
         lambda path: pages[path].digest,
         lines_of,
     )

@@ -25,6 +25,7 @@ _CANONICAL = re.compile(rb"""rel=["']?canonical\b""")
 _OPEN_GRAPH_URL = re.compile(rb"""og:url\b""")
 _DESCRIPTION = re.compile(rb"""name=["']?description\b""")
 _ROBOTS = re.compile(rb"""name=["']?robots\b""")
+_REFRESH = re.compile(rb"""http-equiv=["']?refresh\b""")
 _NEXT_PAGE = re.compile(rb"""rel=["']?next\b""")
 
 
@@ -82,6 +83,12 @@ def description_and_noindex(html: bytes) -> tuple[str, bool]:
 def next_link(html: bytes) -> str:
     """Return the link to the page that follows in the sidebar, or an empty text."""
     return _value(_attribute(_tag_with(_NEXT_PAGE, html, 0, len(html)), b"href"))
+
+
+def redirect_link(html: bytes) -> str:
+    """Return the link that a redirect page follows, or an empty text."""
+    content = _attribute(_tag_with(_REFRESH, html, 0, len(html)), b"content")
+    return _value(content).partition("=")[2].strip()
 
 
 def window_title(html: bytes) -> str:

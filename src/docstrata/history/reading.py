@@ -54,15 +54,18 @@ class Reader:
         """Read one version. `rewrite_url` gives each link's URL in the Markdown copies."""
         pages: dict[str, Page] = {}
         following: dict[str, str] = {}
+        redirected: dict[str, list[str]] = {}
         places: dict[str, CanonicalPlace] = {}
         copies: dict[str, Blob] = {}
         paths = [path for path in sources if path in files.paths]
         paths += sorted((path for path in files.paths if path.endswith(".html")), key=urls.url_of)
         for path, html in files.read([path for path in dict.fromkeys(paths) if path not in _NOT_PAGES]):
             article = page_html.find_article(html, path in sources)
-            if article is None:
-                continue
             url = urls.url_of(path)
+            if article is None:
+                if target := local_path(url, page_html.redirect_link(html)):
+                    redirected.setdefault(urls.url_of(target), []).append(url)
+                continue
             pages[url] = page = self._page(url, html, article, *sources.get(path, ("", "")))
             next_url = local_path(url, page_html.next_link(html))
             if next_url is not None:
@@ -71,6 +74,8 @@ class Reader:
                 copies[page.article] = self._copy(page.article, article, rewrite_url)
                 if place := page_html.find_canonical(html):
                     places[url] = place
+        for url in redirected.keys() & pages.keys():
+            pages[url] = pages[url]._replace(former_urls="\n".join(redirected[url]))
         shown = {path for page in pages.values() for path in self._images_of(page) if path in files.paths}
         images = {path: digest[:16] for path, digest in files.digests(sorted(shown)).items()}
         pages = {url: self._with_digest(pages[url], images) for url in _in_sidebar_order(pages, following)}

@@ -67,6 +67,8 @@ class Page(NamedTuple):
     description: str = ""
     unlisted: bool = False
     """It asks search engines to pass over it, and is never listed or suggested."""
+    former_urls: str = ""
+    """The URLs of the version's redirect pages that lead here, one on each line."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Mapping
 
-from docstrata.core import urls
 from docstrata.core.settings import Settings
 from docstrata.history.model import History
 from docstrata.sources.model import LATEST, Listed
@@ -22,7 +21,7 @@ def version_redirects(
     latest = next(version for version in history.versions if LATEST in version.names)
     redirects: dict[str, str] = {}
     if latest.name in records:
-        moves = _moves(history, latest, paths[latest.name])
+        moves = _moves(history, latest)
         for alias in latest.aliases:
             redirects |= {f"{prefix}{alias}/{old}": f"{prefix}{alias}/{new}" for old, new in moves.items()}
         for old, new in (moves | {url: url for url in records[latest.name].pages}).items():
@@ -51,7 +50,7 @@ def served_urls(settings: Settings, history: History) -> list[str]:
     return served
 
 
-def _moves(history: History, latest: Listed, paths: Container[str]) -> dict[str, str]:
+def _moves(history: History, latest: Listed) -> dict[str, str]:
     """Map the URLs that the latest release's pages had in older ones to those that they have now."""
     numbers = history.identity[latest.name]
     today = {number: url for url, number in reversed(list(numbers.items()))}
@@ -59,6 +58,6 @@ def _moves(history: History, latest: Listed, paths: Container[str]) -> dict[str,
     for older in history.versions[history.versions.index(latest) + 1 :]:
         then = history.identity.get(older.name, {})
         for url in sorted(then.keys() - numbers.keys()):
-            if then[url] in today and urls.file_of(url) not in paths:
+            if then[url] in today:
                 moves.setdefault(url, today[then[url]])
     return moves

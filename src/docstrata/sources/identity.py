@@ -28,8 +28,8 @@ class PageSet(NamedTuple):
     key: str
     """Changes whenever anything else here does."""
     paths: Collection[str]
-    names_of: Callable[[str], tuple[str, str]]
-    """Gives a page's id and URL. A page that takes over either from one that is gone is that page."""
+    names_of: Callable[[str], tuple[str, ...]]
+    """Gives a page's id, its URL, and the URLs that redirect to it."""
     digest_of: Callable[[str], str]
     lines_of: Callable[[str], set[str]]
 
@@ -70,7 +70,8 @@ def _source_pages(edition: Edition) -> PageSet:
 def _same_pages(versions: Sequence[PageSet], find_moves: Callable[..., _Moves]) -> dict[str, int]:
     parents: dict[str, str] = {}
     first_seen: dict[str, int] = {}
-    gone_by_name: dict[tuple[int, str], str] = {}
+    gone_by_id: dict[str, str] = {}
+    gone_by_url: dict[str, str] = {}
 
     def root(path: str) -> str:
         while parents[path] != path:
@@ -80,12 +81,16 @@ def _same_pages(versions: Sequence[PageSet], find_moves: Callable[..., _Moves]) 
     for index, version in enumerate(versions):
         older = versions[max(index - 1, 0)]
         gone = [path for path in older.paths if path not in version.paths]
-        gone_by_name |= {name: path for path in gone for name in enumerate(older.names_of(path)) if name[1]}
+        for path in gone:
+            page_id, url, *_ = older.names_of(path)
+            gone_by_id[page_id] = gone_by_url[url] = path
         new = [path for path in version.paths if path not in parents]
         for path in new:
             parents[path], first_seen[path] = path, index
         for path in new:
-            namesakes = [gone_by_name.get(name) for name in enumerate(version.names_of(path))]
+            # A page that takes over the id or the URL of one that is gone is that page.
+            page_id, *urls = version.names_of(path)
+            namesakes = [page_id and gone_by_id.get(page_id), *map(gone_by_url.get, urls)]
             earlier = [other for other in namesakes if other and other not in version.paths]
             if earlier:
                 parents[root(path)] = root(earlier[0])
