@@ -38,7 +38,9 @@ def test_a_mike_branch_is_adopted(project):
     remote = Remote(project)
     pages = ["index.html", "guide/index.html", "guide/gone/index.html", "assets/bundle.js"]
     old = {
-        f"{name}/{page}": f"{BY_MKDOCS}{name} {page}" for name in ("dev", "v1.10", "v1.9") for page in pages
+        f"{name}/{page}": f"{BY_MKDOCS}<div role=main>{name} {page}"
+        for name in ("dev", "v1.10", "v1.9")
+        for page in pages
     }
     listed = [
         {"version": "dev", "title": "dev", "aliases": ["nightly"]},

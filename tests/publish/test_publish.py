@@ -24,7 +24,10 @@ def test_a_maintainers_day(project, remote):
 
     project.run("build")
     built = snapshot(project.site)
-    assert set(remote.files()) - {".docstrata.json", ".nojekyll"} <= set(built)
+    assert set(remote.files()) - set(built) == {
+        ".docstrata.json",
+        *(f"_history/records/{name}.jsonl" for name in ("1.0", "2.0")),
+    }
     assert remote.show("latest/guide/index.html") == built["latest/guide/index.html"].decode().strip()
     shutil.rmtree(project.site)
 
@@ -85,7 +88,7 @@ def test_a_missing_folder_unpublishes_nothing_and_shared_files_go_with_their_las
 
     project.git("rm", "-rq", "versioned_docs/version-2.0")
     project.commit()
-    assert "2.0" in project.run("publish", "--push").stderr
+    assert "2.0 has no sources" in project.run("publish", "--push").stdout
     stays = {path: oid for path, oid in before.items() if path.startswith(("2.0/", "latest/", image))}
     assert stays.items() <= remote.files().items()
     assert remote.lands_on("guide/") == "latest/guide/"

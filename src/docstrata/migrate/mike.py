@@ -1,73 +1,146 @@
 """Settings for a site that mike has published: its branch, and the git ref of each version."""
 
 import posixpath
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-import yaml
-
-from docstrata.core import data, disk, git
-from docstrata.core.findings import Failure, Finding, line_of
+from docstrata.core import git
+from docstrata.core.cache import Cache, open_cache
+from docstrata.core.findings import Finding, line_of
+from docstrata.core.progress import Progress, silent
 from docstrata.core.settings import Settings, is_safe_name
+from docstrata.migrate.mike_refs import candidate_refs, tags_setting
 from docstrata.migrate.model import Migration
+from docstrata.publish.proof import disproofs
+from docstrata.publish.snapshot import Snapshot, read_snapshot
+from docstrata.releases.branch import fetch, open_branch
 from docstrata.releases.config_edit import set_options
-from docstrata.releases.published import VERSIONS_FILE, known_versions
+from docstrata.releases.published import VERSIONS_FILE
+from docstrata.releases.yaml_edit import Keys
 from docstrata.sources.model import LATEST, Listed
-from docstrata.sources.refs import commit_for
-from docstrata.sources.release_code import code_readers
-from docstrata.sources.versions import list_versions, release_folder, version_facts
+from docstrata.sources.versions import list_versions, version_facts
 
 _UNRELEASED = {"next", "dev", "devel", "develop", "development", "unreleased", "nightly", "edge", "head"}
 _UNRELEASED |= {"main", "master", "trunk"}
-_NUMBER = re.compile(
-    r"(?:(?:releases?|rel|stable|support|docs|version|branch)[-_/])?v?([0-9].*?)(?:\.x|-stable)?", re.I
-)
-_DEPLOYED = re.compile(r"^Deployed ([0-9a-f]{7,}) to (\S+) ", re.MULTILINE)
 
 
-def migrate_mike(settings: Settings) -> Migration:
+def migrate_mike(settings: Settings, progress: Progress = silent) -> Migration:
     branch = settings.options.get("branch", str, settings.config.get("remote_branch", str, "gh-pages"))
-    tip = commit_for(settings, branch) if settings.has_git else None
+    tip = _tip(settings, branch)
     prefix = _prefix(settings, tip) if tip else None
     if not tip or prefix is None:
         return Migration((), f"No branch {branch} lists versions; {settings.file.name} works as it is", ())
-    published = known_versions(
-        replace(settings, prefix=prefix, options=replace(settings.options, values={"branch": branch}))
-    )
-    unreleased = _unreleased(settings, published)
-    values: dict[tuple[str, ...], Any] = {}
-    for key, value, now in (
-        ("branch", branch, settings.options.get("branch", str, "gh-pages")),
-        ("prefix", prefix.rstrip("/"), settings.prefix.rstrip("/")),
-        ("unreleased", unreleased, settings.unreleased),
-        ("latest", _latest(replace(settings, unreleased=unreleased), published), None),
-    ):
-        if value != now:
-            values[key,] = value
-    decided = version_facts(settings)
-    releases = [
-        entry
-        for entry in published
-        if entry.name != unreleased and not release_folder(settings, entry.name).is_dir()
-        if not (entry.name in decided and decided[entry.name].values.keys() & {"ref", "removed"})
+    old = read_snapshot(replace(settings, prefix=prefix), branch, git.list_tree(settings.project, tip))
+    site = replace(settings, prefix=prefix, unreleased=_unreleased(settings, old.served))
+    values = _site_values(settings, site, branch, old)
+
+    releases = [entry.name for entry in list_versions(site, old.served) if entry.kept]
+    candidates = candidate_refs(site, tip, [entry.name for entry in old.served])
+    with open_cache(settings.root) as cache:
+        to_try = {name: candidates[name] for name in releases if is_safe_name(name)}
+        refs, reasons = _prove_refs(site, cache, old, to_try, progress)
+        missing = _plugins_left_out(_with_refs(site, refs), cache, old, refs)
+    findings = [
+        _stays(settings, name, reasons.get(name), candidates[name]) for name in releases if name not in refs
     ]
-    refs, findings = _match(settings, tip, releases, [entry.name for entry in published])
-    for entry in published:
-        if entry.name in refs or entry.name == unreleased:
+    if missing and "plugins_for_all" not in settings.options.values:
+        values["plugins_for_all",] = []
+        cause = f"releases from git run their own plugins and hooks, and some lack {', '.join(missing)}"
+        mend = f"to run these in all of them, write plugins_for_all: [{', '.join(missing)}]"
+        findings.append(_note(settings, cause, "plugins-for-all", mend))
+    decided = version_facts(settings)
+    for entry in old.served:
+        if entry.name in refs or entry.name == site.unreleased:
             own = decided[entry.name].values if entry.name in decided else {}
             facts = _facts(entry, refs.get(entry.name))
             values |= {("versions", entry.name, key): fact for key, fact in facts.items() if key not in own}
+    findings += [*_tags_proposal(site, old), *_workflows(settings)]
     summary = (
         f"Of the releases on {branch}, {len(refs)} now come from git and {len(releases) - len(refs)} stay"
-        f" as they are; {settings.name_of(settings.docs_dir)}/ will be published as {unreleased}"
+        f" as they are; {settings.name_of(settings.docs_dir)}/ will be published as {site.unreleased}"
     )
-    return Migration(tuple(set_options(settings, values)), summary, (*findings, *_workflows(settings)))
+    return Migration(tuple(set_options(settings, values)), summary, tuple(findings))
+
+
+def _tip(settings: Settings, name: str) -> str | None:
+    """Return the remote's tip, unless mike has deployed more to the local branch since."""
+    if not settings.has_git:
+        return None
+    branch = open_branch(settings, name, None, needs_remote=False)
+    remote, local = fetch(branch), git.commit_of(settings.project, branch.ref)
+    is_ahead = remote and local and git.is_ancestor(settings.project, remote, local)
+    return local if is_ahead else remote or local
+
+
+def _site_values(settings: Settings, site: Settings, branch: str, old: Snapshot) -> dict[Keys, Any]:
+    """Return the settings of the whole site that differ from what `settings` give."""
+    options = settings.options
+    wanted_and_present = {
+        "branch": (branch, options.get("branch", str, "gh-pages")),
+        "prefix": (site.prefix.rstrip("/"), settings.prefix.rstrip("/")),
+        "unreleased": (site.unreleased, settings.unreleased),
+        "latest": (_latest(site, old.served), None),
+        "upgrade_published": (True, "upgrade_published" in options.values),
+    }
+    return {(key,): wanted for key, (wanted, present) in wanted_and_present.items() if wanted != present}
+
+
+def _prove_refs(
+    site: Settings, cache: Cache, old: Snapshot, candidates: Mapping[str, list[str]], progress: Progress
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Return the ref that gives each release as published, and for the others why the first fails."""
+    refs: dict[str, str] = {}
+    reasons: dict[str, str] = {}
+    for turn in range(max(map(len, candidates.values()), default=0)):
+        tried = {name: own[turn] for name, own in candidates.items() if turn < len(own) and name not in refs}
+        failed = disproofs(_with_refs(site, tried), cache, old, tried, progress)
+        refs |= {name: ref for name, ref in tried.items() if name not in failed}
+        reasons = failed | reasons
+    return refs, reasons
+
+
+def _with_refs(site: Settings, refs: Mapping[str, str]) -> Settings:
+    """Return the settings with these refs, each to be built with its own plugins, as mike built it."""
+    versions = {name: dict(own.values) for name, own in version_facts(site).items()}
+    versions |= {name: versions.get(name, {}) | {"ref": ref} for name, ref in refs.items()}
+    options = {"plugins_for_all": [], **site.options.values, "versions": versions}
+    return replace(site, options=replace(site.options, values=options))
+
+
+def _plugins_left_out(site: Settings, cache: Cache, old: Snapshot, names: Iterable[str]) -> list[str]:
+    """Return today's plugins and hooks that one of these releases lacks."""
+    return []
+
+
+def _stays(settings: Settings, name: str, reason: str | None, tried: list[str]) -> Finding:
+    if reason:
+        why = f"{tried[0]} fits it, but {reason}"
+    elif git.is_shallow(settings.project):
+        why = "no tag or branch fits it in this shallow clone; `git fetch --tags` gets them all"
+    else:
+        why = "no tag or branch fits it"
+    mend = (
+        f"to replace it all the same: docstrata version add {name} --ref {tried[0] if tried else 'TAG'},"
+        f" then docstrata publish --rebuild {name}"
+    )
+    return _note(settings, f"version {name} stays as published: {why}", "kept", mend)
+
+
+def _tags_proposal(site: Settings, old: Snapshot) -> Iterator[Finding]:
+    releases = [entry.name for entry in old.served if entry.name != site.unreleased]
+    if "tags" not in site.options.values and (line := tags_setting(site, releases)):
+        cause = "the published versions follow the tags, so a release could take no more than pushing a tag"
+        yield _note(site, cause, "tags", f"in place of the refs of these versions, write {line}")
+
+
+def _note(settings: Settings, cause: str, rule: str, mend: str) -> Finding:
+    line = line_of(settings.config.text, "plugins")
+    return Finding(settings.file.name, line, cause, severity="note", rule=rule, mend=mend)
 
 
 def _prefix(settings: Settings, tip: str) -> str | None:
-    """Where mike's list is. `--deploy-prefix` may have been given on the command line only."""
+    """Return the folder of mike's list. `--deploy-prefix` may have been given on the command line only."""
     paths = git.list_tree(settings.project, tip)
     lists = [path.removesuffix(VERSIONS_FILE) for path in paths if posixpath.basename(path) == VERSIONS_FILE]
     tops = [
@@ -83,7 +156,7 @@ def _prefix(settings: Settings, tip: str) -> str | None:
 
 
 def _unreleased(settings: Settings, published: Iterable[Listed]) -> str:
-    """The name under which the docs folder has been published so far."""
+    """Return the name under which the docs folder has been published so far."""
     if "unreleased" in settings.options.values:
         return settings.unreleased
     names = [entry.name for entry in published]
@@ -95,7 +168,7 @@ def _unreleased(settings: Settings, published: Iterable[Listed]) -> str:
 
 
 def _latest(settings: Settings, published: tuple[Listed, ...]) -> str | None:
-    """The version that has this alias, where it is not the one that would get it anyway."""
+    """Return the version that has the alias `latest`, unless it would get that anyway."""
 
     def holder(entries: Iterable[Listed]) -> str | None:
         return next((entry.name for entry in entries if LATEST in entry.aliases), None)
@@ -115,103 +188,8 @@ def _facts(entry: Listed, ref: str | None) -> dict[str, Any]:
     return {key: value for key, value in facts.items() if value}
 
 
-def _match(
-    settings: Settings, tip: str, releases: list[Listed], names: list[str]
-) -> tuple[dict[str, str], list[Finding]]:
-    def kept(what: str, why: str, mend: str = "", needle: str = "plugins") -> Finding:
-        line = line_of(settings.config.text, needle)
-        return Finding(settings.file.name, line, f"{what} as published: {why}", 1, "note", "kept", mend=mend)
-
-    if releases and (reader := _code_reader(settings)):
-        return {}, [kept("every release stays", f"{reader} reads or runs code", needle=reader.split()[-1])]
-    commits = _refs(settings)
-    log = git.text(settings.project, "log", "--format=%s", "--reverse", tip)
-    deployed = {name: commit for commit, name in _DEPLOYED.findall(log)}
-    refs, findings = {}, []
-    for name in (entry.name for entry in releases):
-        fits = _fitting(name, commits, names) if is_safe_name(name) else []
-        why = _obstacle(settings, fits, commits, deployed.get(name))
-        if why is None:
-            refs[name] = fits[0]
-        else:
-            used = [ref for ref in fits if len(fits) == 1 or commits[ref].startswith(deployed.get(name, "-"))]
-            mend = (
-                f'to build it from git, write versions: {{"{name}": {{ref: {used[0] if used else "TAG"}}}}}'
-            )
-            findings.append(kept(f"version {name} stays", why, mend))
-    return refs, findings
-
-
-def _obstacle(
-    settings: Settings, fits: list[str], commits: Mapping[str, str], deployed: str | None
-) -> str | None:
-    """Why the version cannot be built from the first of the refs that fit it."""
-    if not fits:
-        shallow = " in this shallow clone (git fetch --tags gets them all)" * git.is_shallow(settings.project)
-        return f"no tag or branch fits it{shallow}"
-    if len({commits[ref] for ref in fits}) > 1:
-        return f"{', '.join(fits)} all fit it"
-    ref, commit = fits[0], commits[fits[0]]
-    configs = [
-        path for path in git.list_tree(settings.project, commit) if re.search(r"(^|/)mkdocs\.ya?ml$", path)
-    ]
-    if not configs:
-        return f"{ref} has no mkdocs.yml"
-    today = settings.file.relative_to(settings.project).as_posix()
-    config = min(configs, key=lambda path: (path != today, path.count("/")))
-    try:
-        text = disk.decode(git.read_objects(settings.project, [f"{commit}:{config}"])[0] or b"", config)
-        values = data.parse_yaml(disk.clean(text), config, loader=yaml.BaseLoader)
-    except Failure:
-        values = None
-    if not isinstance(values, dict):
-        return f"the {config} of {ref} cannot be read"
-    if reader := _code_reader(replace(settings, config=replace(settings.config, values=values))):
-        return f"in {ref}, {reader} reads or runs code"
-    if deployed and (later := git.commit_of(settings.project, deployed)):
-        docs = posixpath.normpath(
-            posixpath.join(posixpath.dirname(config), str(values.get("docs_dir") or "docs"))
-        )
-        is_ahead = git.text(settings.project, "rev-list", "-1", later, f"^{commit}", "--", docs)
-        if is_ahead and git.text(settings.project, "diff-tree", "-r", commit, later, "--", docs):
-            return f"it was published from {deployed}, which has edits that {ref} lacks"
-    return None
-
-
-def _code_reader(settings: Settings) -> str | None:
-    hooks = settings.config.values.get("hooks")
-    return next(
-        iter(code_readers(settings)), f"the hook {hooks[0]}" if isinstance(hooks, list) and hooks else None
-    )
-
-
-def _refs(settings: Settings) -> dict[str, str]:
-    """The commit of each tag and branch, tags first."""
-    form = "--format=%(refname) %(objectname) %(*objectname)"
-    commits: dict[str, str] = {}
-    for folder in ("refs/tags/", "refs/remotes/origin/", "refs/heads/"):
-        for line in git.text(settings.project, "for-each-ref", form, folder).splitlines():
-            ref, *objects = line.split()
-            commits.setdefault(ref.removeprefix(folder), objects[-1])
-    return commits
-
-
-def _fitting(name: str, refs: Iterable[str], published: list[str]) -> list[str]:
-    """`1.2` is fitted by v1.2, release-1.2, 1.2.x and v1.2.3, unless 1.2.3 is a published version itself."""
-
-    def number(text: str) -> str:
-        return match[1] if (match := _NUMBER.fullmatch(text)) else text
-
-    own, others = number(name), {number(other) for other in published if other != name}
-    pattern = re.compile(rf"{re.escape(own)}(\.[0-9]+)*" if own[0].isdigit() else re.escape(own))
-    fits = [
-        ref for ref in refs if ref == name or (pattern.fullmatch(number(ref)) and number(ref) not in others)
-    ]
-    return sorted(fits, key=lambda ref: ref != name)
-
-
 def _workflows(settings: Settings) -> list[Finding]:
-    """mike would overwrite what `publish` writes, and the other way round."""
+    """Find the workflows that run mike, which would overwrite what `publish` writes."""
     files = [*sorted(settings.project.glob(".github/workflows/*.y*ml")), settings.project / ".gitlab-ci.yml"]
     findings = []
     for file in filter(lambda file: file.is_file(), files):

@@ -32,7 +32,7 @@ class Objects:
     """git's ids for the build's blobs, remembered between runs, and the blob behind each id."""
 
     def __init__(self, repository: Path, cache: Cache) -> None:
-        self._cache = cache
+        self._repository, self._cache = repository, cache
         self._algorithm = git.text(repository, "rev-parse", "--show-object-format")
         self._known: dict[str, str] = cache.load("git ids", self._algorithm) or {}
         self.blobs: dict[str, Blob] = {}
@@ -44,6 +44,15 @@ class Objects:
             oid = self._known[blob.digest] = state.hexdigest()
         self.blobs[oid] = blob
         return "100644", oid
+
+    def sizes(self, files: Tree) -> dict[str, int]:
+        """Return the size of each file. git is asked only about those that this run did not build."""
+        sizes = {oid: blob.size for oid, blob in self.blobs.items()}
+        stored = {oid for mode, oid in files.values() if oid not in sizes and mode != git.SUBMODULE}
+        question = "".join(f"{oid}\n" for oid in stored).encode()
+        answer = git.run(self._repository, "cat-file", "--batch-check", "--buffer", stdin=question).decode()
+        sizes |= {row[0]: int(row[2]) for row in map(str.split, answer.splitlines()) if len(row) == 3}
+        return {path: sizes.get(oid, 0) for path, (_, oid) in files.items()}
 
     def save(self) -> None:
         self._cache.save("git ids", self._algorithm, {blob.digest: oid for oid, blob in self.blobs.items()})

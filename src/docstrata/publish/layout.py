@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from docstrata.engine.result import Site
+from docstrata.site.result import Site
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Layout:
     """The folder of each translation, such as `zh/`, and last the empty path."""
 
     def split(self, path: str) -> tuple[str, str, str]:
-        """`zh/docs/1.4/a/` is `zh/docs/`, `1.4` and `a/`. Outside the prefix, the name is empty."""
+        """Cut `zh/docs/1.4/a/` into `zh/docs/`, `1.4` and `a/`. Outside the prefix, the name is empty."""
         for root in self.roots:
             if path.startswith(home := root + self.prefix):
                 name, _, rest = path[len(home) :].partition("/")
@@ -29,7 +29,3 @@ def layout_of(site: Site) -> Layout:
 
 def is_page(path: str) -> bool:
     return path.endswith(".html") and path.rpartition("/")[2] != "404.html"
-
-
-def url_of(path: str) -> str:
-    return path.removesuffix("index.html") if path.rpartition("/")[2] == "index.html" else path

@@ -3,13 +3,25 @@
 import re
 from collections.abc import Iterable
 
-from docstrata.engine.result import Site
+from docstrata.core import urls
 from docstrata.publish.layout import Layout
+from docstrata.site.result import Site
 from docstrata.sources.model import LATEST
 from docstrata.sources.versions import nearest_version, removed_versions
 
 
-class Successors:
+def to_successors(site: Site, layout: Layout, pages: set[str], retired: dict[str, str]) -> dict[str, str]:
+    """Return where each retired page is to lead, unless one of `pages` or the site has taken its path."""
+    gone = {path: url for path, url in retired.items() if path not in pages and path not in site.files}
+    if not gone:
+        return {}
+    names = {entry.name for entry in site.versions}
+    homes = (url for url in site.redirects if layout.name(url) in names)
+    successors = _Successors(layout, site, [*map(urls.url_of, pages), *homes])
+    return {path: successors.of(url) for path, url in gone.items()}
+
+
+class _Successors:
     def __init__(self, layout: Layout, site: Site, pages: Iterable[str]) -> None:
         """`pages` are the URLs of the branch's real pages."""
         self._layout, self._versions = layout, site.versions
@@ -25,7 +37,7 @@ class Successors:
                 self._first_below.setdefault(parent, url)
 
     def of(self, url: str) -> str:
-        """The same page in the nearest version, else one of that name, its section or the home page."""
+        """Return the same page in the nearest version, else one of that name, its section or the home."""
         url = self._in_a_version(url)
         key, folder = _plain(url), self._folder(url)
         if key in self._pages:

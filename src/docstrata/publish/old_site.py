@@ -4,16 +4,16 @@ import re
 from html import unescape
 
 from docstrata.core import urls
-from docstrata.engine.result import Site
 from docstrata.publish.layout import Layout
 from docstrata.publish.snapshot import Snapshot
 from docstrata.releases.published import VERSIONS_FILE
+from docstrata.site.result import Site
 
 _BY_DOCUSAURUS = re.compile(rb"""<meta[^>]*name=["']?generator["']? content=["']?Docusaurus""")
 _BY_MKDOCS = re.compile(
     rb"""<meta[^>]*content=["']?(mkdocs|properdocs|zensical)-[0-9]|mkdocs_page_name|id=["']?mkdocs[-_]"""
 )
-_REDIRECT = re.compile(rb"""<meta[^>]*http-equiv=["']?refresh""", re.IGNORECASE)
+REDIRECT = re.compile(rb"""<meta[^>]*http-equiv=["']?refresh""", re.IGNORECASE)
 _TITLE = re.compile(rb"<title>([^<]*)</title>")
 _DOCUSAURUS_BUNDLE = re.compile(
     r"assets/(js|css)/.*|assets/(images|fonts|ideal-img)/.*[-.][0-9a-f]{7,}\..*"
@@ -34,20 +34,20 @@ def docusaurus_build(site: Site, layout: Layout, old: Snapshot) -> set[str]:
     unrelated = tuple(builds - set(layout.roots))
     candidates = [path for path in old.files if not path.startswith(unrelated)]
     html = (path for path in candidates if path.endswith(".html"))
-    pages = {path for path, content in old.read(html) if _BY_DOCUSAURUS.search(content)}
+    pages = {path for path, content in old.contents.read(html) if _BY_DOCUSAURUS.search(content)}
     if not any(layout.name(path) and {path, path[:-5] + "/index.html"} & site.files.keys() for path in pages):
         return set()
     starts = [(path, root) for path in candidates for root in layout.roots if path.startswith(root)]
     return pages | {path for path, root in starts if _DOCUSAURUS_BUNDLE.fullmatch(path, len(root))}
 
 
-def mkdocs_build(site: Site, old: Snapshot, owned: set[str]) -> dict[str, str]:
+def mkdocs_build(site: Site, old: Snapshot) -> dict[str, str]:
     """Return the pages and bundles that `mkdocs gh-deploy` made of this site, each with its path in it.
 
     Its images and downloads stay, as other sites may link to them. So does an MkDocs site that is not ours.
     """
     prefix = site.settings.prefix
-    theirs = old.files.keys() - owned
+    theirs = old.files.keys() - old.owned
     builds = {match[1] for match in map(_MKDOCS_MARK.fullmatch, theirs) if match}
     top = prefix if prefix in builds else ""
     if top not in builds:
@@ -57,7 +57,7 @@ def mkdocs_build(site: Site, old: Snapshot, owned: set[str]) -> dict[str, str]:
     elsewhere = (*versions, *(folder for folder in other_sites if not top.startswith(folder)))
     inside = {p: p.removeprefix(top) for p in theirs if p.startswith(top) and not p.startswith(elsewhere)}
     pages, titles = set(), []
-    for path, content in old.read(path for path in inside if path.endswith(".html")):
+    for path, content in old.contents.read(path for path in inside if path.endswith(".html")):
         if _BY_MKDOCS.search(content):
             pages.add(path)
             titles += [
@@ -82,8 +82,8 @@ def leftovers(layout: Layout, old: Snapshot, paths: set[str]) -> set[str]:
     other_sites = tuple(top for top in _mike_sites(old) if not any(home.startswith(top) for home in homes))
     inside = {path for path in paths if layout.name(path) and not path.startswith(other_sites)}
     sitemaps = {path for path in inside if path.startswith("sitemap.xml")}
-    contents = old.read(inside - sitemaps)
-    return sitemaps | {path for path, html in contents if _BY_MKDOCS.search(html) or _REDIRECT.search(html)}
+    contents = old.contents.read(inside - sitemaps)
+    return sitemaps | {path for path, html in contents if _BY_MKDOCS.search(html) or REDIRECT.search(html)}
 
 
 def _mike_sites(old: Snapshot) -> set[str]:

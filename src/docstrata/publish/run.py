@@ -4,31 +4,35 @@ import random
 import re
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from docstrata.core import git
+from docstrata.core.blobs import Blob
 from docstrata.core.cache import Cache
-from docstrata.core.findings import Failure, UsageError
+from docstrata.core.findings import Failure, Finding, UsageError
+from docstrata.core.progress import Progress
 from docstrata.core.settings import Settings
-from docstrata.engine.result import Site
+from docstrata.publish.changes import Changes, changes_of, host_warnings
 from docstrata.publish.commit import Objects, write_commit
+from docstrata.publish.labels import with_published_labels
+from docstrata.publish.manifest import MANIFEST_FILE
 from docstrata.publish.message import commit_message
 from docstrata.publish.plan import plan_branch
+from docstrata.publish.rebuilds import after_build, choose_rebuilds, kept_findings
+from docstrata.publish.repeats import digests_by_version, without_repeats
 from docstrata.publish.rollback import is_overtaken
-from docstrata.publish.safety import refuse_unsafe_sources
-from docstrata.publish.snapshot import Snapshot, read_snapshot
-from docstrata.publish.start import Start, diverged, find_start
+from docstrata.publish.safety import refuse_lost_trial, refuse_unsafe_sources
+from docstrata.publish.snapshot import read_snapshot
+from docstrata.publish.start import Start, find_start
 from docstrata.releases.branch import Branch, fetch, holds_sources, move, push, sole_publisher
+from docstrata.site.build import build_site
+from docstrata.site.result import Site
 from docstrata.sources import refs
 from docstrata.sources.commit_files import Tree
 from docstrata.sources.incomplete import refuse_incomplete_checkout
-from docstrata.sources.model import Listed
-from docstrata.sources.release_code import code_readers, reader_used_in
-from docstrata.sources.versions import release_folder, removed_versions, version_facts
+from docstrata.sources.tags import fetch_tags
 
-Build = Callable[[tuple[Listed, ...]], Site]
-"""Builds the site, given the versions on the branch."""
 ATTEMPTS = 10
 _LOST_A_RACE = re.compile(
     r"fetch first|non-fast-forward|cannot lock ref|failed to update ref|incorrect old value"
@@ -36,52 +40,51 @@ _LOST_A_RACE = re.compile(
 
 
 @dataclass(frozen=True)
-class Outcome:
-    changes: dict[str, str]
-    """`added`, `changed` or `deleted`, by path."""
-    as_published: tuple[str, ...]
-    """The versions that were not built, and stay as they are."""
-    commit: str | None = None
-    """The new one, if there is one."""
-    pushed: bool = False
-    overtaken: bool = False
-    """Another run published newer sources meanwhile, which this one would have undone."""
+class Request:
+    """What the command line asks for. Whether to push is in the settings."""
+
+    message: str | None
+    dry_run: bool
+    rollback: bool
+    rebuild: str | None
+    """A range of versions."""
+    judge: Callable[[Site], list[Finding]]
+    """Gives the findings of the built site. In strict mode it may end the run."""
+    show_progress: Callable[[], AbstractContextManager[Progress]]
 
 
 @dataclass(frozen=True)
-class Request:
-    """What the command line asks for."""
+class Outcome:
+    changes: Changes
+    findings: list[Finding]
+    new_findings: list[Finding]
+    """Those that the last publish did not have, and those that must be said each time."""
+    built: tuple[str, ...]
+    commit: str | None = None
+    """The new one, if there is one."""
+    pushed: bool = False
 
-    message: str | None = None
-    dry_run: bool = False
-    rollback: bool = False
 
-
-def publish(settings: Settings, cache: Cache, branch: Branch, build: Build, request: Request) -> Outcome:
-    """Publish the site, and push it if `settings.pushing` says so."""
+def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) -> Outcome | None:
+    """Publish the site. Return None if newer sources are published already, which this would undo."""
     refuse_incomplete_checkout(settings)
     message = commit_message(settings, request.message)
     objects = Objects(settings.project, cache)
-    build = lru_cache(maxsize=1)(build)
     with sole_publisher(branch):
-        refs.refresh_branches(settings)
         for attempt in range(ATTEMPTS):
             remote_tip = fetch(branch)
             if remote_tip and not request.rollback and is_overtaken(settings, branch, remote_tip):
-                return Outcome({}, (), overtaken=True)
+                return None
+            refs.refresh_branches(settings)
+            fetch_tags(settings)
             start = find_start(branch, remote_tip, to_remote=settings.pushing)
             # CI checks out no branch, so the name alone does not show a mistaken `--branch main`.
             if any(holds_sources(settings, parent) for parent in start.parents):
                 raise UsageError(f"{branch.name} holds the site's sources; publish to another branch")
-            site, files = _plan(settings, branch, start.files, build, objects)
-            refuse_unsafe_sources(site, cache)
-            _refuse_to_drop(settings, branch, start, site)
-            outcome = Outcome(
-                _changes(start.parent_files, files), tuple(v.name for v in site.versions if v.kept)
-            )
+            files, outcome = _prepare(settings, cache, branch, start, request, objects)
             if request.dry_run:
                 return outcome
-            if outcome.changes or len(start.parents) != 1:
+            if outcome.changes.files or len(start.parents) != 1:
                 tip = write_commit(branch, start, message, files, objects.blobs)
                 outcome = replace(outcome, commit=tip)
             else:
@@ -94,59 +97,45 @@ def publish(settings: Settings, cache: Cache, branch: Branch, build: Build, requ
                 return replace(outcome, pushed=True)
             except git.GitError as error:
                 if not _LOST_A_RACE.search(str(error)) or attempt == ATTEMPTS - 1:
-                    raise Failure(
-                        f"cannot push to {branch.remote}, so nothing is published: {error}"
-                    ) from None
+                    cause = f"cannot push to {branch.remote}, so nothing is published: {error}"
+                    raise Failure(cause) from None
             time.sleep(random.uniform(0, 0.2 * attempt))
     raise AssertionError("the last attempt returns or raises")
 
 
-def _plan(
-    settings: Settings, branch: Branch, files: Tree, build: Build, objects: Objects
-) -> tuple[Site, Tree]:
-    old = read_snapshot(settings, branch.name, files)
-    site = build(_published(settings, old))
-    files = plan_branch(site, old, objects.entry)
-    if any(_is_kept(settings, entry) for entry in site.versions if not entry.kept):
-        # Later runs will not build that release. What spans versions is made now as they would make it.
-        planned = read_snapshot(settings, branch.name, files, objects.blobs)
-        files = plan_branch(build(_published(settings, planned)), planned, objects.entry)
+def _prepare(
+    settings: Settings, cache: Cache, branch: Branch, start: Start, request: Request, objects: Objects
+) -> tuple[Tree, Outcome]:
+    """Build what has changed, and return all files of the next commit."""
+    old = read_snapshot(settings, branch.name, start.files)
+    with request.show_progress() as progress:
+        tip = start.parents[0] if start.parents else None
+        rebuilds = choose_rebuilds(settings, cache, old, tip, request.rebuild, progress)
+        settings = with_published_labels(settings, old, rebuilds.releases)
+        site = build_site(
+            settings, cache, published=rebuilds.published, branch=old.without_redirects(), progress=progress
+        )
+    refuse_unsafe_sources(site, cache)
+    refuse_lost_trial(site, branch, start)
+    releases = after_build(site, cache, old, rebuilds)
+    kept = list(kept_findings(site, old, rebuilds))
+    warnings = [finding for finding in kept if finding.severity != "note"]
+    findings = request.judge(site) + [finding for finding in kept if finding.severity == "note"]
+
+    files, manifest = plan_branch(site, old, objects.entry)
+    manifest = replace(manifest, releases=releases, findings=old.manifest.findings)
+    path = settings.prefix + MANIFEST_FILE
+    files[path] = objects.entry(Blob.of(manifest.dumps()))
+    if files != start.parent_files:
+        # Findings alone are no reason for a commit, as some depend on the machine.
+        unbuilt = {name: digests for name, digests in manifest.findings.items() if name in site.kept}
+        manifest = replace(manifest, findings=unbuilt | digests_by_version(findings))
+        files[path] = objects.entry(Blob.of(manifest.dumps()))
+    changes = changes_of(site, old, start.parent_files, files)
+    if "added" in changes.files.values():
+        warnings += host_warnings(site, files, objects.sizes)
     objects.save()
-    return site, files
-
-
-def _published(settings: Settings, old: Snapshot) -> tuple[Listed, ...]:
-    prefix = settings.prefix
-    folders = {path[len(prefix) :].partition("/")[0] for path in old.files if path.startswith(prefix)}
-    return tuple(
-        replace(entry, kept=_is_kept(settings, entry)) for entry in old.versions if entry.name in folders
+    new_findings = without_repeats(findings, old.manifest.findings)
+    return files, Outcome(
+        changes, findings + warnings, new_findings + warnings, tuple(filter(None, site.editions))
     )
-
-
-def _is_kept(settings: Settings, entry: Listed) -> bool:
-    """A release whose pages come from the project's code stays as it was published."""
-    if entry.name == settings.unreleased or entry.unreleased or not code_readers(settings):
-        return False
-    own = version_facts(settings).get(entry.name)
-    return bool(
-        (own and own.get("ref", str, "")) or reader_used_in(settings, release_folder(settings, entry.name))
-    )
-
-
-def _refuse_to_drop(settings: Settings, branch: Branch, start: Start, site: Site) -> None:
-    """An unpushed commit is made again, which cannot be done for a version whose sources have gone since."""
-
-    def versions_at(revision: str) -> set[str]:
-        commit = git.commit_of(branch.repository, revision)
-        files = git.list_tree(branch.repository, commit) if commit else {}
-        return {entry.name for entry in read_snapshot(settings, branch.name, files).versions}
-
-    if start.trials:
-        added = versions_at(start.trials[-1]) - versions_at(start.trials[0] + "^")
-        if lost := added - {entry.name for entry in site.versions} - removed_versions(settings):
-            raise diverged(branch, f"only the local one has version {min(lost)}")
-
-
-def _changes(old: Tree, new: Tree) -> dict[str, str]:
-    paths = sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
-    return {path: "added" if path not in old else "changed" if path in new else "deleted" for path in paths}

@@ -1,14 +1,19 @@
-"""What must be true of the sources before a site that was built from them goes out."""
+"""What must be true of a built site before it goes out."""
 
 import os
 from collections.abc import Iterator
 
+from docstrata.core import git
 from docstrata.core.cache import Cache
-from docstrata.engine.result import Site
+from docstrata.publish.snapshot import read_snapshot
+from docstrata.publish.start import Start, diverged
+from docstrata.releases.branch import Branch
+from docstrata.site.result import Site
 from docstrata.sources.ignored import refuse_ignored
 from docstrata.sources.incomplete import refuse_missing_content
 from docstrata.sources.model import Source
 from docstrata.sources.scan import project_files
+from docstrata.sources.versions import removed_versions
 from docstrata.theme.defaults import chosen_theme
 
 
@@ -18,6 +23,20 @@ def refuse_unsafe_sources(site: Site, cache: Cache) -> None:
     refuse_missing_content(site.settings, sources.values())
     checkouts = os.path.join(cache.folder, "")
     refuse_ignored(site.settings, (s for s in sources.values() if not s.location.startswith(checkouts)))
+
+
+def refuse_lost_trial(site: Site, branch: Branch, start: Start) -> None:
+    """Stop if an unpushed commit has a version whose sources have gone since, as it cannot be made again."""
+
+    def versions_at(revision: str) -> set[str]:
+        commit = git.commit_of(branch.repository, revision)
+        files = git.list_tree(branch.repository, commit) if commit else {}
+        return {entry.name for entry in read_snapshot(site.settings, branch.name, files).versions}
+
+    if start.trials:
+        added = versions_at(start.trials[-1]) - versions_at(start.trials[0] + "^")
+        if lost := added - {entry.name for entry in site.versions} - removed_versions(site.settings):
+            raise diverged(branch, f"only the local one has version {min(lost)}")
 
 
 def _published_sources(site: Site, cache: Cache) -> Iterator[Source]:

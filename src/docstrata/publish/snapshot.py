@@ -1,53 +1,76 @@
 """The published branch at one commit."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from docstrata.core import git
-from docstrata.core.blobs import Blob
 from docstrata.core.settings import Settings
+from docstrata.history.files import PublishedFiles
 from docstrata.publish.manifest import MANIFEST_FILE, Manifest, parse_manifest
-from docstrata.releases.published import VERSIONS_FILE, as_listed, parse_entries
+from docstrata.releases.published import VERSIONS_FILE, as_listed, files_of, parse_entries
+from docstrata.site.records import branch_folder
 from docstrata.sources.commit_files import Tree
 from docstrata.sources.model import Listed
-
-_FILES_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    repository: Path
+    prefix: str
     files: Tree
+    contents: PublishedFiles
     entries: list[dict[str, Any]]
     """versions.json, with the properties that others gave it."""
     manifest: Manifest
-    unwritten: Mapping[str, Blob]
-    """For a commit that is only planned, the contents that git may not have yet, by object id."""
 
-    @property
+    @cached_property
     def versions(self) -> tuple[Listed, ...]:
-        """With any of ours that dropped out of versions.json: only `version remove` unpublishes one."""
+        """The listed versions, with any of ours that dropped out: only `version remove` unpublishes one."""
         unlisted = sorted(self.manifest.versions.keys() - {entry["version"] for entry in self.entries})
         return (*map(as_listed, self.entries), *(Listed(name, name) for name in unlisted))
 
-    def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        paths = list(paths)
-        for start in range(0, len(paths), _FILES_AT_ONCE):
-            some = paths[start : start + _FILES_AT_ONCE]
-            contents = git.read_objects(self.repository, [self.files[path][1] for path in some])
-            for path, content in zip(some, contents, strict=True):
-                blob = self.unwritten.get(self.files[path][1])
-                yield path, blob.read() if blob else content or b""
+    @cached_property
+    def served(self) -> tuple[Listed, ...]:
+        """The versions that really have a folder."""
+        start = len(self.prefix)
+        folders = {path[start:].partition("/")[0] for path in self.files if path.startswith(self.prefix)}
+        return tuple(entry for entry in self.versions if entry.name in folders)
+
+    @cached_property
+    def owned(self) -> set[str]:
+        """The files that we wrote, and that nobody has replaced."""
+        files = self.manifest.files.items()
+        return {path for path, oid in files if path in self.files and self.files[path][1].startswith(oid)}
+
+    def without_redirects(self) -> PublishedFiles:
+        """Return the files for the build, which would take a redirect that we made for a version's page."""
+        stamped = {path for path in self.owned if self.manifest.files[path] and path.endswith(".html")}
+        redirects = stamped | self.owned & self.manifest.retired.keys()
+        ids = {path: oid for path, oid in self.contents.paths.items() if path not in redirects}
+        return PublishedFiles(ids, self.contents.read)
+
+    def is_own_file(self, version: str, path: str) -> bool:
+        """Tell a version's own file from a redirect, or from what another job added to its folder."""
+        if version not in self.manifest.versions:
+            return path not in self.owned
+        return self.manifest.files.get(path) == "" and path not in self.manifest.retired
+
+    def version_files(self, language: Settings, version: str) -> PublishedFiles:
+        """Return a version's own files in one language, by path within the version."""
+        start = f"{branch_folder(language)}{version}/"
+        ids = {path: oid for path, oid in self.contents.paths.items() if path.startswith(start)}
+        ids = {path: oid for path, oid in ids.items() if self.is_own_file(version, path)}
+        folders = PublishedFiles(ids, self.contents.read).folders(branch_folder(language))
+        return folders.get(version, PublishedFiles({}, self.contents.read))
 
 
-def read_snapshot(
-    settings: Settings, branch: str, files: Tree, unwritten: Mapping[str, Blob] | None = None
-) -> Snapshot:
-    paths = [settings.prefix + VERSIONS_FILE, settings.prefix + MANIFEST_FILE]
-    bare = Snapshot(settings.project, files, [], Manifest(), unwritten or {})
-    contents = dict(bare.read(filter(files.__contains__, paths)))
-    entries = parse_entries(contents.get(paths[0]), f"{branch}:{paths[0]}")
-    manifest = parse_manifest(contents.get(paths[1]), f"{branch}:{paths[1]}")
-    return replace(bare, entries=entries, manifest=manifest)
+def read_snapshot(settings: Settings, branch: str, files: Tree) -> Snapshot:
+    contents = files_of(settings.project, files)
+    listing, manifest = settings.prefix + VERSIONS_FILE, settings.prefix + MANIFEST_FILE
+    found = dict(contents.read(path for path in (listing, manifest) if path in files))
+    return Snapshot(
+        settings.prefix,
+        files,
+        contents,
+        parse_entries(found.get(listing), f"{branch}:{listing}"),
+        parse_manifest(found.get(manifest), f"{branch}:{manifest}"),
+    )
