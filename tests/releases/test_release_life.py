@@ -104,6 +104,7 @@ def test_renaming_the_unreleased_version_and_one_from_git(project):
     project.configure(versions={"1.0": {"ref": "v1.0"}}).write({"docs/a.md": "# A\n"}).commit()
     project.git("tag", "v1.0")
     project.run("version", "rename", "next", "dev")
+    assert '\n      dev:\n        replaces: ["next"]\n' in project.read("mkdocs.yml")
     project.run("version", "add", "1.0.1", "--from", "1.0", "--replace")
     listed = project.findings("version", "list")
     assert [(row["name"], row["source"], row["replaces"]) for row in listed] == [

@@ -78,7 +78,8 @@ def set_value(text: str, mapping: MappingNode, keys: Keys, value: object) -> str
         return set_value(text, pair[1], keys[1:], value)
     is_block = bool(keys[1:]) and not mapping.flow_style
     if is_block:
-        indent = mapping.value[0][0].start_mark.column
+        # A new pair is indented as a whole when it is inserted.
+        indent = pair[0].start_mark.column if pair else 0
         lines = [f"{' ' * (indent + 2 * depth)}{_key(key)}:" for depth, key in enumerate(keys[1:], 1)]
         tail = newline_of(text).join([":", *lines]) + f" {one_line(value)}"
     else:
