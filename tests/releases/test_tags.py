@@ -89,3 +89,9 @@ def test_a_shallow_clone_fetches_the_tags_that_it_needs(tagged, tmp_path):
     assert "Made at v1.9.10" in clone.read("site/1.9/index.html")
     assert "Made at v1.10" in clone.read("site/latest/index.html")
     assert clone.git("tag").split() == ["v1.10", "v1.9.10"]
+
+
+def test_the_alias_that_material_calls_the_default_is_the_latest(tagged):
+    config, entries = {"extra": {"version": {"default": "stable"}}}, {"1.9": {"aliases": ["stable"]}}
+    listed = versions(tagged, config=config, tags={"from": "1.9"}, versions=entries)
+    assert listed == "1.10=v1.10 1.9/latest/stable=v1.9.10"

@@ -15,6 +15,7 @@ from docstrata.backport.outcomes import CannotCarry, Outcome, Status
 from docstrata.backport.overlay import Overlay, Writes
 from docstrata.backport.sources import Edit
 from docstrata.core.settings import Settings
+from docstrata.dialects.model import Link
 from docstrata.sources.model import ANY_MARKDOWN, Catalog, Edition, Version
 
 
@@ -31,6 +32,7 @@ class Destination:
     """The files that this backport adds or renames here, by their path in the edited version."""
     navigation_of: Callable[[Version], Entry]
     """Reads the navigation of an edited version."""
+    find_links: Callable[[str], list[Link]]
 
 
 def carry(edit: Edit, to: Destination, path: str, new_path: str) -> Outcome:
@@ -79,7 +81,7 @@ class _Step:
             self.writes[self.file(path)] = None
             self.remarks.append(f"renamed from {path}")
         elif current is None or result is None:
-            self.remarks.append("new" if current is None else "deleted")
+            self.remarks.insert(0, "new" if current is None else "deleted")
         self.writes[self.file(new_path)] = result
         if is_page(self.to.settings, edit) and not edit.folder.language:
             self._update_navigation((path, current), (new_path, result))
@@ -89,7 +91,9 @@ class _Step:
         is_markdown = edit.path.lower().endswith(ANY_MARKDOWN)
         if not is_markdown and not (contents.is_text(edit.old or b"") and contents.is_text(new)):
             return new if current is None else contents.merged_binary(edit.old or b"", new, current)
-        companions = Companions(to.settings, to.catalog, to.history, edit.folder, to.edition, to.arriving)
+        companions = Companions(
+            to.settings, to.catalog, to.history, edit.folder, to.edition, to.arriving, to.find_links
+        )
         before = contents.text_of(edit.old or b"", edit.name)
         after = companions.adapt(before, contents.text_of(new, edit.name), edit.path, path)
         if current is None:
@@ -113,10 +117,10 @@ class _Step:
             if present is None:
                 self.writes[place] = content
                 self.remarks.append(f"with {name}")
-            elif is_needed and not contents.is_same(present, content) and origin not in self.to.arriving:
-                is_new = self.to.history.before(self.edit.folder.path / origin) is None
-                if is_new:
-                    raise CannotCarry(f"the edit needs the new file {origin}, but {name} is another one")
+                continue
+            differs = is_needed and not contents.is_same(present, content) and origin not in self.to.arriving
+            if differs and self.to.history.before(self.edit.folder.path / origin) is None:
+                raise CannotCarry(f"the edit needs the new file {origin}, but {name} is another one")
 
     def _update_navigation(self, before: tuple[str, bytes | None], after: tuple[str, bytes | None]) -> None:
         """Each argument is the page's path and content, which is None where there is no such page."""

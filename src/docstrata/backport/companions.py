@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -11,12 +11,14 @@ from urllib.parse import quote, unquote
 from docstrata.backport.history import History
 from docstrata.backport.sources import Folder
 from docstrata.core import disk, urls
-from docstrata.core.edits import Span, replace_spans
+from docstrata.core.edits import Span, lines_of, replace_spans
 from docstrata.core.settings import Settings
-from docstrata.links.sources import markdown_reader
+from docstrata.dialects.model import Link
 from docstrata.sources.includes import imports_of
 from docstrata.sources.model import ANY_MARKDOWN, Catalog, Edition
 from docstrata.sources.snippets import included_files
+
+_MAY_HOLD_A_LINK = re.compile(r"\][(:]|=|require\(")
 
 
 @dataclass
@@ -31,10 +33,11 @@ class Companions:
     target: Edition
     arriving: Mapping[str, str]
     """Where the target gets the files that are added or renamed with this edit."""
+    find_links: Callable[[str], list[Link]]
     files: dict[Path, tuple[str, bytes]] = field(default_factory=dict)
-    """By their place in the target: each one's path in the source, and its content."""
+    """The files to bring along, by their place in the target: each one's own path, and its content."""
     missing: list[str] = field(default_factory=list)
-    """Links to pages that the target does not have."""
+    """The new links to pages that the target does not have."""
 
     @property
     def source(self) -> Edition:
@@ -44,17 +47,23 @@ class Companions:
         """Spell the edited text's new links as they must be from `own_path` in the target."""
         if not path.lower().endswith(ANY_MARKDOWN):
             return new
-        find = markdown_reader(self.settings)
-        known = {urls.cut(link.destination)[0] for link in find(old)}
         rewrites = []
-        for link in find(new):
-            written = urls.cut(link.destination)[0]
-            if written and written not in known and urls.is_local(written) and written[0] not in "/@":
-                spelled = self._link(unquote(written), path, own_path)
-                if spelled and new.startswith(written, link.span.start):
-                    rewrites.append((Span(link.span.start, link.span.start + len(written)), spelled))
+        for written, start in self._new_relative_links(old, new):
+            spelled = self._link(unquote(written), path, own_path)
+            if spelled and new.startswith(written, start):
+                rewrites.append((Span(start, start + len(written)), spelled))
         self._includes(old, new, path, own_path)
         return replace_spans(new, rewrites)
+
+    def _new_relative_links(self, old: str, new: str) -> Iterator[tuple[str, int]]:
+        """Give each one's path and offset. That takes rendering the page, which most edits are spared."""
+        if not any(_MAY_HOLD_A_LINK.search(line) for line in set(lines_of(new)) - set(lines_of(old))):
+            return
+        known = {urls.cut(link.destination)[0] for link in self.find_links(old)}
+        for link in self.find_links(new):
+            written = urls.cut(link.destination)[0]
+            if written and written not in known and urls.is_local(written) and written[0] not in "/@":
+                yield written, link.span.start
 
     def _link(self, written: str, path: str, own_path: str) -> str | None:
         """Say how to write a link instead, if it would lead elsewhere in the target."""
@@ -65,7 +74,8 @@ class Companions:
             return _spelled(self.arriving[aimed], own_path) if reached != self.arriving[aimed] else None
         if aimed in self.source.pages:
             copies = self.catalog.copies(self.source.version.name, aimed).get(self.target.version.name, [])
-            if not (paths := [page.source.path for page in copies]):
+            paths = [page.source.path for page in copies]
+            if not paths:
                 self.missing.append(written)
             return _spelled(paths[0], own_path) if paths and reached not in paths else None
         if aimed.startswith("../"):
@@ -79,11 +89,18 @@ class Companions:
             return _spelled(aimed, own_path) if reached != aimed else None
         # Raw HTML in the mkdocs dialect links from the page's URL.
         page, own = self.source.pages.get(path), self.target.pages.get(own_path)
-        if page and own and self._bring(aimed := urls.join(page.url, written), aimed):
-            return quote(urls.relative(aimed, own.url)) if urls.join(own.url, written) != aimed else None
-        return None
+        if not page or not own:
+            return None
+        aimed = urls.join(page.url, written)
+        is_brought = self._bring(aimed, aimed)
+        return (
+            quote(urls.relative(aimed, own.url))
+            if is_brought and urls.join(own.url, written) != aimed
+            else None
+        )
 
     def _includes(self, old: str, new: str, path: str, own_path: str) -> None:
+        """Note the partials and snippets that the edit starts to include."""
         if self.settings.dialect == "docusaurus":
             for module in sorted(set(imports_of(new)) - set(imports_of(old))):
                 if module.startswith("."):
@@ -113,7 +130,8 @@ class Companions:
         if place in self.files:
             return True
         file = self.folder.path / path
-        if file.is_dir() or (content := self.history.read(file)) is None:
+        content = None if file.is_dir() else self.history.read(file)
+        if content is None:
             return False
         self.files[place] = path, content
         if is_included and path.lower().endswith(ANY_MARKDOWN) and not place.exists():
@@ -122,5 +140,6 @@ class Companions:
 
 
 def _spelled(path: str, start: str) -> str:
+    """Write the link to a file from the page at `start`."""
     link = urls.relative(path, start) if not path.startswith("../") else "../" * start.count("/") + path
     return re.sub(r"[ ()%#?]", lambda match: quote(match[0]), link if link.startswith("../") else f"./{link}")

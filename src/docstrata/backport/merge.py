@@ -1,4 +1,4 @@
-"""A three-way merge, by line and then by word. In doubt it conflicts."""
+"""A three-way merge, by line and then by word. Where it is in doubt, it reports a conflict."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,8 +17,10 @@ _TELLING_LENGTH = 20
 
 @dataclass(frozen=True)
 class Conflict:
+    """A passage as it was before the edit, as it is after it, and as the target has it."""
+
     line: int
-    """In the target."""
+    """Where the passage starts in the target."""
     before: str
     after: str
     found: str
@@ -34,6 +36,7 @@ class _Region(NamedTuple):
     target: slice
     is_edited: bool
     differs: bool
+    """Whether the target differs here from the text before the edit."""
 
 
 @dataclass
@@ -77,9 +80,8 @@ def merge(before: str, after: str, target: str, *, by_section: bool = True) -> s
     merged: list[str] = []
     conflicts, position, gained = [], 0, set(own) - set(base)
     for region in _regions(base, edited, own, by_word=False):
-        old, new, found = map(
-            "".join, (base[region.start : region.end], edited[region.edited], own[region.target])
-        )
+        old = "".join(base[region.start : region.end])
+        new, found = "".join(edited[region.edited]), "".join(own[region.target])
         result: str | None = new
         if not region.is_edited or new == found or _is_elsewhere(old, new, gained, *texts[1:]):
             result = found
@@ -94,7 +96,7 @@ def merge(before: str, after: str, target: str, *, by_section: bool = True) -> s
     if conflicts:
         return conflicts
     text = "".join([*merged, *own[position:]])
-    was_ended, is_ended, own_is_ended = (t[-1:] in "\n" for t in texts)
+    was_ended, is_ended, own_is_ended = (not whole or whole.endswith("\n") for whole in texts)
     # Editors add a last line end unasked, so that alone is no edit to carry.
     is_ended = is_ended if was_ended != is_ended and lines_of(text) != own else own_is_ended
     return _saved_like(target, text if is_ended else text.removesuffix("\n"))
@@ -116,6 +118,7 @@ def _in_words(trail: Trail) -> str:
 
 
 def _by_word(old: str, new: str, found: str) -> str | None:
+    """Merge lines that both sides changed, unless they changed the same words or neighbouring ones."""
     base, edited, own = map(words_of, (old, new, found))
     regions = list(_regions(base, edited, own, by_word=True))
     lost = {i for r in regions if r.differs and not r.is_edited for i in range(r.start, r.end)}
@@ -149,7 +152,7 @@ def _is_elsewhere(old: str, new: str, gained: set[str], after: str, target: str)
 
 
 def _regions(base: list[str], edited: list[str], own: list[str], by_word: bool) -> Iterator[_Region]:
-    """Hunks of the two sides that overlap or touch make one region."""
+    """Join the hunks of the two sides into regions, wherever they overlap or touch."""
     sides = edited, own
     reaches = sorted(
         (*reach, side) for side in (0, 1) for reach in _reaches(base, sides[side], hunks(base, sides[side]))
@@ -170,7 +173,7 @@ def _regions(base: list[str], edited: list[str], own: list[str], by_word: bool) 
 
 
 def _reaches(base: list[str], other: list[str], found: list[Hunk]) -> Iterator[tuple[int, int, int]]:
-    """Each hunk's start and end, and by how much it grows the text.
+    """Give each hunk's start and end, and by how much it grows the text.
 
     Among repeated items, an insertion or deletion could as well lie a little further up or down. It claims
     all those places, so that the two sides cannot make the same change at two of them.
@@ -189,7 +192,7 @@ def _reaches(base: list[str], other: list[str], found: list[Hunk]) -> Iterator[t
 
 
 def _conflict(line: int, old: str, new: str, found: str) -> Conflict:
-    """Narrowed to the lines that the edit changes, as the target may differ over pages."""
+    """Describe a conflict by the lines that the edit changes, as the target may differ over pages."""
     base, edited = lines_of(old), lines_of(new)
     changes = hunks(base, edited) or [Hunk(0, 0, 0, 0)]
     first, last = changes[0], changes[-1]
@@ -199,8 +202,8 @@ def _conflict(line: int, old: str, new: str, found: str) -> Conflict:
 
 
 def _saved_like(target: str, text: str) -> str:
-    """Each line that stays keeps its line end, and a new one takes that of the line that it follows."""
-    mark = "\ufeff" * target.startswith("\ufeff")
+    """Give a text the target's BOM and line ends. A new line ends like the one that it follows."""
+    mark = "\ufeff" if target.startswith("\ufeff") else ""
     if "\r" not in target:
         return mark + text
     saved = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", target.removeprefix(mark))

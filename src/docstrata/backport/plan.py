@@ -17,6 +17,7 @@ from docstrata.backport.sources import FOLDER_SETTINGS, Edit
 from docstrata.core import disk
 from docstrata.core.edits import Change
 from docstrata.core.settings import Settings
+from docstrata.links.sources import markdown_reader
 from docstrata.sources.model import Catalog, Edition, Version
 
 Held = Mapping[tuple[Edit, str], Outcome]
@@ -41,6 +42,7 @@ def plan_backport(
     """Plan each edit in each version. With an `overlay`, the plan builds on the plans made on it before."""
     held, overlay = held or {}, overlay or Overlay(settings)
     navigation_of = cache(partial(edited_navigation, settings, history))
+    find_links = markdown_reader(settings)
     outcomes: dict[Edit, list[Outcome]] = {edit: [] for edit in edits}
     for version in versions:
         if version.ref:
@@ -59,7 +61,7 @@ def plan_backport(
             for _, new_path in places[edit]
             if (edit.old is None or edit.is_rename) and not edit.folder.language
         }
-        to = Destination(settings, catalog, history, overlay, edition, arriving, navigation_of)
+        to = Destination(settings, catalog, history, overlay, edition, arriving, navigation_of, find_links)
         # A translation follows its page, and a page may show an image that is renamed with it.
         for edit in sorted(
             edits, key=lambda e: (bool(e.folder.language), e.new is None, is_page(settings, e))

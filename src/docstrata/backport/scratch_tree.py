@@ -20,7 +20,8 @@ def checked_out(settings: Settings, cache: Cache, commit: str) -> Iterator[tuple
     with locked(cache.folder / "lock"):
         git_dir = git.text(settings.project, "rev-parse", "--absolute-git-dir")
         # A run that was killed leaves git's lock behind, and files that the index does not list.
-        if (stale := index.with_suffix(".lock")).exists() or not (tree.is_dir() and index.is_file()):
+        stale = index.with_suffix(".lock")
+        if stale.exists() or not (tree.is_dir() and index.is_file()):
             shutil.rmtree(tree, ignore_errors=True)
             index.unlink(missing_ok=True)
             stale.unlink(missing_ok=True)

@@ -18,13 +18,15 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class Passage:
+    """Changes that lie close together, with the lines around them."""
+
     old_line: int
     new_line: int
     pieces: tuple[Piece, ...]
 
 
 def word_diff(old: str, new: str) -> list[Passage]:
-    """Of two cleaned texts. Whether the last line has a line end makes no difference."""
+    """Compare two cleaned texts. Whether the last line has a line end makes no difference."""
     before, after = (lines_of(text and text.removesuffix("\n") + "\n") for text in (old, new))
     groups: list[list[Hunk]] = []
     for hunk in hunks(before, after):
@@ -48,7 +50,7 @@ def _passage(before: list[str], after: list[str], group: list[Hunk]) -> Passage:
 
 
 def _by_word(old: list[str], new: list[str]) -> Iterator[Piece]:
-    """Words that changed side by side read as one phrase, and a rewritten passage as a whole."""
+    """Show words that changed side by side as one phrase, and a rewritten passage as a whole."""
     is_rewritten = likeness(old, new) < _ALIKE and len(old) + len(new) > 20
     phrases: list[Hunk] = []
     for hunk in [Hunk(0, len(old), 0, len(new))] if is_rewritten else hunks(old, new):

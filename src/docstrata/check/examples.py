@@ -25,14 +25,15 @@ class _Example(NamedTuple):
 
 
 def broken_examples(name: str, old: str, new: str) -> Iterator[Finding]:
-    """In the cleaned texts of a page, or of a data file that pages include, before and after."""
+    """Compare the examples in a page, or in a data file that pages include. Both texts are cleaned."""
     before, after = _examples(name, old), _examples(name, new)
     unchanged = {(e.language, e.code) for e in before} & {(e.language, e.code) for e in after}
     counts = [sum((e.language, e.code) in unchanged for e in side) for side in (before, after)]
     # One of two equal examples may be the one that was edited.
     gone = [e for e in before if (e.language, e.code) not in unchanged or counts[0] > counts[1]]
     edited = [e for e in after if (e.language, e.code) not in unchanged]
-    faults = {example: fault for example in edited if (fault := _fault(example))}
+    parsed = {example: _fault(example) for example in edited}
+    faults = {example: fault for example, fault in parsed.items() if fault}
     origins = _origins(gone, edited, old, new) if faults else {}
     for example, (line, column, cause) in faults.items():
         place, origin = (name, example.line + line - 1), origins.get(example)
@@ -45,6 +46,7 @@ def broken_examples(name: str, old: str, new: str) -> Iterator[Finding]:
 
 
 def _examples(name: str, text: str) -> list[_Example]:
+    """List a page's JSON and YAML fences. A data file is one example as a whole."""
     if language := _LANGUAGES.get(name.rpartition(".")[2].lower()):
         return [_Example(language, 1, text)] if text.strip() else []
     fences = find_fences(text) if "```" in text or "~~~" in text else []
@@ -56,7 +58,7 @@ def _examples(name: str, text: str) -> list[_Example]:
 
 
 def _origins(gone: list[_Example], edited: list[_Example], old: str, new: str) -> dict[_Example, _Example]:
-    """The example that each was before: the most alike, else the one that stood in its place."""
+    """Find what each edited example was before: the most alike, else the one that stood in its place."""
     words = {example: words_of(example.code) for example in (*gone, *edited)}
     pairs = sorted(
         (-likeness(words[earlier], words[later]), abs(i - j), i, j)
@@ -84,7 +86,7 @@ def _origins(gone: list[_Example], edited: list[_Example], old: str, new: str) -
 
 
 def _fault(example: _Example) -> tuple[int, int, str] | None:
-    """Only the syntax counts: tags such as `!Ref` mean something to the tool that the example is for."""
+    """Give the line, column and cause of a syntax error. Tags such as `!Ref` are the example's own affair."""
     try:
         if example.language == "JSON":
             json.loads(example.code, parse_int=str)

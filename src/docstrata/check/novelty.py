@@ -12,21 +12,27 @@ from docstrata.core.settings import Settings
 
 
 class Placed(NamedTuple):
+    """A finding with the text of its line, by which it is recognised after the line has moved."""
+
     finding: Finding
     text: str
-    """The line that it points at."""
 
 
 class Earlier(NamedTuple):
+    """The findings and the versions' names at the commit that the check compares with."""
+
     findings: tuple[Placed, ...]
     versions: Collection[str]
 
 
 def placed(settings: Settings, findings: Iterable[Finding]) -> tuple[Placed, ...]:
+    """Read the line that each finding points at."""
+
     @cache
     def lines(name: str) -> list[str]:
+        file = settings.root / name
         with suppress(Failure):
-            if disk.is_source(file := settings.root / name, settings.project):
+            if disk.is_source(file, settings.project):
                 return disk.read_text(file, name, limits.PAGE_BYTES).split("\n")
         return []
 
@@ -34,7 +40,7 @@ def placed(settings: Settings, findings: Iterable[Finding]) -> tuple[Placed, ...
 
 
 def new_findings(settings: Settings, findings: Iterable[Finding], earlier: Earlier) -> list[Finding]:
-    """Each old finding excuses one of today's, so a second link with the same fault is new."""
+    """Drop the findings that are old. Each old one excuses only one, so a second of its kind is new."""
     keys: list[Callable[[Placed], Hashable]] = [
         lambda p: (p.finding.file, *_cause(p), p.text),
         lambda p: (p.finding.file, *_cause(p)),
@@ -61,6 +67,7 @@ def _cause(entry: Placed) -> tuple[str, str]:
 def _unmatched(
     entries: list[Placed], others: list[Placed], key: Callable[[Placed], Hashable]
 ) -> list[Placed]:
+    """Keep the entries that are left once each of `others` has cancelled one with the same key."""
     excuses = Counter(map(key, others))
     left = []
     for entry in entries:

@@ -30,10 +30,11 @@ _ONLY_IN_FULL_BUILDS = ("mkdocs", "mkdocs-error")
 class Checked:
     findings: list[Finding]
     old: Sequence[Finding] = ()
-    """Those that the earlier commit had too."""
+    """The findings that the earlier commit had too."""
 
 
 def check_site(settings: Settings, cache: Cache, since: str | None, progress: Progress = silent) -> Checked:
+    """Build the site and judge it. With `since`, also check the edited examples and suggest backports."""
     history = history_of(settings, since=since) if since and not _is_first_commit(settings, since) else None
     published = known_versions(settings)
     site = build_site(
@@ -71,6 +72,8 @@ def _findings(site: Site, cache: Cache) -> list[Finding]:
 def _earlier(
     settings: Settings, cache: Cache, commit: str, published: Sequence[Listed], is_draft: bool
 ) -> Earlier:
+    """Check the site as it was at a commit."""
+
     def build() -> Earlier:
         with checked_out(settings, cache, commit) as (tree, own_cache):
             file = tree / settings.file.relative_to(settings.project)
