@@ -2,16 +2,30 @@
 
 from pathlib import Path
 
+import peers
+import yaml
 from harness import Bench, edits, remove
-from repository import start_repository
+from repository import commit_all, git, start_repository
 
 from docstrata.core.settings import load_settings
 
 FIRST, EDIT, LIST = "First publish", "Publish, one edit", "List the versions"
+WITH_PLUGINS = "Publish all versions, with a hook and a plugin"
+EDIT_WITH_PLUGINS = "Publish an edit, with a hook and a plugin"
+FRESH_WITH_PLUGINS = "Publish an edit from a fresh clone, with a hook and a plugin"
 PUBLISH = ["docstrata", "publish"]
+HOOK = """\
+def on_page_markdown(markdown, **_):
+    return markdown.replace("{product}", "Benchmark")
+"""
 
 
 def run(bench: Bench) -> None:
+    _without_plugins(bench)
+    _with_plugins(bench)
+
+
+def _without_plugins(bench: Bench) -> None:
     site = bench.copy("publish")
     docs = load_settings(site / "mkdocs.yml").docs_dir
     bench.measure(FIRST, "docstrata", [(site, PUBLISH)], before=lambda: _new_repository(site))
@@ -27,6 +41,57 @@ def run(bench: Bench) -> None:
     bench.measure(EDIT, "mike", deploys[:1], before=edits(unreleased / "docs"))
     bench.measure(LIST, "mike", [(unreleased, ["mike", "list"])], runs=3 * bench.runs)
     remove(*(folder / "site" for folder in bench.plain.values()))
+
+
+def _with_plugins(bench: Bench) -> None:
+    """The mkdocs dialect with a hook and mkdocs-redirects. Both tools' sources are committed."""
+    site = peers.mkdocs_dialect(bench.plain, bench.folder / "publish-plugins")
+    _add_plugins(site)
+    _measure_with_plugins(bench, "docstrata", site, [(Path(), PUBLISH)], bench.runs)
+    if bench.has("mike"):
+        top = bench.folder / "publish-plugins-mike"
+        remove(top)
+        for project in peers.plain_projects(bench.source, top).values():
+            _add_plugins(project)
+        deploys = [(Path(name), ["mike", "deploy", name]) for name in bench.plain]
+        _measure_with_plugins(bench, "mike", top, deploys, 1)
+
+
+def _measure_with_plugins(
+    bench: Bench, tool: str, top: Path, commands: list[tuple[Path, list[str]]], first_runs: int
+) -> None:
+    """`commands` publish all versions, each in a folder below `top`. The first alone publishes an edit."""
+    folder, command = commands[0]
+    clone = top.with_name(f"{top.name}-clone")
+    edit_a_page = edits(top / folder / "docs")
+
+    def start() -> None:
+        remove(top / ".git", top / ".cache")
+        commit_all(top, "Start")
+
+    def edit() -> None:
+        edit_a_page()
+        commit_all(top, "Edit")
+
+    def edit_and_clone() -> None:
+        edit()
+        remove(clone)
+        git(top, "clone", "-q", "--depth=1", "--no-single-branch", top.as_uri(), clone)
+
+    (top / ".gitignore").write_text("site/\n__pycache__/\n")
+    everything = [(top / place, words) for place, words in commands]
+    bench.measure(WITH_PLUGINS, tool, everything, before=start, runs=first_runs)
+    bench.measure(EDIT_WITH_PLUGINS, tool, [(top / folder, command)], before=edit)
+    bench.measure(FRESH_WITH_PLUGINS, tool, [(clone / folder, command)], before=edit_and_clone)
+    remove(top, clone)
+
+
+def _add_plugins(project: Path) -> None:
+    """The redirect leads off the site, as no page need be in every version."""
+    redirects = {"redirects": {"redirect_maps": {"moved.md": "https://example.org/moved/"}}}
+    config = peers.CONFIG | {"hooks": ["hook.py"], "plugins": ["search", redirects]}
+    (project / "mkdocs.yml").write_text(yaml.safe_dump(config))
+    (project / "hook.py").write_text(HOOK)
 
 
 def _new_repository(folder: Path) -> None:

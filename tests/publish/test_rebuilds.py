@@ -47,7 +47,7 @@ def test_a_fresh_clone_builds_only_what_changed_and_gives_what_a_first_publish_w
     assert "typo.md" in fix.stdout and "gone.md" not in fix.stdout and "Not shown: 1 finding " in fix.stderr
     assert "Fixed" in remote.show("lts/guide/index.html")
 
-    small_site(project, versions={"2.0": {"aliases": ["lts"]}}).git("restore", "versioned_docs")
+    project.configure(versions={"2.0": {"aliases": ["lts"]}})
     project.run("version", "add", "3.0")
     assert built(publish("release")) == ["next", "3.0"]
     assert remote.versions()["1.0"] == {"title": "1.0", "aliases": []}
