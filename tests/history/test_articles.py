@@ -131,3 +131,17 @@ def test_a_redirect_tells_where_a_rewritten_page_went(read, tmp_path):
     }
     history = history_of([Listed(name, name) for name in records], records, Cache(tmp_path), "identity")
     assert history.counterpart("1", "a/", "2").url == "new/b/"
+
+
+def test_pages_in_an_unknown_theme_count_unless_the_version_has_others(read):
+    files = {
+        "index.html": "<html><body><nav>Menu</nav><main><h1>Home</h1></main></body></html>",
+        "bare.html": "<html><body><h1>Bare</h1></body></html>",
+        "old.html": '<html><meta http-equiv="refresh" content="0; url=bare.html"></html>',
+    }
+    record = read(files)
+    assert [(page.title, texts) for page, texts in record.read_texts(record.pages.values())] == [
+        ("Home", [""]),
+        ("Bare", [""]),
+    ]
+    assert list(read(files | {"a.html": material("<h1>A</h1>")}).pages) == ["a.html"]

@@ -14,6 +14,8 @@ _ARTICLE_STARTS = (
     re.compile(rb"""md-main\b"""),
 )
 """Attributes of the element that holds the content: in Material, in other themes, and in custom layouts."""
+_LIKELY_STARTS = re.compile(rb"<main\b"), re.compile(rb"<article\b")
+"""Other themes use these, but so do files that are no pages, such as coverage reports."""
 _BODY = re.compile(rb"<body\b")
 _LEADING_CHROME = re.compile(
     rb"""\s*(?:<div class=["']?ds-line\b.*?</div>|<a [^<>]*md-content__button.*?</a>)""", re.DOTALL
@@ -44,10 +46,10 @@ class CanonicalPlace(NamedTuple):
 def find_article(html: bytes, is_page: bool = False) -> bytes | None:
     """Return HTML that starts with the element that holds the page's content.
 
-    A file that has no such element is not a page, unless `is_page` says so. Then its body serves.
+    A file without the marks of a known theme is no page, unless `is_page` says so. Its body may then serve.
     """
     body = head_end(html)
-    for pattern in _ARTICLE_STARTS:
+    for pattern in _ARTICLE_STARTS + (_LIKELY_STARTS if is_page else ()):
         tag = _tag_with(pattern, html, body, len(html))
         if tag:
             return _without_surroundings(html, tag)
@@ -99,7 +101,7 @@ def window_title(html: bytes) -> str:
 def _tag_with(pattern: re.Pattern[bytes], html: bytes, start: int, end: int) -> re.Match[bytes] | None:
     """Return the first tag in which the pattern matches. Text and code that quote it do not count."""
     for found in pattern.finditer(html, start, end):
-        tag = _TAG.match(html, max(html.rfind(b"<", start, found.start()), 0))
+        tag = _TAG.match(html, max(html.rfind(b"<", start, found.start() + 1), 0))
         if tag and tag.end() > found.start():
             return tag
         start = found.end()

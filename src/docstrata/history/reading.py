@@ -57,10 +57,7 @@ class Reader:
         redirected: dict[str, list[str]] = {}
         places: dict[str, CanonicalPlace] = {}
         copies: dict[str, Blob] = {}
-        paths = [path for path in sources if path in files.paths]
-        paths += sorted((path for path in files.paths if path.endswith(".html")), key=urls.url_of)
-        for path, html in files.read([path for path in dict.fromkeys(paths) if path not in _NOT_PAGES]):
-            article = page_html.find_article(html, path in sources)
+        for path, html, article in _html_files(files, sources):
             url = urls.url_of(path)
             if article is None:
                 if target := local_path(url, page_html.redirect_link(html)):
@@ -137,6 +134,22 @@ def record_of(reading: Reading, files: VersionFiles, articles: ArticleStore) -> 
         return ((page, article.texts()) for page, article in articles_of(pages))
 
     return Record(reading.key, reading.pages, reading.images, outline_of, read_texts)
+
+
+def _html_files(files: VersionFiles, sources: Sources) -> Iterator[tuple[str, bytes, bytes | None]]:
+    """Yield the path and the content of each HTML file, with its article if it is a page."""
+    paths = [path for path in sources if path in files.paths]
+    paths += sorted((path for path in files.paths if path.endswith(".html")), key=urls.url_of)
+    paths = [path for path in dict.fromkeys(paths) if path not in _NOT_PAGES]
+    has_pages = False
+    for path, html in files.read(paths):
+        article = page_html.find_article(html, path in sources)
+        has_pages = has_pages or article is not None
+        yield path, html, article
+    # In a theme that has none of the known marks, every file but a redirect counts as a page.
+    for path, html in () if has_pages else files.read(paths):
+        if not page_html.redirect_link(html):
+            yield path, html, page_html.find_article(html, True)
 
 
 def _in_sidebar_order(pages: Mapping[str, Page], following: Mapping[str, str]) -> list[str]:

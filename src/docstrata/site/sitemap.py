@@ -15,22 +15,18 @@ def sitemap_files(site_url: str, urls: Iterable[str]) -> dict[str, Blob]:
     """List pages by their URLs below `site_url`. For very many, `sitemap.xml` is an index of parts."""
     urls = sorted(set(urls)) if site_url else []
     if len(urls) <= MOST_URLS:
-        return {SITEMAP: Blob.of(sitemap(site_url, urls))}
+        return {SITEMAP: _xml("urlset", "url", site_url, urls)}
     parts = {
-        f"sitemap-{number}.xml": Blob.of(sitemap(site_url, urls[start : start + MOST_URLS]))
+        f"sitemap-{number}.xml": _xml("urlset", "url", site_url, urls[start : start + MOST_URLS])
         for number, start in enumerate(range(0, len(urls), MOST_URLS), 1)
     }
-    return parts | {SITEMAP: Blob.of(_xml("sitemapindex", "sitemap", site_url, parts))}
+    return parts | {SITEMAP: _xml("sitemapindex", "sitemap", site_url, parts)}
 
 
-def sitemap(site_url: str, urls: Iterable[str]) -> str:
-    return _xml("urlset", "url", site_url, sorted(set(urls)) if site_url else ())
-
-
-def _xml(root: str, entry: str, site_url: str, urls: Iterable[str]) -> str:
+def _xml(root: str, entry: str, site_url: str, urls: Iterable[str]) -> Blob:
     start = escape(site_url)
     entries = "".join(f"<{entry}><loc>{start}{quote(url)}</loc></{entry}>\n" for url in urls)
-    return (
+    return Blob.of(
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{entries}</{root}>\n'
     )
