@@ -103,6 +103,18 @@ def inside(code, outside=""):
             10,
             "flag",
         ),
+        *(
+            ("events = shared", f"var shared = {TABLE}; {change}", 10, "changed")
+            for change in (
+                'func f() { other := shared; other[0].Dst = "c" }',
+                'var other = shared; func init() { other[0].Dst = "c" }',
+                'func f() { row := &shared[0]; row.Dst = "c" }',
+                'func f() { for _, row := range shared[:1] { row.Src[0] = "c" } }',
+                'func f() { patch(shared) }; func patch(e fsm.Events) { e[0].Dst = "c" }',
+                'func get() fsm.Events { return shared }; func f() { get()[0].Dst = "c" }',
+                'var c = config{rows: shared}; func f() { c.rows[0].Dst = "c" }',
+            )
+        ),
         ("events[0].Dst = missing", "", 7, "`missing` is not declared"),
         ('events[0].Dst = [...]string{"a"}[len(events)]', "", 7, "index 1"),
         ("events[0].Dst = map[int]string{}[1]", "", 8, "empty name"),
@@ -125,6 +137,23 @@ def test_what_cannot_be_resolved_is_an_error_at_its_line(code, outside, line, ca
     finding = refusal({"app.go": inside(code, outside)})
     assert (finding.file, finding.line) == ("app.go", line), finding
     assert cause in finding.message
+
+
+def test_copies_and_namesakes_of_a_table_may_be_changed(extract):
+    outside = f"""var shared = {TABLE}
+        func init() {{ patch(shared) }}
+        func patch(e fsm.Events) {{ e[0].Dst = "patched" }}
+        func copies() {{ for _, row := range shared {{ row.Dst = "c" }}; all := shared; all = nil }}
+        func namesakes(c config) {{ c.shared[0] = 1; {{ shared := []int{{1}}; shared[0] = 2 }} }}"""
+    [machine] = extract({"app.go": inside("events = shared", outside)})
+    assert table(machine) == ("a", {"a go patched"})
+
+
+def test_a_change_from_another_package_is_seen(refusal):
+    plugin = 'package plugin\nimport m "example.org/app"\nfunc init() { m.Shared[0].Dst = "c" }\n'
+    code = inside("events = Shared", f"var Shared = {TABLE}")
+    finding = refusal({"app.go": code, "plugin/plugin.go": plugin, **MODULE})
+    assert (finding.file, finding.line) == ("plugin/plugin.go", 3)
 
 
 def test_a_name_that_build_tags_choose_is_refused(refusal):

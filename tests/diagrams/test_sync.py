@@ -139,17 +139,35 @@ def test_a_range_of_versions_may_have_no_machine(site):
 
 
 @pytest.mark.parametrize(
-    ("bounds", "left"), [("<=1.6", ["1.6.2", "next"]), ("==1.6.*", ["next"]), (">1.6", ["1.6.0"])]
+    ("bounds", "left"), [("<=1.6.0", ["1.6.2", "next"]), ("==1.6.*", ["next"]), ("<=1.6", None)]
 )
-def test_in_a_range_a_short_number_is_one_release_and_not_its_series(project, bounds, left):
+def test_a_range_that_once_selected_other_versions_stops_the_command(project, bounds, left):
     definition = f'file: m.csv\nref: v{{version}}\nversions: {{"{bounds}": false}}\n'
     project.configure().write({"m.csv": "source,event,target\na,go,b\n", "diagrams/m.yml": definition})
     folders = "docs", "versioned_docs/version-1.6.0", "versioned_docs/version-1.6.2"
     project.write({f"{folder}/index.md": "# Home" for folder in folders}).commit()
     for tag in ("v1.6.0", "v1.6.2"):
         project.git("tag", tag)
-    project.run("diagrams", "sync")
-    assert list(snapshot(project.root / "diagrams/m")) == [f"{name}.yml" for name in left]
+    done = project.run("diagrams", "sync", code=0 if left else 2)
+    if left:
+        assert list(snapshot(project.root / "diagrams/m")) == [f"{name}.yml" for name in left]
+    else:
+        assert 'write "<=1.6.0" to select what it did before' in done.output
+
+
+def test_each_release_may_keep_its_machine_in_another_shape(project):
+    definition = """
+        file: job.py
+        call: add(source, event, target)
+        ref: v{version}
+        versions: {"1.0": {table: ROWS, columns: [source, target]}}
+    """
+    pages = {"docs/index.md": "# Home", "versioned_docs/version-1.0/index.md": "# Home"}
+    project.configure().write({**pages, "job.py": "ROWS = {a: b}", "diagrams/m.yml": definition}).commit()
+    project.git("tag", "v1.0")
+    project.write({"job.py": "add(a, go, c)"}).run("diagrams", "sync")
+    assert project.read("diagrams/m/1.0.yml").endswith("- [a, '', b]\n")
+    assert project.read("diagrams/m/next.yml").endswith("- [a, go, c]\n")
 
 
 def test_version_add_freezes_the_projects_own_machine(project):
@@ -174,6 +192,8 @@ def test_version_add_freezes_the_projects_own_machine(project):
         ("file: a.go\nversions:\n  1.0: --upload-pack=x\n", 3, "no tag, branch or commit"),
         ("file: ../a.go\n", 1, "within the source"),
         ("source: .\n", 1, "file is missing"),
+        ("title: M\ncommand: go run ./hack\n", 2, "no shell runs it"),
+        ("file: a.go\nversions:\n  1.0: {table: T}\n", 3, "table needs columns"),
     ],
 )
 def test_a_wrong_definition_is_a_usage_error(project, definition, line, cause):

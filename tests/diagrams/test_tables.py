@@ -3,7 +3,7 @@ import random
 import pytest
 
 from docstrata.diagrams.model import Reading, Transition
-from docstrata.diagrams.tables import read_yaml, write_table
+from docstrata.diagrams.formats.tables import read_yaml, write_table
 
 ROWS = [["off", "on", "on"], ["on", "no", "1.10"], ["1.10", "no", "off"]]
 
@@ -45,7 +45,16 @@ def test_each_spelling_gives_the_same_machine(name, content, extract):
         ("t.csv", "source,event,target\n[*],,a\n[*],,b\na,go,b\n", 1, "one initial state"),
         ("t.csv", b"source,event,target\na,caf\xe9,b\n", 2, "not UTF-8"),
         ("t.csv", "source,event,target\n" + "".join(f"a,e{n},b\n" for n in range(2001)), 1, "limit of 2,000"),
-        ("t.rs", "fn main() {}", 1, "only Go, Python"),
+        ("t.rb", "puts 1", 1, "only Go, Python"),
+        ("t.rs", "fn main() {}", 1, "needs `table` and `columns`, or `call`"),
+        ("t.yml", "transitions:\n- [a, go, b]\n- [b, go, null]\n", 3, "needs a source"),
+        ("t.yml", "transitions:\n- [a, go, b]\n- {from: ~, on: go, to: a}\n", 3, "needs a source"),
+        ("t.yml", "transitions:\n- [[a, NULL], go, b]\n", 2, "has null in it"),
+        ("t.yml", "transitions:\n- [New, go, b]\n- [b, go, NEW]\n", 3, "from New in line 2"),
+        ("t.yml", "initial: new\ntransitions:\n- [New, go, b]\n", 3, "from new in line 1"),
+        ("t.csv", "source,event,target\nÉté,go,b\nb,go,été\n", 3, "from Été in line 2"),
+        ("t.yml", "nested: [a]\ntransitions:\n- [a, go, b]\n", 1, "`nested` must give"),
+        ("t.yml", "transitions: [[a, go, b]]\nnested: {a: {states: b}, b: {states: a}}\n", 1, "in itself"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -58,6 +67,13 @@ def test_a_fault_names_its_line(name, content, line, cause, refusal):
 def test_a_name_is_one_state_however_its_accents_and_spaces_were_typed(extract):
     [machine] = extract({"t.json": [["a", "go", "cafe\u0301 "], ["caf\u00e9", "back", "a"]]})
     assert machine["transitions"] == [["a", "go", "café"], ["café", "back", "a"]]
+
+
+def test_null_is_no_event_and_states_that_differ_in_case_can_be_declared(extract):
+    table = "states: [a, A]\ninitial: ~\ntransitions:\n- [a, ~, A]\n- [A, null, 'null']\n"
+    assert extract({"t.yml": table}) == [
+        {"name": "t", "initial": "", "transitions": [["a", "", "A"], ["A", "", "null"]]}
+    ]
 
 
 def test_a_stored_table_keeps_any_name():

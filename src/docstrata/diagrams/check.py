@@ -12,7 +12,7 @@ from docstrata.diagrams.embed import Diagrams, for_edition
 from docstrata.sources.model import MDX, Catalog, Edition
 
 if TYPE_CHECKING:
-    from docstrata.diagrams.definitions import Definition
+    from docstrata.diagrams.definitions import Definition, Origin
     from docstrata.diagrams.state_lists import Outline
 
 _SYNC = "run `docstrata diagrams sync`"
@@ -75,12 +75,11 @@ def _stale_tables(
     from docstrata.diagrams.store import table_path
     from docstrata.diagrams.sync import find_drift, is_own
 
-    drifts, findings = find_drift(
-        settings,
-        cache,
-        definitions,
-        lambda origin: against_code or (not origin.ref and is_own(settings, origin)),
-    )
+    def is_wanted(origin: "Origin") -> bool:
+        # A check runs on other people's pull requests, so it never runs a command.
+        return not origin.command and (against_code or (not origin.ref and is_own(settings, origin)))
+
+    drifts, findings = find_drift(settings, cache, definitions, is_wanted)
     yield from findings
     for drift in drifts:
         name = drift.definition.name

@@ -1,4 +1,4 @@
-"""From DOT to a picture, through the Graphviz in pygraphviz's wheel."""
+"""Turns DOT into a picture, with the Graphviz in pygraphviz's wheel."""
 
 import atexit
 import marshal
@@ -19,14 +19,22 @@ from docstrata.diagrams import limits
 class LayoutError(Exception):
     """Why Graphviz drew nothing."""
 
+    mend = ""
+
+
+class NoGraphviz(LayoutError):
+    """pygraphviz has no wheel for some platforms, so docstrata may be installed without it."""
+
+    mend = "install pygraphviz; on Alpine or Windows on ARM it needs a compiler and Graphviz's headers"
+
 
 class _Graphviz:
-    """layout_process.py, started on first use and kept until this process ends."""
+    """A running layout_process.py, which is started on first use and kept until this process ends."""
 
     def __init__(self) -> None:
         spec = find_spec("pygraphviz")
         if not spec or not spec.origin:
-            raise LayoutError("pygraphviz is not installed")
+            raise NoGraphviz("pygraphviz is not installed")
         script = Path(__file__).with_name("layout_process.py")
         arguments = [script, Path(spec.origin).parent, limits.LAYOUT_SECONDS, limits.LAYOUT_BYTES]
         self.errors = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
@@ -60,12 +68,13 @@ class _Graphviz:
 
 
 _running: dict[int, _Graphviz] = {}
-"""By process id: a forked worker must not speak to its parent's."""
-_turn = threading.Lock()
+"""Each process's own Graphviz, by process id, as a forked worker must not speak to its parent's."""
+_lock = threading.Lock()
 
 
 def lay_out(source: str, kind: Literal["svg", "png"] = "svg") -> bytes:
-    with _turn:
+    """Return the picture of a DOT graph."""
+    with _lock:
         if os.getpid() not in _running:
             _running[os.getpid()] = _Graphviz()
         try:

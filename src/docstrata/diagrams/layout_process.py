@@ -15,7 +15,7 @@ _PLUGINS = ("core", "dot_layout", "neato_layout")
 
 
 def _with_own_metrics(library: ctypes.CDLL, source: bytes) -> bytes:
-    """Without its Pango plugin, Graphviz measures text by its own tables, not by the installed fonts."""
+    """Draw an SVG without the Pango plugin, so that its layout does not depend on the installed fonts."""
     pointer = ctypes.c_void_p
     library.gvContextPlugins.restype = library.agmemread.restype = pointer
     context = pointer(library.gvContextPlugins(None, 0))
@@ -43,6 +43,20 @@ def _with_system_fonts(source: bytes, kind: str) -> bytes:
         return b""
 
 
+def _load_library(package: str) -> ctypes.CDLL | None:
+    """Return pygraphviz's extension as a library, or None where Graphviz cannot be called through it.
+
+    On Windows an extension passes on no symbols, and its DLLs are found only in the folders that
+    pygraphviz registers with `os.add_dll_directory` when it is imported. So it is only imported there.
+    """
+    if sys.platform == "win32":
+        return None
+    extension = next(name for name in os.listdir(package) if name.startswith("_graphviz."))
+    library = ctypes.CDLL(os.path.join(package, extension))
+    has_plugins = all(hasattr(library, f"gvplugin_{plugin}_LTX_library") for plugin in _PLUGINS)
+    return library if has_plugins else None
+
+
 def _serve(package: str, seconds: str, memory: str) -> None:
     sys.path.append(os.path.dirname(package))
     if sys.platform != "win32":
@@ -51,15 +65,12 @@ def _serve(package: str, seconds: str, memory: str) -> None:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_AS, (int(memory), int(memory)))
-    extension = next(name for name in os.listdir(package) if name.startswith("_graphviz."))
-    library = ctypes.CDLL(os.path.join(package, extension))
-    # On Windows, the extension does not pass on the symbols of the libraries that it loads.
-    has_symbols = all(hasattr(library, f"gvplugin_{plugin}_LTX_library") for plugin in _PLUGINS)
+    library = _load_library(package)
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
             source, kind = marshal.load(sys.stdin.buffer)
             faulthandler.dump_traceback_later(float(seconds), exit=True)
-            if kind == "svg" and has_symbols:
+            if kind == "svg" and library:
                 picture = _with_own_metrics(library, source)
             else:
                 picture = _with_system_fonts(source, kind)

@@ -1,4 +1,4 @@
-"""Sizes past which a machine, a graph or the code behind it is refused. docs/diagrams.md lists them."""
+"""Sizes past which a machine, a graph or the code behind it is refused. The manual lists them."""
 
 STATES = 200
 TRANSITIONS = 2_000
@@ -7,9 +7,12 @@ DOT_BYTES = 200_000
 LAYOUT_SECONDS = 20
 LAYOUT_BYTES = 2_000_000_000
 SOURCE_BYTES = 5_000_000
+"""The size of a source file, and of what a command prints."""
 MACHINES = 200
-"""In one Go file."""
+"""The number of machines in one Go file."""
 STEPS = 300_000
-"""Expressions, statements and copied elements that reading one machine may take."""
+"""The number of expressions, statements and copied elements that reading one machine may take."""
 VALUE_LENGTH = 100_000
-"""Of a string or a list that the code builds."""
+"""The length of a string or a list that the code builds."""
+COMMAND_SECONDS = 300
+"""How long a definition's command may run, unless its `timeout` says otherwise."""

@@ -12,25 +12,32 @@ from typing import Protocol
 from docstrata.core import disk, git
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding
-from docstrata.core.locks import locked
+from docstrata.core.remotes import Remote
 from docstrata.diagrams import limits
 
 _REMOTE = re.compile(r"[a-z+]+://|[\w.-]+@[\w.-]+:")
-_FETCH_ENV = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file"}
+_FOREIGN_FOLDERS = {"node_modules", "vendor", "third_party", "site-packages", "__pycache__", "testdata"}
+_TEST_FILE = re.compile(r"^test_|^conftest\.|_(unit)?tests?\.|\.(test|spec)\.|[a-z](Tests?|IT)\.|^Test[A-Z]")
 
 
 class Tree(Protocol):
-    """Paths have forward slashes, and start at the top of the repository or of the disk."""
+    """A code base. Paths have forward slashes, and start at the top of the repository or the disk."""
 
     def locate(self, file: str) -> str:
-        """The path of a file that is given from the source's own folder."""
+        """Return the path of a file that is given from the source's own folder."""
 
     def name(self, path: str) -> str:
-        """As findings name it."""
+        """Return the name that findings give to a file."""
 
     def files_in(self, folder: str) -> list[str]: ...
 
+    def files_below(self, folder: str) -> list[str]:
+        """Return the files at any depth, without hidden folders and other projects' code."""
+
     def read(self, paths: list[str]) -> list[bytes]: ...
+
+    def containing(self, paths: list[str], needle: bytes) -> list[str]:
+        """Return those of the files that have these bytes in them."""
 
 
 def exists(tree: Tree, path: str) -> bool:
@@ -42,17 +49,39 @@ def read_text(tree: Tree, path: str) -> str:
 
 
 def folders_above(path: str) -> list[str]:
-    """Nearest first."""
+    """Return the folders around a path, nearest first."""
     folders = []
-    while (parent := posixpath.dirname(path)) != path:
-        folders.append(path := parent)
+    while posixpath.dirname(path) != path:
+        path = posixpath.dirname(path)
+        folders.append(path)
     return folders
+
+
+def go_module_of(tree: Tree, path: str) -> tuple[str, str]:
+    """Return the name and the folder of the Go module that has a file. Both are empty if there is none."""
+    for folder in folders_above(path):
+        file = posixpath.join(folder, "go.mod")
+        if exists(tree, file):
+            name = re.search(r'^\s*module\s+"?([^\s"]+)', read_text(tree, file), re.MULTILINE)
+            return name[1] if name else "", folder
+    return "", ""
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST_FILE.search(posixpath.basename(path)))
+
+
+def _is_own_folder(name: str) -> bool:
+    return not name.startswith(".") and name not in _FOREIGN_FOLDERS
 
 
 @dataclass(frozen=True)
 class Folder:
+    """A work tree, or any other folder on disk."""
+
     root: Path
     named_from: Path
+    _contents: dict[str, bytes] = field(default_factory=dict, compare=False)
 
     def locate(self, file: str) -> str:
         return Path(os.path.abspath(self.root / file)).as_posix()
@@ -67,18 +96,35 @@ class Folder:
         except (OSError, ValueError):
             return []
 
+    def files_below(self, folder: str) -> list[str]:
+        paths = []
+        for place, folders, files in os.walk(folder):
+            is_virtual_env = "pyvenv.cfg" in files
+            folders[:] = [] if is_virtual_env else sorted(filter(_is_own_folder, folders))
+            paths += [Path(place, file).as_posix() for file in sorted(files)]
+        return [path for path in paths if os.path.isfile(path)]
+
     def read(self, paths: list[str]) -> list[bytes]:
         return [disk.read_bytes(path, self.name(path), limits.SOURCE_BYTES) for path in paths]
+
+    def containing(self, paths: list[str], needle: bytes) -> list[str]:
+        for path in paths:
+            if path not in self._contents:
+                self._contents[path] = disk.read_bytes(path, self.name(path))
+        return [path for path in paths if needle in self._contents[path]]
 
 
 @dataclass(frozen=True)
 class Commit:
+    """One commit of a git repository."""
+
     repository: Path
     prefix: str
+    """The source's folder within the repository."""
     id: str
     ref: str
     blobs: dict[str, bytes] = field(compare=False)
-    """By object id. The commits of one repository share it, as most files stay from release to release."""
+    """Contents by object id. A repository's commits share them, as most files stay between releases."""
 
     @cached_property
     def _folders(self) -> dict[str, dict[str, str]]:
@@ -97,15 +143,32 @@ class Commit:
     def files_in(self, folder: str) -> list[str]:
         return list(self._folders.get(folder, ()))
 
+    def files_below(self, folder: str) -> list[str]:
+        paths = []
+        for place, files in self._folders.items():
+            inner = f"{place}/".removeprefix(f"{folder}/")
+            if (not folder or inner != f"{place}/") and all(map(_is_own_folder, inner.split("/"))):
+                paths += files
+        return paths
+
     def read(self, paths: list[str]) -> list[bytes]:
-        ids = {self._folders[posixpath.dirname(path)][path]: path for path in paths}
-        if wanted := [oid for oid in ids if oid not in self.blobs]:
-            for oid, content in zip(wanted, git.read_objects(self.repository, wanted), strict=True):
+        contents = self._contents(paths)
+        for path, content in zip(paths, contents, strict=True):
+            disk.check_size(len(content), self.name(path), limits.SOURCE_BYTES)
+        return contents
+
+    def containing(self, paths: list[str], needle: bytes) -> list[str]:
+        return [path for path, content in zip(paths, self._contents(paths), strict=True) if needle in content]
+
+    def _contents(self, paths: list[str]) -> list[bytes]:
+        ids = [self._folders[posixpath.dirname(path)][path] for path in paths]
+        wanted = {oid: path for oid, path in zip(ids, paths, strict=True) if oid not in self.blobs}
+        if wanted:
+            for oid, content in zip(wanted, git.read_objects(self.repository, list(wanted)), strict=True):
                 if content is None:
-                    raise Failure(Finding(self.name(ids[oid]), 1, "the clone lacks this file's content"))
-                disk.check_size(len(content), self.name(ids[oid]), limits.SOURCE_BYTES)
+                    raise Failure(Finding(self.name(wanted[oid]), 1, "the clone lacks this file's content"))
                 self.blobs[oid] = content
-        return [self.blobs[self._folders[posixpath.dirname(path)][path]] for path in paths]
+        return [self.blobs[oid] for oid in ids]
 
 
 def is_remote(source: str) -> bool:
@@ -113,14 +176,17 @@ def is_remote(source: str) -> bool:
 
 
 def open_source(source: str, refs: Iterable[str], root: Path, cache: Cache | None) -> dict[str, Tree]:
-    """The tree of each ref that exists. The empty ref is the work tree, or HEAD where there is none."""
+    """Return the tree of each ref that exists. The empty ref is the work tree, or else HEAD."""
     refs = sorted(set(refs))
     if is_remote(source):
         assert cache
-        repository = cache.folder / "diagram-sources" / disk.digest(source)
-        with locked(repository.with_suffix(".lock")):
-            return _commits(repository, "", _fetch(repository, source, refs))
-    if not (folder := root / os.path.expanduser(source)).is_dir():
+        remote = Remote.of(source, cache)
+        offered = remote.list_refs()
+        ids = {ref: offered.resolve(ref or "HEAD") for ref in refs}
+        remote.fetch([oid for oid in ids.values() if oid])
+        return _commits(remote.folder, "", {ref: [oid] for ref, oid in ids.items() if oid})
+    folder = root / os.path.expanduser(source)
+    if not folder.is_dir():
         raise Failure(f"there is no folder {source}")
     trees: dict[str, Tree] = {}
     if "" in refs and not ((folder / "HEAD").is_file() and (folder / "objects").is_dir()):
@@ -134,6 +200,7 @@ def open_source(source: str, refs: Iterable[str], root: Path, cache: Cache | Non
 
 
 def _commits(repository: Path, prefix: str, names: dict[str, list[str]]) -> dict[str, Tree]:
+    """Return a tree for each ref, from the first of its spellings that names a commit."""
     asked = [(ref, name) for ref, spellings in names.items() for name in spellings]
     request = "".join(f"{name}^{{commit}}\n" for _, name in asked).encode()
     answers = git.run(repository, "cat-file", "--batch-check", stdin=request).decode().splitlines()
@@ -143,28 +210,3 @@ def _commits(repository: Path, prefix: str, names: dict[str, list[str]]) -> dict
         if found := re.fullmatch(r"([0-9a-f]+) commit \d+", answer):
             trees.setdefault(ref, Commit(repository, prefix, found[1], ref or "HEAD", blobs))
     return trees
-
-
-def _fetch(repository: Path, url: str, refs: list[str]) -> dict[str, list[str]]:
-    """One shallow fetch of the commits that the cache lacks. Gives the id of each ref that the remote has."""
-    repository.mkdir(parents=True, exist_ok=True)
-    git.run(repository, "init", "--bare", "--quiet")
-    for stale in repository.glob("*.lock"):
-        stale.unlink()
-    listing = git.run(
-        repository, "ls-remote", "--", url, "HEAD", "refs/tags/*", "refs/heads/*", env=_FETCH_ENV
-    )
-    offered = {name: oid for oid, name in map(str.split, listing.decode(errors="replace").splitlines())}
-    ids = {}
-    for ref in refs:
-        spellings = (ref or "HEAD", f"refs/tags/{ref}", f"refs/heads/{ref}")
-        if oid := next((offered[name] for name in spellings if name in offered), None):
-            ids[ref] = oid
-        elif git.is_object_id(ref):
-            ids[ref] = ref
-    # Only a ref shows that a commit arrived whole.
-    held = git.text(repository, "for-each-ref", "--format=%(objectname)").split()
-    if missing := [f"+{oid}:refs/fetched/{oid}" for oid in sorted(set(ids.values()) - set(held))]:
-        quietly = "--quiet", "--no-tags", "--no-auto-gc", "--depth=1"
-        git.run(repository, "fetch", *quietly, "--", url, *missing, env=_FETCH_ENV)
-    return {ref: [oid] for ref, oid in ids.items()}

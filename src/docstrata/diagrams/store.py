@@ -10,8 +10,8 @@ from docstrata.core.edits import Change
 from docstrata.core.findings import Failure
 from docstrata.core.settings import Settings
 from docstrata.diagrams.definitions import FOLDER, Definition, read_definitions
+from docstrata.diagrams.formats.tables import read_yaml, write_table
 from docstrata.diagrams.model import Machine
-from docstrata.diagrams.tables import read_yaml, write_table
 
 
 def table_path(settings: Settings, name: str, version: str) -> Path:

@@ -1,13 +1,13 @@
-"""What the readers of Go and Python share: values that only a running program has, and a limit on work."""
+"""What the readers of code share: values that only a running program has, and a limit on work."""
 
 from dataclasses import dataclass, replace
 
 from docstrata.core.findings import Failure, Finding
 from docstrata.diagrams import limits
 
-MEND = "give the machine constant values, or describe it in a plain table"
+MEND = "write the machine with constant values, or let a `command` in its definition print it"
 WOULD_FAIL = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError)
-"""How Python objects to an operation at which the program that is being read would fail too."""
+"""The errors that Python raises for an operation at which the program being read would fail too."""
 
 
 class Unknown(Exception):
@@ -21,7 +21,7 @@ class Unknown(Exception):
         self.cause, self.file, self.line = cause, file, line
 
     def at(self, file: str, line: int) -> "Unknown":
-        """The innermost place stays."""
+        """Record the place of the error, unless an inner one is known already."""
         if not self.file:
             self.file, self.line = file, line
         return self
@@ -49,13 +49,13 @@ class Budget:
             raise self._refusal(f"takes more than the limit of {limits.STEPS:,} steps")
 
     def allow(self, length: int) -> None:
-        """Before a string or a list is made."""
+        """Check the length of a string or a list before it is made."""
         if length > limits.VALUE_LENGTH:
             raise self._refusal(f"needs a value longer than the limit of {limits.VALUE_LENGTH:,}")
         self.spend(max(length, 0) // 16)
 
     def survey(self, nodes: int) -> None:
-        """Before code is looked through, which is much quicker than following it."""
+        """Charge for looking through code, which is much quicker than following it."""
         self.spend(nodes // 4)
 
     def too_deep(self) -> Failure:
@@ -66,5 +66,6 @@ class Budget:
 
 
 def excerpt(code: str) -> str:
+    """Return the start of some code, on one line and in backticks, for a message."""
     words = " ".join(code[:200].split())
     return f"`{words if len(words) <= 60 else words[:59] + '…'}`"

@@ -1,18 +1,20 @@
-"""The places in a Go package that change a package-level variable after its declaration."""
+"""When the changes to a package-level variable happen: in `init`, once when it is first needed, or later."""
 
-import re
-from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from docstrata.diagrams.code.changes import Change, Holder, changes_to
+from docstrata.diagrams.code.neighbours import Neighbours
+from docstrata.diagrams.code.scopes import variables_in
 from docstrata.diagrams.go import syntax
-from docstrata.diagrams.go.packages import Declaration, File, Package, function_name
-from docstrata.diagrams.go.syntax import line, optional, part, text
-from docstrata.diagrams.unknown import Budget
+from docstrata.diagrams.go.packages import Declaration, Package, function_name
+from docstrata.diagrams.go.syntax import optional, parts, text
+from docstrata.diagrams.go.values import Type
+from docstrata.diagrams.unknown import Unknown
 
-_OPENING = re.compile(r"[(*]*+([\w.]+)")
+_DEEPEST = 6
+"""How deep a value is taken to be where its type does not tell."""
 
 
 class Changes(NamedTuple):
@@ -25,73 +27,52 @@ class Changes(NamedTuple):
     """The one function that makes all those changes, where the declaration gives no value."""
 
 
-def changes_to(name: str, declaration: Declaration, user: Package, budget: Budget) -> Changes:
-    """In the variable's own package, and in the package `user` that has the machine."""
-    home = declaration.file.package
-    writes = list(_writes(home, name, home, budget))
-    if user is not home and not home.is_library:
-        writes += _writes(user, f"{home.name}.{name}", home, budget)
-    late = [
-        (file, node, top)
-        for file, node, top in writes
-        if file.package is not home or function_name(top) != "init"
-    ]
-    files = [file for file in home.files if name.encode() in file.source]
+def find_changes(name: str, declaration: Declaration, type: Type | None, neighbours: Neighbours) -> Changes:
+    package = declaration.file.package
+    file = neighbours.open(declaration.file.path)
+    variable = next((each for each in variables_in(file) if each.path == [name]), None)
+    values = parts(optional(declaration.node, "value"))
+    is_literal = bool(values) and all(value.type == "composite_literal" for value in values)
+    is_copied = is_literal and not set("*&") & set(text(declaration.node))
+    changes = list(changes_to(Holder(file, name, variable, _depth(type), is_copy=is_copied), neighbours))
+    late = []
+    for change in changes:
+        top = _declaration_around(change, package)
+        if not top or function_name(top) != "init":
+            late.append((change.place, top))
     inits = [
-        i for file in files for i in file.declarations.get("init", ()) if name in syntax.mentions(i.node)
+        init
+        for each in package.files
+        if name.encode() in each.source
+        for init in each.declarations.get("init", ())
+        if name in syntax.mentions(init.node)
     ]
     if not late:
-        return Changes(inits, bool(writes), None, None)
-    file, node, top = late[0]
-    is_filled_in = not optional(declaration.node, "value") and all(other == top for *_, other in late)
-    return Changes(inits, len(writes) > len(late), (file.name, line(node)), top if is_filled_in else None)
+        return Changes(inits, bool(changes), None, None)
+    place, top = late[0]
+    is_filled_in = not values and all(other == top for _, other in late)
+    return Changes(
+        inits, len(changes) > len(late), (place.file.name, place.line), top if is_filled_in else None
+    )
 
 
-def _writes(package: Package, name: str, home: Package, budget: Budget) -> Iterator[tuple[File, Node, Node]]:
-    """The first in each top-level declaration, with its file and that declaration."""
-    needle, named = name.encode(), re.compile(rf"{re.escape(name)}\b")
-    for file in package.files:
-        for top in file.mentioning(needle):
-            for words, node, is_call in _places(top):
-                if named.match(words) and (_is_changing_method(node, home) if is_call else _is_change(node)):
-                    budget.survey(top.descendant_count)
-                    if not syntax.is_local(syntax.root_of(node)):
-                        yield file, node, top
-                        break
+def _declaration_around(change: Change, package: Package) -> Node | None:
+    """Return the package's top-level declaration that makes a change, if running it shows that change."""
+    position = change.mention.syntax.start_byte
+    files = [file for file in package.files if file.path == change.mention.file.path]
+    tops = parts(files[0].root) if files and not change.is_through_global else []
+    return next((top for top in tops if top.start_byte <= position < top.end_byte), None)
 
 
-@lru_cache(maxsize=256)
-def _places(top: Node) -> list[tuple[str, Node, bool]]:
-    """What the code assigns to, and what it calls."""
-    calls = [part(node, "function") for node in syntax.walk(top) if node.type == "call_expression"]
-    targets = [(_opening(node), node, False) for node in syntax.targets(top)]
-    return targets + [(_opening(node), node, True) for node in calls if node.type == "selector_expression"]
-
-
-def _opening(node: Node) -> str:
-    """The dotted name that it starts with. The whole texts of nested nodes would take quadratic memory."""
-    return found[1] if (found := _OPENING.match(text(node))) else ""
-
-
-def _is_change(target: Node) -> bool:
-    """An address that is returned or kept serves for reading; one given to a call is there to be filled."""
-    taker = target.parent
-    if not taker or taker.type != "unary_expression":
-        return True
-    return bool(taker.parent and taker.parent.type == "argument_list")
-
-
-def _is_changing_method(function: Node, package: Package) -> bool:
-    """Whether any method of that name in the package assigns through its receiver."""
-    if not (name := text(optional(function, "field"))):
-        return False
-    for file in package.files:
-        for node in file.mentioning(f"{name}(".encode()):
-            if node.type == "method_declaration" and text(part(node, "name")) == name:
-                receiver = syntax.declared(part(node, "receiver"))
-                if any(
-                    t.type != "identifier" and text(syntax.root_of(t)) in receiver
-                    for t in syntax.targets(node)
-                ):
-                    return True
-    return False
+def _depth(type: Type | None, limit: int = _DEEPEST) -> int:
+    """Return the number of lookups that lead from a value of this type to its deepest leaf."""
+    try:
+        shape = type.shape if type and limit else None
+    except Unknown:
+        return limit
+    if not shape or shape.kind == "opaque":
+        return limit
+    if shape.kind == "pointer":
+        return max(_depth(shape.element, limit - 1), 1)
+    inner = [shape.element] if shape.element else list(shape.fields.values())
+    return max((1 + _depth(each, limit - 1) for each in dict.fromkeys(inner)), default=0)

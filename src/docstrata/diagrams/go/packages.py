@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from docstrata.diagrams.code.neighbours import Neighbours
 from docstrata.diagrams.go import syntax
 from docstrata.diagrams.go.library import SOURCES
 from docstrata.diagrams.go.syntax import line, names, optional, parts, specs, text
-from docstrata.diagrams.sources import Tree, exists, folders_above, read_text
+from docstrata.diagrams.sources import Tree, go_module_of
 from docstrata.diagrams.unknown import Unknown
 
 _CLAUSE = re.compile(
@@ -55,6 +56,7 @@ def function_name(node: Node) -> str:
 
 @dataclass(eq=False)
 class File:
+    path: str
     name: str
     source: bytes
     package: "Package"
@@ -163,9 +165,10 @@ def _lines_with(source: bytes, needle: bytes) -> Iterator[bytes]:
 class Module:
     def __init__(self, tree: Tree, path: str) -> None:
         self._tree, self._path = tree, path
+        self.neighbours = Neighbours(tree)
         self._packages: dict[str, Package] = {}
         package = Package(posixpath.dirname(path))
-        self.start = File(tree.name(path), tree.read([path])[0], package)
+        self.start = File(path, tree.name(path), tree.read([path])[0], package)
         clause = next((node for node in parts(self.start.root) if node.type == "package_clause"), None)
         package.name = "".join(map(text, parts(clause)))
         package.files.append(self.start)
@@ -177,7 +180,9 @@ class Module:
         if key in SOURCES:
             if key not in self._packages:
                 self._packages[key] = package = Package(key, _usual_name(key), is_library=True)
-                package.files.append(File("", f"package {package.name}\n{SOURCES[key]}".encode(), package))
+                package.files.append(
+                    File("", "", f"package {package.name}\n{SOURCES[key]}".encode(), package)
+                )
             return self._packages[key]
         name, top = self._home
         if not name or not (path + "/").startswith(name + "/"):
@@ -196,11 +201,7 @@ class Module:
 
     @cached_property
     def _home(self) -> tuple[str, str]:
-        for folder in folders_above(self._path):
-            if exists(self._tree, file := posixpath.join(folder, "go.mod")):
-                name = re.search(r'^\s*module\s+"?([^\s"]+)', read_text(self._tree, file), re.MULTILINE)
-                return name[1] if name else "", folder
-        return "", ""
+        return go_module_of(self._tree, self._path)
 
     def _filled(self, package: Package) -> Package:
         paths = [
@@ -213,5 +214,5 @@ class Module:
             if clause and not _IGNORED.search(source, 0, clause.start()):
                 package.name = package.name or clause[1].decode(errors="replace")
                 if clause[1] == package.name.encode():
-                    package.files.append(File(self._tree.name(path), source, package))
+                    package.files.append(File(path, self._tree.name(path), source, package))
         return package

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from docstrata.diagrams.go import expressions, slicing, statements, syntax
-from docstrata.diagrams.go.changes import Changes, changes_to
+from docstrata.diagrams.go.changes import Changes, find_changes
 from docstrata.diagrams.go.packages import Declaration, Module, Package
 from docstrata.diagrams.go.syntax import line, names, optional, part, parts, text
 from docstrata.diagrams.go.values import INTEGERS, Cell, Function, Import, Scope, Shape, Type, basic, plain
@@ -135,7 +135,8 @@ class Program:
             self.is_before_init = was_before_init
         cell.value, cell.type = made.value, made.type
         if node.type == "var_spec":
-            self._changes[cell] = changes_to(name, declaration, self.module.start.package, self.budget)
+            type = cell.type or (_BASIC["string"] if isinstance(cell.value, bytes | int) else None)
+            self._changes[cell] = find_changes(name, declaration, type, self.module.neighbours)
 
     def _catch_up(self, name: str, changes: Changes) -> None:
         """Run what `init` does to a variable. Beyond that, one function may fill it in, if it is called."""

@@ -1,17 +1,15 @@
 """Questions about Go's syntax tree."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-import tree_sitter_go
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from docstrata.core.syntax_trees import parse_tree
+from docstrata.diagrams.code.languages import GO
+from docstrata.diagrams.code.nodes import parser_for
+from docstrata.diagrams.code.strings import unescape
 
-_PARSER = Parser(Language(tree_sitter_go.language()))
-_ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]{2}|[0-7]{3}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
-_LETTERS = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
 _DEEPEST = 500
 """tree-sitter finds a parent by walking down from the root."""
 FUNCTIONS = ("function_declaration", "method_declaration")
@@ -21,7 +19,7 @@ PATHS = ("selector_expression", "index_expression", "slice_expression", "parenth
 
 @lru_cache(maxsize=256)
 def parse(source: bytes, name: str) -> Node:
-    return parse_tree(_PARSER, source.removeprefix(b"\xef\xbb\xbf") + b"\n", name)
+    return parse_tree(parser_for(GO), source.removeprefix(b"\xef\xbb\xbf") + b"\n", name)
 
 
 def text(node: Node | None) -> str:
@@ -126,23 +124,7 @@ def declared(node: Node) -> list[str]:
     return []
 
 
-def is_local(node: Node) -> bool:
-    """Whether an identifier names something that a function around it declares."""
-    chain = ancestors(node)
-    earlier = (c for scope in chain[:-1] for c in scope.named_children if c.end_byte <= node.start_byte)
-    return any(text(node) in declared(child) for child in earlier)
-
-
 def unquote(literal: bytes) -> bytes:
     if literal.startswith(b"`"):
         return literal[1:-1].replace(b"\r", b"")
-    return _ESCAPE.sub(_unescape, literal[1:-1])
-
-
-def _unescape(match: re.Match[bytes]) -> bytes:
-    code = match[1]
-    if len(code) == 1:
-        return bytes([_LETTERS.get(code[0], code[0])])
-    if code[:1] in b"uU":
-        return chr(int(code[1:], 16)).encode()
-    return bytes([int(code[1:], 16) if code[:1] == b"x" else int(code, 8)])
+    return unescape(literal[1:-1])

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
@@ -13,7 +12,9 @@ import yaml
 
 from docstrata.core import data
 from docstrata.core.findings import Failure, Finding, line_of
-from docstrata.diagrams.model import Machine, Reading, Transition
+from docstrata.diagrams.formats.chart import name_of_file
+from docstrata.diagrams.formats.spelling import refuse_case_twins
+from docstrata.diagrams.model import Group, Machine, Reading, Transition
 
 FORMAT = 1
 _KEYS = ("format", "name", "initial", "final", "states", "transitions")
@@ -24,15 +25,29 @@ _COLUMNS = {
 }
 _COLUMN_OF = {spelling: column for column, spellings in _COLUMNS.items() for spelling in spellings}
 _START = "[*]"
+_QUOTE_NULL = "if a state is really called null, put its name in quotes"
+_NULL = "tag:yaml.org,2002:null"
+
+
+class _Loader(yaml.CBaseLoader):
+    """Keeps every name as it is written, since `on`, `no` and `1.10` are names too. Only null is no name."""
+
+
+_Loader.add_implicit_resolver(_NULL, re.compile("(~|null|Null|NULL)$"), list("~nN"))
+_Loader.add_constructor(_NULL, lambda loader, node: None)
 
 
 def write_table(machine: Machine) -> bytes:
-    """One transition a line, sorted, so that a diff shows just what changed."""
+    """Return a stored table. It has one transition a line, sorted, so that a diff shows just what changed."""
     values = {
         "format": FORMAT,
         "initial": machine.initial,
         "final": list(machine.final),
         "states": list(machine.isolated),
+        "nested": {
+            name: {"states": list(states), "initial": list(initial)}
+            for name, states, initial in machine.groups
+        },
         "transitions": [list(transition) for transition in sorted(machine.transitions)],
     }
     present = {key: value for key, value in values.items() if value}
@@ -41,8 +56,7 @@ def write_table(machine: Machine) -> bytes:
 
 
 def read_yaml(text: str, file: str) -> list[Reading]:
-    # The base loader keeps every name as it is written: `on`, `no` and `1.10` are names too.
-    return _machines(data.parse_yaml(text, file, loader=yaml.CBaseLoader), text, file)
+    return _machines(data.parse_yaml(text, file, loader=_Loader), text, file)
 
 
 def read_json(text: str, file: str) -> list[Reading]:
@@ -50,7 +64,7 @@ def read_json(text: str, file: str) -> list[Reading]:
 
 
 def read_csv(text: str, file: str) -> list[Reading]:
-    """The header is the first row that names the columns, whichever delimiter makes it so."""
+    """Read CSV. The header is the first row that names the columns, with whichever delimiter."""
     for delimiter in ",;\t|":
         rows = _csv_rows(text, file, delimiter)
         for line, header in rows:
@@ -59,7 +73,7 @@ def read_csv(text: str, file: str) -> list[Reading]:
                 records = [
                     (n, _record(header, row, file, n)) for n, row in rows if any(row) and row != header
                 ]
-                return [_reading(_stem(file), file, line, {}, records)]
+                return [_reading(name_of_file(file), file, line, {}, records, text)]
     raise _fault(file, 1, "no row names the columns; start the table with `source,event,target`")
 
 
@@ -79,15 +93,15 @@ def _record(header: list[str], row: list[str], file: str, line: int) -> list[tup
 
 
 def _machines(value: Any, text: str, file: str) -> list[Reading]:
-    """One machine, a list of them, a mapping of them by name, or the rows of one alone."""
+    """Read one machine, a list of them, a mapping of them by name, or the rows of one alone."""
     if _is_machine(value):
-        named = [(_stem(file), value)]
+        named = [(name_of_file(file), value)]
     elif isinstance(value, dict) and value and all(map(_is_machine, value.values())):
         named = list(value.items())
     elif isinstance(value, list) and value and all(map(_is_machine, value)):
-        named = [(_stem(file), machine) for machine in value]
+        named = [(name_of_file(file), machine) for machine in value]
     elif isinstance(value, list) and value:
-        named = [(_stem(file), {"transitions": value})]
+        named = [(name_of_file(file), {"transitions": value})]
     else:
         raise _fault(file, 1, "this is no transition table: it needs a list under `transitions`")
     readings = []
@@ -99,15 +113,14 @@ def _machines(value: Any, text: str, file: str) -> list[Reading]:
             raise _fault(file, line_of(text, "transitions"), "`transitions` must be a list")
         for key in values:
             # Other keys are the business of the program that loads the table too.
-            meant = [] if key in _KEYS else get_close_matches(key.lower(), _KEYS, 1, 0.8)
+            meant = [] if key in _KEYS else get_close_matches(str(key).lower(), _KEYS, 1, 0.8)
             if meant and meant[0] not in values:
                 raise _fault(file, line_of(text, key), f"`{key}` is not read; write it as `{meant[0]}`")
         numbered = [
             (lines[index] if index < len(lines) else 1, _cells(row)) for index, row in enumerate(rows)
         ]
-        readings.append(
-            _reading(str(values.get("name") or name), file, min(lines, default=1), values, numbered)
-        )
+        title = str(values.get("name") or name)
+        readings.append(_reading(title, file, min(lines, default=1), values, numbered, text))
     return readings
 
 
@@ -116,7 +129,7 @@ def _is_machine(value: Any) -> bool:
 
 
 def _row_lines(text: str) -> Iterator[list[int]]:
-    """The line of each row, for each machine in turn. JSON is YAML too, but for rare escapes."""
+    """Yield the lines of each machine's rows. This works for JSON too, except with rare escapes."""
 
     def rows_of(node: yaml.Node) -> yaml.Node | None:
         pairs = node.value if isinstance(node, yaml.MappingNode) else ()
@@ -135,47 +148,86 @@ def _row_lines(text: str) -> Iterator[list[int]]:
 
 def _cells(row: Any) -> Sequence[tuple[str, Any]]:
     if isinstance(row, dict):
-        return list(row.items())
+        return [(str(title), cell) for title, cell in row.items()]
     return list(zip(_COLUMNS, row, strict=True)) if isinstance(row, list) and len(row) == 3 else ()
 
 
 def _reading(
-    name: str, file: str, first: int, values: dict[str, Any], rows: Sequence[tuple[int, Sequence[Any]]]
+    name: str,
+    file: str,
+    first: int,
+    values: dict[str, Any],
+    rows: Sequence[tuple[int, Sequence[tuple[str, object]]]],
+    text: str,
 ) -> Reading:
     # A stored table has its names exactly as the code gave them. A typed one may have unseen slips.
     is_typed = "format" not in values
 
-    def names(value: Any, line: int) -> list[str]:
+    def names(value: object, line: int) -> list[str]:
         return [normalize("NFC", name).strip() if is_typed else name for name in _names(value, file, line)]
 
     initial, final, states = (names(values.get(key), first) for key in ("initial", "final", "states"))
+    groups = []
+    for group, inner in _nested(values, file, text).items():
+        members, entered = (tuple(names(inner.get(key), first)) for key in ("states", "initial"))
+        groups.append(Group("".join(names(group, first)), members, entered))
+    nested = [state for group in groups for state in (group.name, *group.states)]
+    places = [
+        (state, line_of(text, key, state))
+        for key, listed in (("initial", initial), ("final", final), ("states", states), ("nested", nested))
+        for state in (listed if is_typed else ())
+    ]
     transitions = []
     for line, cells in rows:
-        known = [(column, cell) for title, cell in cells if (column := _column(title))]
-        if len(row := dict(known)) < len(known):
-            raise _fault(file, line, "two columns stand for the same one of source, event and target")
+        row = _by_column(cells, file, line)
         sources, events, targets = (names(row.get(column), line) for column in _COLUMNS)
         if not sources or len(targets) != 1 or len(events) > 1:
-            raise _fault(
-                file, line, "a transition needs a source, an event (which may be empty) and a target"
-            )
-        if "event" not in row and (other := [title for title, cell in cells if cell and not _column(title)]):
-            raise _fault(file, line, f"there is no column `event`; rename `{other[0]}`, or add an empty one")
+            cause = "a transition needs a source, an event (which may be empty) and a target"
+            raise _fault(file, line, cause, _QUOTE_NULL if None in row.values() else "")
         if is_typed and sources == [_START]:
             initial += targets
         elif is_typed and targets == [_START]:
             final += sources
         else:
             transitions += [Transition(source, "".join(events), targets[0]) for source in sources]
+        places += [(state, line) for state in (*sources, *targets) if is_typed]
+    refuse_case_twins(places, file, distinct=states)
     if len(set(initial)) > 1:
         raise _fault(file, first, f"a machine has one initial state, not {', '.join(initial)}")
-    return Reading(name, file, first, initial[0] if initial else "", transitions, states, final)
+    return Reading(name, file, first, "".join(initial[:1]), transitions, states, final, groups=groups)
 
 
-def _names(value: Any, file: str, line: int) -> list[str]:
+def _nested(values: dict[str, Any], file: str, text: str) -> dict[object, dict[str, object]]:
+    nested = values.get("nested") or {}
+    if not isinstance(nested, dict) or not all(isinstance(inner, dict) for inner in nested.values()):
+        cause = "`nested` must give each outer state its own, as in `Online: {states: [Local, Remote]}`"
+        raise _fault(file, line_of(text, "nested"), cause)
+    return nested
+
+
+def _by_column(cells: Sequence[tuple[str, object]], file: str, line: int) -> dict[str, object]:
+    row: dict[str, object] = {}
+    others = []
+    for title, cell in cells:
+        column = _column(title)
+        if column in row:
+            raise _fault(file, line, "two columns stand for the same one of source, event and target")
+        if column:
+            row[column] = cell
+        elif cell:
+            others.append(title)
+    if others and row.keys() == {"source", "target"}:
+        raise _fault(file, line, f"there is no column `event`; rename `{others[0]}`, or add an empty one")
+    return row
+
+
+def _names(value: object, file: str, line: int) -> list[str]:
+    if isinstance(value, list) and None in value:
+        raise _fault(file, line, "a list of names has null in it", _QUOTE_NULL)
     items = [item for item in (value if isinstance(value, list) else [value]) if item not in (None, "")]
-    if wrong := [item for item in items if type(item) not in (str, int)]:
-        raise _fault(file, line, f"a name must be text, not {str(wrong[0])[:40]}")
+    for item in items:
+        if type(item) not in (str, int):
+            raise _fault(file, line, f"a name must be text, not {str(item)[:40]}")
     return list(map(str, items))
 
 
@@ -183,9 +235,5 @@ def _column(title: str) -> str | None:
     return _COLUMN_OF.get(re.sub(r"[\W_]", "", title.lower()))
 
 
-def _stem(file: str) -> str:
-    return posixpath.splitext(posixpath.basename(file.rpartition(":")[2]))[0]
-
-
-def _fault(file: str, line: int, cause: str) -> Failure:
-    return Failure(Finding(file, line, cause, rule="table"))
+def _fault(file: str, line: int, cause: str, mend: str = "") -> Failure:
+    return Failure(Finding(file, line, cause, rule="table", mend=mend))

@@ -1,0 +1,54 @@
+"""Finds the declaration of a name that a table uses, in its own file or a neighbouring one."""
+
+import posixpath
+import re
+
+from docstrata.diagrams.code.languages import CPP, GO, C, Role
+from docstrata.diagrams.code.neighbours import Neighbours, imports_of, is_same_folder
+from docstrata.diagrams.code.nodes import Node, SourceFile, dotted
+from docstrata.diagrams.code.scopes import SELF, Variable, name_of, variable_of, variables_in
+
+
+def declaration_of(name: Node, neighbours: Neighbours) -> Variable | None:
+    words = dotted(name)
+    variable = variable_of(name)
+    if variable and _is_unpacked(variable):
+        return None
+    if variable or words[0] in SELF:
+        return variable
+    assignment = re.compile(rb"(?<![.\w])%s\b[^=\n(]{0,200}=[^=]" % re.escape(words[-1].encode()))
+    for file in neighbours.used_by(name.file, words[-1]):
+        # Parsing is what costs, and most files only use the name.
+        for other in variables_in(file) if assignment.search(file.source) else ():
+            if other.name == words[-1] and not other.is_local and _can_name(name.file, words, other):
+                return other
+    return None
+
+
+def value_of(variable: Variable, use: Node) -> Node | None:
+    """Return the one value that a variable is given, if any."""
+    values = [binding.value for binding in variable.bindings if binding.value]
+    if len(values) > 1 or not all(binding.is_whole for binding in variable.bindings):
+        raise use.unknown("{} is a variable")
+    return values[0] if values else None
+
+
+def _is_unpacked(variable: Variable) -> bool:
+    """Tell whether this is one of the names in `const {A, B} = States` or `A, B = range(2)`."""
+    [first, *others] = variable.bindings
+    is_in_loop = any(node.role is Role.EACH for node in first.target.ancestors())
+    return not (others or first.is_whole or variable.is_local or is_in_loop or not first.value)
+
+
+def _can_name(file: SourceFile, words: list[str], variable: Variable) -> bool:
+    """Tell whether these words, in this file, can mean a variable of another file."""
+    home = variable.scope.file
+    imported = set(re.findall(r"\w+|\*", " ".join(imports_of(file, home.path))))
+    if variable.is_member:
+        return words[-2:-1] == [name_of(variable.scope)] or (len(words) == 1 and words[0] in imported)
+    if file.language is GO:
+        package = posixpath.basename(posixpath.dirname(home.path))
+        return words[:-1] == ([] if is_same_folder(file, home) else [package])
+    if len(words) > 1:
+        return words[-2] in imported
+    return file.language.shares_folder or file.language in (C, CPP) or bool(imported & {words[0], "*"})
