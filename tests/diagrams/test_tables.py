@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from docstrata.diagrams.model import Reading, Transition
 from docstrata.diagrams.formats.tables import read_yaml, write_table
+from docstrata.diagrams.model import Reading, Transition
 
 ROWS = [["off", "on", "on"], ["on", "no", "1.10"], ["1.10", "no", "off"]]
 

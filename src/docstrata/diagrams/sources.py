@@ -144,7 +144,7 @@ class Commit:
         return list(self._folders.get(folder, ()))
 
     def files_below(self, folder: str) -> list[str]:
-        paths = []
+        paths: list[str] = []
         for place, files in self._folders.items():
             inner = f"{place}/".removeprefix(f"{folder}/")
             if (not folder or inner != f"{place}/") and all(map(_is_own_folder, inner.split("/"))):

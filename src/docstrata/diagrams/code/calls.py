@@ -7,7 +7,7 @@ from docstrata.diagrams.code.cells import Row
 from docstrata.diagrams.code.languages import Role
 from docstrata.diagrams.code.nodes import Node, SourceFile, call_of, dotted, whole_name
 from docstrata.diagrams.code.rows import cells_of_arguments
-from docstrata.diagrams.code.scopes import name_of, parameters_of
+from docstrata.diagrams.code.scopes import function_around, name_of, parameters_of
 from docstrata.diagrams.code.values import Values
 from docstrata.diagrams.selection import CallPattern
 
@@ -72,7 +72,7 @@ def _refuse_hidden_call(word: Node, callee: Node) -> None:
 
 def _is_forwarded(arguments: Node, name: str) -> bool:
     """Tell whether a function only hands its parameters to one of the same name, as an override does."""
-    function = next((node for node in arguments.ancestors() if node.role is Role.FUNCTION), None)
+    function = function_around(arguments)
     if not function or name_of(function) != name:
         return False
     parameters = {word.text for word in parameters_of(function)}

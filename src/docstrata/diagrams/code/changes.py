@@ -7,7 +7,15 @@ from typing import NamedTuple
 from docstrata.diagrams.code.languages import GO, Role
 from docstrata.diagrams.code.neighbours import Neighbours, is_same_folder
 from docstrata.diagrams.code.nodes import Node, SourceFile, call_of, last_word, whole_name
-from docstrata.diagrams.code.scopes import SELF, Variable, bindings_in, name_of, parameters_of, variable_of
+from docstrata.diagrams.code.scopes import (
+    SELF,
+    Variable,
+    bindings_in,
+    function_around,
+    name_of,
+    parameters_of,
+    variable_of,
+)
 
 _CHANGING_METHODS = {
     *("append", "extend", "insert", "pop", "popitem", "remove", "discard", "clear", "update", "setdefault"),
@@ -200,9 +208,9 @@ def _aliases(use: _Use, neighbours: Neighbours) -> Iterator[Holder]:
         for function in _callees(parent.parent, neighbours):
             yield from _held_by([word for word in parameters_of(function) if word.text == key], value)
     elif parent.role is Role.RETURN:
-        function = next((each for each in parent.ancestors() if each.role is Role.FUNCTION), None)
-        if function and name_of(function):
-            yield replace(guessed, name=name_of(function), is_called=True)
+        owner = function_around(parent)
+        if owner and name_of(owner):
+            yield replace(guessed, name=name_of(owner), is_called=True)
     elif parent.role is Role.ARGUMENTS and node in parent.children:
         position = parent.children.index(node)
         for function in _callees(parent, neighbours):
@@ -230,8 +238,8 @@ def _functions(name: str, file: SourceFile, neighbours: Neighbours) -> list[Node
     """Return the functions and methods of a name that a file can call."""
     files = [file, *neighbours.used_by(file, name)] if name else []
     words = (word for each in files for word in each.names.get(name, ()))
-    around = (next((node for node in word.ancestors() if node.role is Role.FUNCTION), None) for word in words)
-    return [function for function in dict.fromkeys(around) if function and name_of(function) == name]
+    around = dict.fromkeys(map(function_around, words))
+    return [function for function in around if function and name_of(function) == name]
 
 
 def _beyond_tuple(node: Node) -> Node | None:

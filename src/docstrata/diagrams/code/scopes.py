@@ -48,6 +48,10 @@ def path_of(scope: Node) -> list[str]:
     return [name for name in map(name_of, reversed(owners)) if name]
 
 
+def function_around(node: Node) -> Node | None:
+    return next((each for each in node.ancestors() if each.role is Role.FUNCTION), None)
+
+
 def name_of(owner: Node) -> str:
     """Return the name of a function or class."""
     holder = owner.child(Role.SIGNATURE) or owner
