@@ -55,7 +55,7 @@ def test_a_theme_made_from_material_has_the_selector_and_keeps_its_looks(project
     env = install(project, "[mkdocs.themes]\nown = own", theme)
     project.configure({"theme": "own"}).write({"docs/index.md": ""}).run("build", env=env)
     page = project.page("next")
-    assert page.css_first("script[src$='docstrata.js']")
+    assert page.css_first("script[src$='docstrata/start.js']")
     assert page.body.attributes["data-md-color-primary"] == "teal"
 
 

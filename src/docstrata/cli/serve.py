@@ -1,7 +1,7 @@
 """`docstrata serve`."""
 
 import signal
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from urllib.parse import quote
 
 import click
@@ -23,9 +23,10 @@ def command(settings: Settings, dev_addr: str | None) -> None:
     address = dev_addr or settings.config.get("dev_addr", str, "127.0.0.1:8000")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_cache(settings.root) as cache, suppress(KeyboardInterrupt):
-        # A cache of its own: the server deletes what it no longer needs, which a build may be reading.
-        site = LiveSite(settings, cache.within("serve"), lambda findings: report.show(findings, "text"))
-        with Server(address, site) as server:
+        site = LiveSite(settings, cache, lambda findings: report.show(findings, "text"))
+        with ExitStack() as stack:
+            stack.callback(site.stop)
+            server = stack.enter_context(Server(address, site))
             url = server.origin + settings.base_path
             report.say(f"Serving the site at {url}")
             unreleased = url + quote(f"{settings.prefix}{settings.unreleased}/")

@@ -66,14 +66,9 @@ class Cache:
     def within(self, subfolder: str) -> "Cache":
         return Cache(self.folder / subfolder, _HELD_WITHIN)
 
-    def is_empty(self) -> bool:
-        return not os.path.isdir(f"{self.folder}/slots")
-
-    def stored(self) -> Callable[[str], bool]:
-        """Tells which slots have been saved, for whatever key."""
-        folder = self.folder / "slots"
-        names = set(os.listdir(folder)) if folder.is_dir() else set()
-        return lambda slot: disk.digest(slot) in names
+    def has(self, slot: str) -> bool:
+        """Tell whether anything was saved in the slot, for whatever key."""
+        return os.path.exists(self._path(slot))
 
     def sweep(self, subfolder: str, seconds: float, keep: Container[str] = ()) -> None:
         """Delete old files that are not in use. Recent ones may belong to a run that is under way."""
@@ -111,15 +106,20 @@ def _checksum(key: str, body: bytes) -> bytes:
 
 
 @cache
-def installation() -> str:
-    """A digest of docstrata's own code and of the versions of all packages beside it."""
-
+def own_code() -> str:
+    """Return a digest of docstrata's own files."""
     code = []
     for folder, inner, names in os.walk(Path(__file__).parents[1]):
         inner[:] = sorted(name for name in inner if name != "__pycache__")
         code += [disk.read_bytes(f"{folder}/{name}", name) for name in sorted(names)]
+    return disk.digest(b"".join(code))
+
+
+@cache
+def installation() -> str:
+    """Return a digest of docstrata's own files and of the versions of all packages beside it."""
     folders = {Path(xxhash.__file__).parent.parent, *(Path(p) for p in sys.path if p.endswith("-packages"))}
     packages = sorted(
         name for path in folders if path.is_dir() for name in os.listdir(path) if name.endswith(".dist-info")
     )
-    return disk.digest(b"".join(code) + repr((sys.version, packages)).encode())
+    return disk.digest(repr((own_code(), sys.version, packages)))

@@ -1,6 +1,8 @@
 """mkdocs.yml as plain data. Python tags are kept as text: nothing is imported or run."""
 
-from collections.abc import Mapping
+import os
+import posixpath
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,12 +13,8 @@ from yaml_env_tag import construct_env_tag
 from docstrata.core import data, disk, limits
 from docstrata.core.findings import Failure, Finding, line_of
 
-_BUILT_IN = {
-    *("abbr", "admonition", "attr_list", "codehilite", "def_list", "extra", "fenced_code", "footnotes"),
-    *("legacy_attrs", "legacy_em", "md_in_html", "meta", "nl2br", "sane_lists", "smarty", "tables", "toc"),
-    "wikilinks",
-}
-_READ_FILES = {"pymdownx.b64", "pymdownx.pathconverter"}
+VERSION_VARIABLE = "MIKE_DOCS_VERSION"
+"""The environment variable that tells settings and plugins which version is being built."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +25,17 @@ class Tagged:
     value: Any
 
 
-class _Loader(yaml.CSafeLoader):
-    pass
+class _UnresolvedLoader(yaml.CSafeLoader):
+    """Keeps every tag, `!ENV` included."""
+
+
+class _Loader(_UnresolvedLoader):
+    """Takes the value of each `!ENV` from the environment."""
+
+
+class _Dumper(yaml.CSafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
 
 
 def _keep_tag(loader: Any, _suffix: str, node: yaml.Node) -> Tagged:
@@ -39,21 +46,65 @@ def _keep_tag(loader: Any, _suffix: str, node: yaml.Node) -> Tagged:
     return Tagged(node.tag, node.value)
 
 
+def _write_tag(dumper: Any, tagged: Tagged) -> Any:
+    if isinstance(tagged.value, dict):
+        return dumper.represent_mapping(tagged.tag, tagged.value)
+    if isinstance(tagged.value, list):
+        return dumper.represent_sequence(tagged.tag, tagged.value)
+    return dumper.represent_scalar(tagged.tag, tagged.value)
+
+
+_UnresolvedLoader.add_multi_constructor("", _keep_tag)
 _Loader.add_constructor("!ENV", construct_env_tag)
-_Loader.add_multi_constructor("", _keep_tag)
+_Dumper.add_representer(Tagged, _write_tag)
 
 
-def read_config(file: Path, depth: int = 0) -> tuple[dict[str, Any], str]:
-    """The values, merged over those of an INHERIT file, and the file's own text."""
-    text = disk.read_text(file, file.name, limits.DATA_BYTES)
-    values = data.parse_yaml(text, file.name, loader=_Loader) or {}
+def read_config(file: Path, *, resolve_env: bool = True) -> tuple[dict[str, Any], str]:
+    """Return the values, merged over those of an INHERIT file, and the file's own text."""
+
+    def read(path: str) -> str:
+        return disk.read_text(file.parent / path, posixpath.basename(path), limits.DATA_BYTES)
+
+    return parse_config(file.name, read, resolve_env=resolve_env)
+
+
+def parse_config(
+    path: str, read: Callable[[str], str], *, resolve_env: bool = True, depth: int = 0
+) -> tuple[dict[str, Any], str]:
+    """Do what `read_config` does, for files whose text comes from `read`, as those of a commit do."""
+    text, name = read(path), posixpath.basename(path)
+    values = data.parse_yaml(text, name, loader=_Loader if resolve_env else _UnresolvedLoader) or {}
     if not isinstance(values, dict):
-        raise Failure(Finding(file.name, 1, "the settings must be a mapping, such as `site_name: My docs`"))
-    if parent := values.pop("INHERIT", None):
+        raise Failure(Finding(name, 1, "the settings must be a mapping, such as `site_name: My docs`"))
+    if parent := with_environment(values.pop("INHERIT", None)):
         if depth >= limits.INCLUDE_DEPTH:
-            raise Failure(Finding(file.name, line_of(text, "INHERIT"), "INHERIT leads in a circle"))
-        values = _merge(read_config(file.parent / str(parent), depth + 1)[0], values)
+            raise Failure(Finding(name, line_of(text, "INHERIT"), "INHERIT leads in a circle"))
+        parent_path = posixpath.join(posixpath.dirname(path), str(parent))
+        inherited, _ = parse_config(parent_path, read, resolve_env=resolve_env, depth=depth + 1)
+        values = merge(inherited, values)
     return values, text
+
+
+def dump_config(values: object, on_one_line: bool = False) -> str:
+    """Write settings as YAML, with their tags."""
+    style: dict[str, Any] = {"default_flow_style": True, "width": 1 << 20} if on_one_line else {}
+    text: str = yaml.dump(values, Dumper=_Dumper, sort_keys=False, allow_unicode=True, **style)
+    return text.strip() if on_one_line else text
+
+
+def with_environment(values: Any, version: str = "") -> Any:
+    """Resolve each `!ENV` in the values, as MkDocs would while mike deploys the given version."""
+    if "!ENV" not in repr(values):
+        return values
+    before = os.environ.get(VERSION_VARIABLE)
+    if version:
+        os.environ[VERSION_VARIABLE] = version
+    try:
+        return data.parse_yaml(dump_config(values), "", loader=_Loader)
+    finally:
+        os.environ.pop(VERSION_VARIABLE, None)
+        if before is not None:
+            os.environ[VERSION_VARIABLE] = before
 
 
 def plugins_of(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -64,14 +115,8 @@ def extensions_of(values: Mapping[str, Any]) -> dict[str, Any]:
     return named_entries(values.get("markdown_extensions"))
 
 
-def is_pure_extension(name: str) -> bool:
-    """Whether a Markdown extension is known to read nothing but the page, or its snippets."""
-    is_pymdownx = name.startswith("pymdownx.") and name not in _READ_FILES
-    return is_pymdownx or name.removeprefix("markdown.extensions.") in _BUILT_IN
-
-
 def named_entries(entries: Any) -> dict[str, Any]:
-    """Plugins or Markdown extensions by name, from either of the spellings that MkDocs takes."""
+    """Return plugins or Markdown extensions by name, from either of the spellings that MkDocs takes."""
     if isinstance(entries, dict):
         return entries
     named: dict[str, Any] = {}
@@ -80,6 +125,7 @@ def named_entries(entries: Any) -> dict[str, Any]:
     return named
 
 
-def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+def merge(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Merge mappings at every depth. Any other value, a list included, replaces the one beneath it."""
     both = [key for key in over if isinstance(over[key], dict) and isinstance(base.get(key), dict)]
-    return base | over | {key: _merge(base[key], over[key]) for key in both}
+    return {**base, **over} | {key: merge(base[key], over[key]) for key in both}

@@ -95,6 +95,8 @@ class Settings:
     """Whether the site goes to a remote. A version from a branch is then built from the remote's tip."""
     serve_url: str = ""
     """Where `serve` shows the site. It is empty under every other command."""
+    serve_state: str = ""
+    """Under `serve`, a mark that changes with each save."""
 
     @property
     def root(self) -> Path:
@@ -128,6 +130,11 @@ class Settings:
     def key(self) -> str:
         """Changes when any setting does."""
         return disk.digest(repr((self.config.values, self.options.values, self.language)))
+
+    @cached_property
+    def unresolved(self) -> dict[str, Any]:
+        """All of mkdocs.yml with each `!ENV` still a tag, for what is stored where others can read it."""
+        return read_config(self.file, resolve_env=False)[0]
 
     def name_of(self, path: Path) -> str:
         """A path as findings name it."""

@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from docstrata.core.findings import Failure, UsageError
@@ -24,10 +23,11 @@ def worker_count() -> int:
 
 def can_fork() -> bool:
     """Whether a forked process can work beside this one."""
-    return _start_method() == "fork" and worker_count() > 1
+    return start_method() == "fork" and worker_count() > 1
 
 
-def _start_method() -> str:
+def start_method() -> str:
+    """Return how a worker process is made: `fork` or `spawn`."""
     return os.environ.get("DOCSTRATA_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
 
 
@@ -52,7 +52,7 @@ def run_jobs(
 
     import multiprocessing.connection
 
-    method = _start_method()
+    method = start_method()
     context: Any = multiprocessing.get_context(method)
     taken = context.Value("i", 0)
     running: dict[Any, Any] = {}
@@ -92,24 +92,6 @@ def run_jobs(
         for process in running.values():
             process.kill()
             process.join()
-
-
-@contextmanager
-def beside(work: Callable[[], object]) -> Iterator[Callable[[], None]]:
-    """Work that only fills the cache, in a forked process. It gives a function that waits for its end."""
-    import multiprocessing
-
-    def quietly() -> None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        with suppress(OSError):  # Whoever needs the result meets the same fault.
-            work()
-
-    (process := multiprocessing.get_context("fork").Process(target=quietly)).start()
-    try:
-        yield process.join
-    finally:
-        process.kill()
-        process.join()
 
 
 def _finish(process: Any, reader: Any) -> None:

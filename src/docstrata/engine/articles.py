@@ -1,10 +1,9 @@
 """A rendered page within one version: its links have their targets, and its diagrams are drawn."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from html import escape, unescape
-from typing import Any
 
 from docstrata.core.blobs import Blob
 from docstrata.core.findings import Finding
@@ -23,18 +22,17 @@ class Article:
     html: str
     title: str | None
     """Escaped text."""
-    meta: Mapping[str, Any]
     headings: tuple[Heading, ...]
     anchors: frozenset[str]
     links: tuple[PageLink, ...]
-    sections: tuple[SearchSection, ...] = ()
+    sections: tuple[SearchSection, ...] | None = None
+    """Its parts in the search index, if they were remembered with it."""
     shared: Mapping[str, Blob] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
 
 
-def with_diagrams(
-    job: Job, path: str, url: str, article: Article, sections: Callable[[str], tuple[SearchSection, ...]]
-) -> Article:
+def with_diagrams(job: Job, path: str, url: str, article: Article) -> Article:
+    """Draw the diagrams of the page at `path`. They replace images that name them, as those were written."""
     images = [link for link in article.links if link.kind == "image"]
     if 'class="dot"' not in article.html and not job.diagrams.may_show(
         "".join(i.destination for i in images)
@@ -54,7 +52,7 @@ def with_diagrams(
         article,
         html=html,
         links=tuple(link for link in article.links if link not in replaced),
-        sections=sections(html),
+        sections=None,
         shared=shared | {name: Blob.of(content) for name, content in embedded.shared.items()},
         findings=findings,
     )

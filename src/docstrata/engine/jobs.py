@@ -1,95 +1,132 @@
-"""The catalog as one job for each version."""
+"""Turn the catalog into one job for each version."""
 
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from docstrata.core import disk, limits
+from docstrata.core import disk, limits, urls
 from docstrata.core.cache import Cache
 from docstrata.core.settings import Settings
 from docstrata.diagrams.embed import for_edition
-from docstrata.dialects.catalog import read_editions
-from docstrata.engine.job import Job
-from docstrata.sources.model import LATEST, Catalog, Edition, Listed, Source
-from docstrata.sources.scan import scan
-from docstrata.sources.versions import is_prerelease, source_versions
+from docstrata.engine.job import Job, StaticFiles
+from docstrata.engine.overrides import all_overrides
+from docstrata.engine.reads import Reads
+from docstrata.sources.model import Catalog, Edition, Source
+from docstrata.sources.release_settings import ASSET_KEYS, asset_path, with_config
+from docstrata.sources.scan import project_files
 from docstrata.theme.defaults import chosen_theme
 
-
-def jobs_for(settings: Settings, cache: Cache, catalog: Catalog, names: list[str], draft: bool) -> list[Job]:
-    canonical = _canonical_urls(settings, catalog)
-    today = catalog.editions.get(settings.unreleased) or next(iter(catalog.editions.values()), None)
-    theme_files = _theme_files(settings, today) if today else {}
-    components = _components(settings, cache)
-    has_root_page = bool(catalog.unversioned and any(not p.url for p in catalog.unversioned.pages.values()))
-    editions = [*(catalog.editions[name] for name in names), *filter(None, [catalog.unversioned])]
-    return [
-        Job(
-            settings,
-            cache,
-            edition,
-            for_edition(settings, cache, edition),
-            {path: canonical[catalog.identity[name, path], page.url] for path, page in edition.pages.items()}
-            if (name := edition.version.name)
-            else {},
-            catalog.static,
-            {path: edition.files.get(path, source) for path, source in theme_files.items()},
-            components,
-            has_root_page,
-            draft,
-            _dropped(settings, edition, today),
-        )
-        for edition in editions
-    ]
+_CSS_URL = re.compile(rb"""(?:url\(\s*["']?|@import\s+["'])([^"'()\s]+)""")
 
 
-def lone_job(settings: Settings, cache: Cache) -> Job:
-    """`docs/` as a site of its own, for stock MkDocs."""
-    (version,) = source_versions(
-        settings, [Listed(settings.unreleased, settings.unreleased, unreleased=True)]
+class Today(NamedTuple):
+    """What every version takes from today's project, besides the settings."""
+
+    theme_files: Mapping[str, Source]
+    overrides: Mapping[str, Source]
+    components: Mapping[str, str]
+    has_root_page: bool
+
+
+def jobs_for(
+    settings: Settings, cache: Cache, catalog: Catalog, names: Sequence[str], links_only: bool = False
+) -> list[Job]:
+    """Return the jobs of the named versions, and last that of the unversioned pages."""
+    today = read_today(settings, cache, catalog)
+    editions = [catalog.editions[name] for name in names]
+    if catalog.unversioned:
+        editions.append(catalog.unversioned)
+    jobs = [_job(settings, cache, catalog, today, edition) for edition in editions]
+    # Foreign code can see every step, so none may be skipped for it.
+    return [replace(job, links_only=links_only and not job.runs_foreign_code) for job in jobs]
+
+
+def read_today(settings: Settings, cache: Cache, catalog: Catalog) -> Today:
+    unreleased = catalog.editions.get(settings.unreleased)
+    files = unreleased.files if unreleased else project_files(settings, cache, settings.docs_dir)
+    root_pages = catalog.unversioned.pages.values() if catalog.unversioned else ()
+    return Today(
+        _theme_files(settings, files),
+        all_overrides(settings, cache),
+        _components(settings, cache),
+        has_root_page=any(not page.url for page in root_pages),
     )
-    (edition,) = read_editions(settings, cache, [replace(version, url="")]).values()
-    folder = settings.static_dir
-    static = scan(folder, settings.name_of(folder), cache, [settings.project]) if folder else {}
-    diagrams = for_edition(settings, cache, edition)
-    lent = _theme_files(settings, edition)
-    return Job(settings, cache, edition, diagrams, {}, static, lent, _components(settings, cache))
 
 
-def _canonical_urls(settings: Settings, catalog: Catalog) -> dict[tuple[int, str], str]:
-    """For each page and each URL that it has had, its URL in the latest release that has it."""
+def _job(settings: Settings, cache: Cache, catalog: Catalog, today: Today, edition: Edition) -> Job:
+    theme_files, values = _with_theme_files(edition, today.theme_files)
+    own = with_config(settings, values)
+    reads: Reads = {}
+    return Job(
+        own,
+        cache,
+        edition,
+        for_edition(own, cache, edition),
+        StaticFiles(settings.static_dir, catalog.static, reads),
+        theme_files,
+        today.overrides,
+        today.components,
+        reads,
+        today.has_root_page,
+        _dropped(settings, catalog, edition),
+    )
 
-    def rank(edition: Edition) -> tuple[bool, ...]:
-        version = edition.version
-        return LATEST not in version.aliases, version.unreleased, version.hidden, is_prerelease(version.name)
 
-    homes: dict[int, tuple[str, list[str]]] = {}
-    canonical = {}
-    for edition in sorted(catalog.editions.values(), key=rank):
-        version = edition.version
-        folder = f"{settings.prefix}{LATEST}/" if LATEST in version.aliases else version.url
-        numbered = [(catalog.identity[version.name, path], page.url) for path, page in edition.pages.items()]
-        for number, url in numbered:
-            if (home := homes.setdefault(number, (folder, [])))[0] == folder:
-                home[1].append(url)
-            canonical[number, url] = home[0] + (url if url in home[1] else home[1][0])
-    return canonical
+def _with_theme_files(
+    edition: Edition, todays: Mapping[str, Source]
+) -> tuple[dict[str, Source], Mapping[str, object]]:
+    """Return the files that a version takes from today, and its settings with those among them.
+
+    Today's logo or script replaces the release's file of that name. Today's style sheet follows the
+    release's, whose rules its pages may still need. A folder with no settings of its own keeps its files.
+    """
+    values, files = dict(edition.config), {}
+    for path, source in todays.items():
+        own = edition.files.get(path)
+        if own is None or own.digest == source.digest:
+            files[path] = own or source
+        elif not edition.version.settings_file:
+            files[path] = own
+        elif path in values.get("extra_css", ()):
+            beside = f"{path.removesuffix('.css')}.{source.digest[:8]}.css"
+            files[beside] = source
+            values["extra_css"] = [*values["extra_css"], beside]
+        else:
+            files[path] = source
+    return files, values
 
 
-def _dropped(settings: Settings, edition: Edition, today: Edition | None) -> tuple[str, ...]:
-    if settings.dialect != "mkdocs" or edition.version.nav_file or not settings.config.values.get("nav"):
+def _dropped(settings: Settings, catalog: Catalog, edition: Edition) -> tuple[str, ...]:
+    if settings.dialect != "mkdocs" or edition.version.nav_file or not edition.config.get("nav"):
         return ()
-    known = today.files if today and today.version.folder == settings.docs_dir else {}
+    unreleased = catalog.editions.get(settings.unreleased)
+    known = unreleased.files if unreleased else {}
     return tuple(
         path for path in edition.pages if path not in known and not (settings.docs_dir / path).exists()
     )
 
 
-def _theme_files(settings: Settings, edition: Edition) -> dict[str, Source]:
-    theme, config = chosen_theme(settings), settings.config
-    named = [theme.get("logo"), theme.get("favicon"), *config.get("extra_css", list, [])]
-    named += [s.get("path") if isinstance(s, dict) else s for s in config.get("extra_javascript", list, [])]
-    paths = (unquote(name.partition("?")[0]).removeprefix("./") for name in named if isinstance(name, str))
-    return {path: edition.files[path] for path in paths if path in edition.files}
+def _theme_files(settings: Settings, files: Mapping[str, Source]) -> dict[str, Source]:
+    """Pick the logo, the styles and scripts, and the fonts and images that those styles load."""
+    theme = chosen_theme(settings)
+    named = [theme.get("logo"), theme.get("favicon")]
+    named += [asset_path(entry) for key in ASSET_KEYS for entry in settings.config.get(key, list, [])]
+    paths = [_path_of(name, "") for name in named if isinstance(name, str)]
+    found: dict[str, Source] = {}
+    for path in paths:
+        if path in files and path not in found:
+            found[path] = files[path]
+            if path.endswith(".css"):
+                loaded = _CSS_URL.findall(disk.read_bytes(files[path].location, files[path].name))
+                paths += [_path_of(url.decode(errors="replace"), posixpath.dirname(path)) for url in loaded]
+    return found
+
+
+def _path_of(url: str, folder: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, unquote(urls.cut(url)[0])))
 
 
 def _components(settings: Settings, cache: Cache) -> dict[str, str]:
@@ -97,9 +134,8 @@ def _components(settings: Settings, cache: Cache) -> dict[str, str]:
         return {}
     if not (folder := settings.root / name).is_dir():
         raise settings.options.error("components", f"must name a folder; {name} is none")
-    sources = scan(folder, settings.name_of(folder), cache, [settings.project])
     return {
         path.removesuffix(".html"): disk.read_text(source.location, source.name, limits.PAGE_BYTES)
-        for path, source in sources.items()
+        for path, source in project_files(settings, cache, folder).items()
         if path.endswith(".html")
     }

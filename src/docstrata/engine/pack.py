@@ -17,7 +17,11 @@ PACKS = "packs"
 class Pack:
     """Contents are written as they come, so that memory does not grow with the size of a version."""
 
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self, cache: Cache, is_kept: bool = True) -> None:
+        """A pack that is not kept has no file, and its blobs stay in memory."""
+        self._is_kept, self._draft = is_kept, ""
+        if not is_kept:
+            return
         (cache.folder / PACKS).mkdir(parents=True, exist_ok=True)
         self._folder = cache.folder / PACKS
         self._draft = str(self._folder / f"{os.urandom(8).hex()}.tmp")
@@ -30,6 +34,8 @@ class Pack:
         return self
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        if not self._is_kept:
+            return
         try:
             self._file.close()
             if kind is None:
@@ -41,6 +47,8 @@ class Pack:
 
     def add(self, data: bytes) -> Blob:
         """The blob can be read once the pack is closed and `placed` has been applied."""
+        if not self._is_kept:
+            return Blob.of(data)
         self._file.write(data)
         self._state.update(data)
         self._size += len(data)

@@ -40,6 +40,10 @@ class Facts:
         return _shared_facts, (self._stored,)
 
     @cached_property
+    def digest(self) -> str:
+        return disk.digest(self._stored)
+
+    @cached_property
     def headings(self) -> tuple[Heading, ...]:
         return tuple(map(Heading._make, marshal.loads(self._stored)[0]))
 
@@ -72,14 +76,14 @@ class BuiltPage(NamedTuple):
     title: str
     """Plain text."""
     facts: Facts
-    holder: Blob
-    """Has its article from `start` to `end`. It is the page itself, unless a plugin has changed that."""
-    start: int = 0
-    end: int = 0
+    html: Blob
+    """The whole page, as the loop wrote it."""
 
     def article(self) -> bytes:
-        """The HTML of its content, without the theme around it."""
-        return self.holder.read()[self.start : self.end]
+        """Return the page's content without the theme around it, where the theme marks that."""
+        page = self.html.read()
+        start, end = page.find(b"<article"), page.rfind(b"</article>")
+        return page[start:end] if 0 <= start < end else page
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,10 @@ class BuiltEdition:
     findings: tuple[Finding, ...]
     not_found: Blob | None = None
     """Its 404 page. The site has only one, at its root."""
+    reads: Mapping[str, str | None] = field(default_factory=dict)
+    """The state of each file of the project that it was seen to read besides its own, by its location."""
+    watched: tuple[str, ...] = ()
+    """Under `serve`, the paths that its plugins want watched."""
 
 
 @dataclass(frozen=True)

@@ -1,97 +1,152 @@
-"""Take each version from the cache, or have it composed."""
+"""Take each version from the cache, or have a worker run the loop for it."""
 
+import gc
+import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
-from docstrata.core import disk
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.progress import Progress
+from docstrata.core.workers import run_jobs
 from docstrata.dialects.catalog import of_version
-from docstrata.engine.composer import Composer, Stored
 from docstrata.engine.documents import DOCUMENTS
 from docstrata.engine.job import Job
-from docstrata.engine.overrides import all_overrides
-from docstrata.engine.pack import PACKS, are_whole
+from docstrata.engine.pack import PACKS, are_whole, packs_of
+from docstrata.engine.reads import are_unchanged
 from docstrata.engine.result import BuiltEdition
 from docstrata.sources.scan import Digests
 
 _KEEP_PACKS_SECONDS = 600
 _KEEP_DOCUMENTS_SECONDS = 30 * 86400
-_WORTH_PATCHING = 50
-"""Edited pages. More are rendered sooner on all cores."""
+_WORTH_COLLECTING = 500
+"""A version with more pages is freed at once. Its pages refer to each other, so that takes the collector."""
+
+
+class _Stored(NamedTuple):
+    """A version's last result."""
+
+    key: str
+    edition: BuiltEdition
+    packs: set[str]
+    page_digests: frozenset[str]
 
 
 def build_versions(jobs: Sequence[Job], progress: Progress) -> dict[str, BuiltEdition]:
+    """Return each job's result by the version's name. One failure reports the faults of all versions."""
     if not jobs:
         return {}
-    settings, cache = jobs[0].settings, jobs[0].cache
-    composer = Composer(settings, cache, jobs[0].draft)
-    overrides = all_overrides(settings, cache)
-    theme_key = disk.digest(repr([(path, source.digest) for path, source in overrides.items()]))
-    templates = [source.text() for path, source in overrides.items() if path.endswith(".html")]
-    is_cached = composer.is_tuned and not any(
-        "build_date_utc" in text or "update_date" in text for text in templates
-    )
+    cache = jobs[0].cache
     digests = Digests(cache, PACKS)
-    done = {job.version.name: _load(job, theme_key, digests) if is_cached else None for job in jobs}
-    stale = [job for job in jobs if not (stored := done[job.version.name]) or stored.texts != job.texts]
+    done = {job.version.name: stored for job in jobs if (stored := _current(job, digests))}
+    stale = [job for job in jobs if job.version.name not in done]
     faults: list[Finding] = []
+    for job, result in _run(stale, progress) if stale else ():
+        if isinstance(result, Failure):
+            faults += of_version(result.findings, job.version)
+        else:
+            done[job.version.name] = _save(job, result)
     if stale:
-        # The user's templates may read anything of any page.
-        for job, result in _renewed(composer, stale, {} if templates else done.copy(), progress):
-            if isinstance(result, Failure):
-                faults += of_version(result.findings, job.version)
-            else:
-                done[job.version.name] = result
-                if is_cached:
-                    cache.save(_slot(job), job.key + theme_key, result)
-        cache.sweep(PACKS, _KEEP_PACKS_SECONDS, _in_use(cache, jobs, done))
-        cache.sweep(f"{DOCUMENTS}/slots", _KEEP_DOCUMENTS_SECONDS)
+        _sweep(cache, {_slot(job): done[job.version.name].packs for job in stale if job.version.name in done})
     digests.save()
     if faults:
         raise Failure(*faults)
-    entries = {job.version.name: (job.version, done[job.version.name]) for job in jobs}
-    return {
-        name: replace(entry.edition, version=version) for name, (version, entry) in entries.items() if entry
-    }
+    return {job.version.name: replace(done[job.version.name].edition, version=job.version) for job in jobs}
 
 
-def _renewed(
-    composer: Composer, jobs: list[Job], before: Mapping[str, Stored | None], progress: Progress
-) -> Iterator[tuple[Job, Stored | Failure]]:
-    earlier = [(job, stored) for job in jobs if (stored := before.get(job.version.name))]
-    new_texts = {text for job, stored in earlier for text in set(job.texts).difference(stored.texts)}
-    patched = set()
-    for job, stored in earlier if len(new_texts) <= _WORTH_PATCHING else ():
-        if result := composer.patched(job, stored):
-            patched.add(job.version.name)
+def _current(job: Job, digests: Digests) -> _Stored | None:
+    """Return the version's last result, if running the loop again could not give another."""
+    if _may_differ_each_time(job) and not job.settings.serve_state:
+        return None
+    # A whole result also serves where only the links are wanted.
+    for slot in dict.fromkeys([_slot(job), _slot(replace(job, links_only=False))]):
+        stored: _Stored | None = job.cache.load(slot)
+        is_same = stored and stored.key == _key(job) and are_unchanged(stored.edition.reads, digests)
+        if stored and is_same and are_whole(stored.packs, digests):
+            return stored
+    return None
+
+
+def _key(job: Job) -> str:
+    """Under `serve`, even a version that may differ each time stands until the next save."""
+    state = job.settings.serve_state
+    return job.key + state if state and _may_differ_each_time(job) else job.key
+
+
+def _may_differ_each_time(job: Job) -> bool:
+    """Nobody can see all that foreign code reads. A release does not follow the clock or the environment."""
+    if job.is_release or job.runs_foreign_code:
+        return not job.is_release
+    templates = [source.text() for path, source in job.overrides.items() if path.endswith(".html")]
+    return any("build_date_utc" in text or "update_date" in text for text in templates)
+
+
+def _run(jobs: list[Job], progress: Progress) -> Iterator[tuple[Job, BuiltEdition | Failure]]:
+    from docstrata.engine.render_ahead import render_ahead
+
+    jobs = _from_both_ends(jobs)
+    own = [job for job in jobs if not job.runs_foreign_code]
+    foreign = [job for job in jobs if job.runs_foreign_code]
+    earlier: list[_Stored | None] = [job.cache.load(_slot(job)) for job in own]
+    render_ahead(own, [stored.page_digests if stored else frozenset() for stored in earlier], progress)
+
+    import docstrata.engine.loop  # noqa: F401  Forked workers then need not load MkDocs each.
+
+    count = 0
+    for group in (own, foreign):
+        # MkDocs keeps hooks and plugins for the life of a process, so each such version gets a new one.
+        for job, result in run_jobs(_run_one, group, isolated=group is foreign):
+            count += 1
+            progress("Building versions", count, len(jobs))
             yield job, result
-    if rest := [job for job in jobs if job.version.name not in patched]:
-        yield from composer.compose(_from_both_ends(rest), progress)
+
+
+def _run_one(job: Job) -> BuiltEdition | Failure:
+    from docstrata.engine.loop import build_version
+
+    try:
+        return build_version(job)
+    except Failure as failure:
+        if type(failure) is not Failure:
+            raise
+        return failure
+    finally:
+        if len(job.edition.pages) > _WORTH_COLLECTING:
+            gc.collect(1)  # Not the oldest generation, which grows with every version.
 
 
 def _from_both_ends(jobs: list[Job]) -> list[Job]:
-    """Workers that compose neighbouring versions at the same time would both do what those share."""
+    """Reorder the jobs, as workers that build neighbours at once would both render what those share."""
     versions = [job for job in jobs if job.version.name]
     in_turn = [job for pair in zip(versions, reversed(versions), strict=True) for job in pair]
     return in_turn[: len(versions)] + [job for job in jobs if not job.version.name]
 
 
 def _slot(job: Job) -> str:
-    return f"edition/{job.draft}/{job.settings.language}/{job.version.url}/{job.version.label}"
+    purpose = "serve" if job.settings.serve_url else "links" if job.links_only else "build"
+    return f"version/{purpose}/{job.settings.language}/{job.version.url}/{job.version.label}"
 
 
-def _load(job: Job, theme_key: str, digests: Digests) -> Stored | None:
-    stored: Stored | None = job.cache.load(_slot(job), job.key + theme_key)
-    if stored is None or not are_whole(stored.packs, digests):
-        return None
-    return stored if all(digests.of_path(path) == digest for path, digest in stored.reads.items()) else None
+def _save(job: Job, edition: BuiltEdition) -> _Stored:
+    blobs = [*edition.files.values(), *edition.shared.values(), *filter(None, [edition.not_found])]
+    page_digests = frozenset(page.source.digest for page in job.edition.pages.values())
+    stored = _Stored(_key(job), edition, packs_of(job.cache, blobs), page_digests)
+    job.cache.save(_slot(job), "", stored)
+    return stored
 
 
-def _in_use(cache: Cache, jobs: Sequence[Job], done: dict[str, Stored | None]) -> set[str]:
-    """The packs of every version, also of those that this run leaves out."""
-    by_slot: dict[str, set[str]] = dict(cache.load("packs in use") or {})
-    by_slot |= {_slot(job): stored.packs for job in jobs if (stored := done[job.version.name])}
+def _sweep(cache: Cache, new: Mapping[str, set[str]]) -> None:
+    """Delete the packs that no version uses any more, and pages that were rendered long ago."""
+    before: dict[str, set[str]] = cache.load("packs in use") or {}
+    by_slot = {**before, **new}
     cache.save("packs in use", "", by_slot)
-    return set().union(*by_slot.values())
+    in_use = set().union(*by_slot.values())
+    cache.sweep(PACKS, _KEEP_PACKS_SECONDS, in_use)
+    cache.sweep(f"{DOCUMENTS}/slots", _KEEP_DOCUMENTS_SECONDS)
+    # Under `serve` each save makes a new pack, and waiting for those to age would soon fill a disk.
+    replaced = [pack for slot in new if slot.startswith("version/serve/") for pack in before.get(slot, ())]
+    for pack in set(replaced) - in_use:
+        with suppress(OSError):
+            os.unlink(pack)

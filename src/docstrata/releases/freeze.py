@@ -6,23 +6,35 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from docstrata.core import data, disk, git, limits
 from docstrata.core.cache import Cache
+from docstrata.core.config_file import dump_config
 from docstrata.core.edits import Change
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Settings
+from docstrata.releases.named_files import named_files
 from docstrata.releases.sources import change_to, translation_folders, uncommitted
 from docstrata.sources import frozen
-from docstrata.sources.model import MARKDOWN
-from docstrata.sources.release_code import reader_used_in
-from docstrata.sources.scan import scan
+from docstrata.sources.foreign_code import runs_foreign_code
+from docstrata.sources.ignored import refuse_ignored
+from docstrata.sources.incomplete import refuse_incomplete_checkout, refuse_missing_content
+from docstrata.sources.model import ANY_MARKDOWN, Source
+from docstrata.sources.release_settings import release_part
+from docstrata.sources.scan import project_files
 from docstrata.sources.snippets import included_files
-from docstrata.sources.versions import VERSIONED_DOCS, release_folder, release_sidebars, unreleased_version
+from docstrata.sources.versions import (
+    SIDEBARS_FILES,
+    VERSIONED_DOCS,
+    VERSIONED_SIDEBARS,
+    release_folder,
+    release_sidebars,
+    unreleased_version,
+)
 
 Contents = dict[str, bytes | Path]
 """A folder's files: each one's bytes, or the file to copy."""
+_INCLUDED = "files"
+"""The folder within `.frozen` that holds the copies of included files."""
 
 
 @dataclass(frozen=True)
@@ -33,86 +45,110 @@ class Release:
 
 
 def freeze_release(settings: Settings, cache: Cache, name: str) -> Release:
-    if not settings.docs_dir.is_dir() or not (pages := _contents(settings, cache, settings.docs_dir)):
+    refuse_incomplete_checkout(settings)
+    pages = project_files(settings, cache, settings.docs_dir) if settings.docs_dir.is_dir() else {}
+    if disk.is_inside(settings.root, settings.docs_dir):
+        # With `docs_dir: .` all other files are the project's code, which the release's commit holds.
+        pages = {path: source for path, source in pages.items() if path.endswith(ANY_MARKDOWN)}
+    if not pages:
         raise Failure(f"there is nothing to release in {settings.name_of(settings.docs_dir)}")
-    folders: dict[Path, Contents] = {}
+    copied = {release_folder(settings, name): pages}
     files = []
-    if settings.dialect == "mkdocs":
-        pages |= _navigation_and_snippets(settings, pages)
-    else:
+    if settings.dialect == "docusaurus":
         files += _sidebars(settings, name)
         for folder in translation_folders(settings):
             if (folder / "current").is_dir():
-                folders[folder / f"version-{name}"] = _contents(settings, cache, folder / "current")
+                copied = {
+                    folder / f"version-{name}": project_files(settings, cache, folder / "current")
+                } | copied
             if (folder / "current.json").is_file():
                 files.append(_labels(settings, folder / "current.json", name))
-    return Release(folders | {release_folder(settings, name): pages}, files)
+
+    included = _included(settings, pages)
+    sources = [source for folder in copied.values() for source in folder.values()]
+    sources += [
+        Source(path, path, str(settings.root / path), "", len(content)) for path, content in included.items()
+    ]
+    refuse_ignored(settings, sources)
+    refuse_missing_content(settings, sources)
+    # A symlink is copied as the file that it leads to, which would otherwise go on changing.
+    folders: dict[Path, Contents] = {
+        folder: {path: Path(source.location) for path, source in own.items()}
+        for folder, own in copied.items()
+    }
+    folders[release_folder(settings, name)] |= _frozen_files(settings, included, _commit(settings, sources))
+    return Release(folders, files)
 
 
-def _contents(settings: Settings, cache: Cache, folder: Path) -> Contents:
-    """A symlink is copied as the file it leads to, which would otherwise go on changing."""
-    sources = scan(folder, settings.name_of(folder), cache, [settings.project])
-    return {path: Path(source.location) for path, source in sources.items()}
+def _included(settings: Settings, pages: dict[str, Source]) -> dict[str, bytes]:
+    """Return the files that the pages read from outside their folder, by their path from mkdocs.yml."""
 
-
-def _navigation_and_snippets(settings: Settings, files: Contents) -> Contents:
     def read(path: str) -> bytes | None:
         if not (file := settings.root / path).is_file():
             return None
         if not disk.is_source(file, settings.project):
-            raise Failure(Finding(path, 1, "this snippet lies outside the project, so it cannot be frozen"))
-        return disk.read_bytes(file, path, limits.PAGE_BYTES)
+            raise Failure(Finding(path, 1, "this file lies outside the project, so it cannot be frozen"))
+        return disk.read_bytes(file, path, limits.PAGE_BYTES if path.endswith(ANY_MARKDOWN) else None)
 
     docs = settings.name_of(settings.docs_dir)
-    pages = {f"{docs}/{path}": read(f"{docs}/{path}") or b"" for path in files if path.endswith(MARKDOWN)}
-    snippets = included_files(settings, docs, pages, read)
-    levels = max((path.split("/").count("..") for path in snippets), default=0)
-    base = "/".join(settings.root.parts[len(settings.root.parts) - levels :])
-    kept: Contents = {posixpath.normpath(posixpath.join(base, path)): text for path, text in snippets.items()}
-    if frozen.NAV_FILE in kept:
-        raise Failure(
-            Finding(frozen.NAV_FILE, 1, "a release keeps its navigation under this name; rename the snippet")
-        )
-    config = settings.config.values
-    facts: dict[str, Any] = {"format": frozen.FORMAT, "base": base, "commit": _commit_of_code(settings)}
-    facts = {key: value for key, value in facts.items() if value} | {"nav": None}
-    facts |= {key: config[key] for key in frozen.NAV_KEYS if key in config}
-    kept[frozen.NAV_FILE] = yaml.safe_dump(facts, sort_keys=False, allow_unicode=True).encode()
-    return {f"{frozen.FOLDER}/{path}": content for path, content in kept.items()}
+    paths = [posixpath.normpath(f"{docs}/{path}") for path in pages if path.endswith(ANY_MARKDOWN)]
+    texts = {path: read(path) or b"" for path in paths}
+    if settings.dialect == "docusaurus":
+        return named_files(docs, texts, read)
+    return included_files(settings, docs, texts, read)
 
 
-def _commit_of_code(settings: Settings) -> str:
-    if not (reader := reader_used_in(settings, settings.docs_dir)):
+def _frozen_files(settings: Settings, included: dict[str, bytes], commit: str) -> Contents:
+    # An included file may lie above mkdocs.yml, so the copies start as many levels higher.
+    levels = max((path.split("/").count("..") for path in included), default=0)
+    base = posixpath.join(_INCLUDED, *settings.root.parts[len(settings.root.parts) - levels :])
+    files = {posixpath.normpath(posixpath.join(base, path)): content for path, content in included.items()}
+    facts: dict[str, Any] = {"format": frozen.FORMAT, "base": base}
+    if commit:
+        facts["commit"] = commit
+    own = release_part(settings.unresolved)
+    navigation = {
+        key: settings.config.values[key] for key in frozen.NAV_KEYS if key in settings.config.values
+    }
+    if settings.dialect == "mkdocs":
+        facts |= {"nav": None} | navigation
+    else:
+        own |= navigation
+    files[frozen.NAV_FILE] = dump_config(facts).encode()
+    files[frozen.SETTINGS_FILE] = dump_config(own).encode()
+    return {f"{frozen.FOLDER}/{path}": content for path, content in files.items()}
+
+
+def _commit(settings: Settings, copied: list[Source]) -> str:
+    """Return the commit in which the release's hooks and plugins will run, if it has any."""
+    if not runs_foreign_code(settings.config.values):
         return ""
-    why = f"{reader} builds pages from the project's code, so a release records its commit"
+    why = "the site's plugins or hooks may read any file, so a release records its commit"
     if not settings.has_git or not (head := git.commit_of(settings.project, "HEAD")):
         raise Failure(f"{why}; commit the project to git first")
-    docs = (
-        settings.docs_dir,
-        settings.file,
-        settings.site_dir,
-        settings.root / VERSIONED_DOCS,
-        settings.root / "versions.json",
-    )
-    changed = [settings.project / path for path in uncommitted(settings.project)]
-    if code := [path for path in changed if not any(path.is_relative_to(own) for own in docs)]:
-        raise Failure(f"{why}; commit {settings.name_of(code[0])} first")
+    frozen_anyway = [settings.file, settings.site_dir, *(Path(source.location) for source in copied)]
+    names = VERSIONED_DOCS, VERSIONED_SIDEBARS, "versions.json", "diagrams", "i18n", ".cache", *SIDEBARS_FILES
+    frozen_anyway += [settings.root / name for name in names]
+    if not disk.is_inside(settings.root, settings.docs_dir):
+        frozen_anyway.append(settings.docs_dir)
+    spared = {path.resolve() for path in frozen_anyway}
+    for path in uncommitted(settings.project):
+        file = (settings.project / path).resolve()
+        if spared.isdisjoint([file, *file.parents]) and "__pycache__" not in file.parts:
+            raise Failure(f"{why}; commit {settings.name_of(settings.project / path)} first")
     return head
 
 
 def _sidebars(settings: Settings, name: str) -> list[Change]:
     from docstrata.dialects.docusaurus.layout.sidebars_file import read_sidebars_file
 
-    file = unreleased_version(settings).nav_file
-    return (
-        [_json(settings, release_sidebars(settings, name), read_sidebars_file(settings, file).values)]
-        if file
-        else []
-    )
+    if not (file := unreleased_version(settings).nav_file):
+        return []
+    return [_json(settings, release_sidebars(settings, name), read_sidebars_file(settings, file).values)]
 
 
 def _labels(settings: Settings, file: Path, name: str) -> Change:
-    """Without the translation of "Next", which is no title for a release."""
+    """Copy a language's sidebar labels, without that for "Next", which is no title for a release."""
     labels = data.read_json(file, settings.name_of(file))
     if isinstance(labels, dict):
         labels.pop("version.label", None)

@@ -1,185 +1,202 @@
-"""The site as it is now: each file by its path, from the quickest source that has it."""
+"""The site as it is now: each file by its path, from the smallest build that has it."""
 
-import gc
+import os
 import threading
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
-from docstrata.core import git, urls
 from docstrata.core.blobs import SHARED, Blob
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Settings, load_settings
-from docstrata.dialects.docusaurus.layout.translations import Language, languages_of
-from docstrata.engine.preview import prune_documents
-from docstrata.releases.published import branch_of, known_versions, last_seen
-from docstrata.serve.builder import Built, Order, as_findings
-from docstrata.serve.builds import Builds
-from docstrata.serve.quick import QuickSite
-from docstrata.site.languages import settings_for
-from docstrata.sources.model import LATEST, MDX, SAVED_MEANWHILE
-from docstrata.theme.paths import HISTORY
+from docstrata.dialects.docusaurus.layout.translations import languages_of
+from docstrata.history.files import PublishedFiles
+from docstrata.releases.published import known_versions, published_files
+from docstrata.serve.builder import Builder
+from docstrata.serve.orders import Built, Order, PageFacts, as_findings
+from docstrata.site.hosting import Hosted
+from docstrata.sources.model import LATEST, MDX, SAVED_MEANWHILE, Listed
+from docstrata.sources.versions import list_versions
+from docstrata.theme.paths import CHANGES, HISTORY
 
-_TIDY_EVERY = 20
-_ONLY_LANGUAGE = Language("", "", "", Path())
+_WHOLE_SITE = Order()
 
 
 class LiveSite:
-    """Safe to call from many threads. A fault in the sources is raised as a `Failure`."""
+    """It is safe to call from many threads. A fault in the sources is raised as a `Failure`."""
 
     def __init__(self, settings: Settings, cache: Cache, tell: Callable[[Sequence[Finding]], None]) -> None:
         self.settings = settings
-        """The last that could be read."""
-        self._cache, self._tell = cache, tell
+        """The last settings that could be read."""
+        self.url = ""
+        """Where the server listens, once it does."""
+        self.reads: dict[str, str | None] = {}
+        """The state of each path outside the versions' folders that a build was seen to read."""
+        self._tell = tell
+        # A build of all versions may take minutes, and must not hold up the one that is being edited.
+        self._pages, self._background = Builder(cache.folder, True), Builder(cache.folder, False)
         self._published = known_versions(settings)
         self._lock = threading.RLock()
-        self._builds = Builds(self._on_built)
-        self._sites: dict[Language, QuickSite] = {}
-        self._are_settings_stale = True
+        self._builds: dict[Order, Built] = {}
+        self._state = os.urandom(6).hex()
+        self._versions: Sequence[Listed] | None = None
+        self._shown: dict[str, PageFacts] = {}
         self._edited: set[str] = set()
         self._errors: tuple[Finding, ...] = ()
         self._warned: set[Finding] = set()
-        self._changes = 0
 
     def changed(self, paths: Collection[str]) -> None:
         with self._lock:
-            self._changes += 1
             self._edited.update(self.settings.name_of(Path(path)) for path in paths)
-            self._are_settings_stale |= not all(path.endswith(MDX) for path in paths)
-            self._builds.clear()
-            for site in self._sites.values():
-                site.changed(paths)
+            self._builds, self._state = {}, os.urandom(6).hex()
+            if not paths or not all(path.endswith(MDX) for path in paths):
+                self._versions = None
 
     def current_settings(self) -> Settings:
         with self._lock:
-            if self._are_settings_stale:
+            if self._versions is None:
                 try:
-                    self._load()
+                    settings = load_settings(self.settings.file)
+                    languages_of(settings)
+                    self.settings, self._versions = settings, list_versions(settings, self._published)
                 except Failure as failure:
                     raise self._told(failure.findings) from None
             return self.settings
 
-    def read(self, path: str, is_guess: bool = False) -> tuple[str, bytes] | None:
-        """The digest and content of the file at a path within the site. A guess is not worth a build."""
+    def read(self, path: str) -> Hosted | None:
+        """Return the file at a path within the site."""
         for is_last in (False, False, True):
             blob = None
             try:
-                blob = self._find(path, is_guess)
-                found = blob and (blob.digest, blob.read())
+                blob = self._find(path)
+                found = blob and Hosted(blob.digest, blob.read())
             except ConnectionError:
                 raise
             except Exception as error:
                 errors = as_findings(error)
                 if is_last or not (blob or _is_passing(errors)):
                     raise self._told(errors) from None
-                # A file was saved a moment ago, or somebody emptied the cache.
-                with self._lock:
-                    self._sites, self._are_settings_stale = {}, True
-                    self._builds.clear()
+                self.changed(())  # A file was saved a moment ago, or somebody emptied the cache.
             else:
                 break
         return found
 
     def errors(self, path: str) -> Sequence[Finding]:
-        """What stops the build of the version that a path lies in, if in another page."""
+        """Return what stops the build of the version that a path lies in, though its own page may build."""
         try:
-            with self._lock:
-                _, site, within = self._site_at(path)
-                order = self._order(site, within)
-            return self._builds.get(order).errors
+            return self._build(self._orders(path)[1]).errors
         except Exception as error:
             return as_findings(error)
 
-    def reads(self) -> dict[str, str | None]:
-        with self._lock:
-            return {path: digest for site in self._sites.values() for path, digest in site.reads.items()}
-
-    def tidy(self, is_idle: bool) -> None:
-        """Every so many saves, and if possible between two of them."""
-        with self._lock, suppress(Failure, OSError):
-            if self._changes >= _TIDY_EVERY * (1 if is_idle else 2):
-                self._changes = 0
-                for site in self._sites.values():
-                    site.forget()
-                gc.collect()
-                prune_documents(self._cache, [site.sources.catalog() for site in self._sites.values()])
+    def new_name(self, path: str) -> str | None:
+        """Return the path that a page has now, if it was shown at this one and has been renamed since."""
+        if not (before := self._shown.get(path)):
+            return None
+        page, version = self._orders(path)
+        own = {
+            p: facts
+            for p, facts in self._build(version).pages.items()
+            if p.startswith(page.language + page.folder)
+        }
+        by_text = [p for p, facts in own.items() if facts.source_digest == before.source_digest != ""]
+        by_title = [p for p, facts in own.items() if facts.title == before.title]
+        return next((found[0] for found in (by_text, by_title) if len(found) == 1), None)
 
     def stop(self) -> None:
-        self._builds.stop()
+        self._pages.close()
+        self._background.close()
 
-    def _find(self, path: str, is_guess: bool) -> Blob | None:
-        with self._lock:
-            language, site, within = self._site_at(path)
-            for other, own in self._sites.items():
-                if blob := own.shared.get(own.settings.to_top + path) or (
-                    other == language and site.find(within)
-                ):
-                    return blob
-            if is_guess:
-                return None
-            order, (version, _) = self._order(site, within), site.version_at(within)
-            is_adopted = version and version.name not in site.sources.catalog().editions
-        if is_adopted or within.startswith(site.settings.prefix + SHARED):
+    def _find(self, path: str) -> Blob | None:
+        builds = self._builds
+        for built in filter(None, [builds.get(_WHOLE_SITE), *builds.values()]):
+            if path in built.files and (built is builds.get(_WHOLE_SITE) or not self._spans_versions(path)):
+                return self._from(built, path)
+        page, version = self._orders(path)
+        is_kept = any(entry.kept and entry.name == page.version for entry in self._versions or ())
+        if is_kept or SHARED in path:
             if blob := self._on_branch(path):
                 return blob
-            for built in self._builds.at_hand():
-                if path in built.files:
-                    return built.files[path]
-        if errors := (built := self._builds.get(order)).errors:
-            raise Failure(*errors)
-        return built.files.get(path)
-
-    def _order(self, site: QuickSite, path: str) -> Order:
-        """The smallest build that has the file, if the site has."""
-        prefix, names = site.settings.prefix, site.sources.catalog().editions
-        latest = [v for v in site.versions() if LATEST in v.names]
-        near = [
-            v.name for v in (site.version_at(path)[0], *latest, *site.versions()) if v and v.name in names
-        ]
-        spans_all = path == "sitemap.xml" or path.startswith((prefix + SHARED, prefix + HISTORY))
-        return Order(
-            self.settings.file, self._cache.folder, self._published, () if spans_all else tuple(near[:1])
+            if is_kept:
+                return None
+        orders = [page, version] if path.endswith(".html") else [version]
+        for order in [_WHOLE_SITE] if self._spans_versions(path) else orders:
+            built = self._build(order)
+            if built.errors:
+                raise Failure(*built.errors)
+            if path in built.files:
+                return self._from(built, path)
+        # Only the whole site has the redirects from a page's URL in older versions.
+        is_old_url = (
+            path.endswith(".html") and path not in self._shown and page.version != self.settings.unreleased
         )
+        return self._build(_WHOLE_SITE).files.get(path) if is_old_url or SHARED in path else None
 
-    def _site_at(self, path: str) -> tuple[Language, QuickSite, str]:
-        """The site of the language that a path belongs to, and the path within that."""
-        self.current_settings()
-        language = next(language for language in reversed(self._sites) if path.startswith(language.url))
-        return language, self._sites[language], path.removeprefix(language.url)
+    def _from(self, built: Built, path: str) -> Blob:
+        if path in built.pages:
+            self._shown[path] = built.pages[path]
+        return built.files[path]
 
-    def _load(self) -> None:
-        settings = load_settings(self.settings.file)
-        wanted = {language: settings_for(settings, language) for language in languages_of(settings)}
-        self._sites = {
-            language: site
-            if (site := self._sites.get(language)) and _is_same(site.settings, own)
-            else QuickSite(own, self._cache, self._published)
-            for language, own in (wanted or {_ONLY_LANGUAGE: settings}).items()
-        }
-        self.settings, self._are_settings_stale = settings, False
+    def _spans_versions(self, path: str) -> bool:
+        return f"/{HISTORY}" in f"/{path}" or f"/{CHANGES}" in path or path.startswith("sitemap")
+
+    def _orders(self, path: str) -> tuple[Order, Order]:
+        """Return the order for the page at a path, and that for a version whose build has the file."""
+        with self._lock:
+            settings, versions = self.current_settings(), self._versions or ()
+        language = max((own.url for own in languages_of(settings) if path.startswith(own.url)), default="")
+        within = path.removeprefix(language)
+        page = Order("", language, "", within)
+        for entry in versions:
+            for folder in (f"{settings.prefix}{name}/" for name in entry.names):
+                if within.startswith(folder):
+                    page = Order(entry.name, language, folder, within.removeprefix(folder))
+        built = [entry for entry in versions if not entry.kept]
+        built.sort(key=lambda entry: (entry.name != page.version, LATEST not in entry.names))
+        return page, Order(built[0].name if built else None)
+
+    def _build(self, order: Order) -> Built:
+        if built := self._builds.get(order):
+            return built
+        builder = self._pages if order.page else self._background
+        with builder.lock:
+            with self._lock:
+                # If a save comes meanwhile, the result goes to a table that nobody looks at any more.
+                builds = self._builds
+                serving = {
+                    "serve_url": self.url + self.current_settings().base_path,
+                    "serve_state": self._state,
+                }
+                settings = replace(self.settings, **serving)  # type: ignore[arg-type]
+            if order not in builds:
+                builds[order] = builder.build(order, settings, self._published)
+                self._report(order, builds[order])
+            return builds[order]
+
+    @cached_property
+    def _branch(self) -> PublishedFiles | None:
+        return published_files(self.settings)
 
     def _on_branch(self, path: str) -> Blob | None:
-        """A file of a release that has no sources, as this clone last saw it published."""
-        if not self._published or "\n" in path or "\0" in path or urls.join("", path) != path:
-            return None
-        for name in last_seen(branch_of(self.settings), path):
-            with suppress(git.GitError):
-                return Blob.of(git.run(self.settings.project, "cat-file", "blob", name))
-        return None
+        """Return a file of a release that has no sources, as this clone last saw it published."""
+        return Blob.of(self._branch.content(path)) if self._branch and path in self._branch.paths else None
 
-    def _on_built(self, built: Built) -> None:
-        """Of the warnings, only the new ones in files that were edited: an old site has hundreds."""
+    def _report(self, order: Order, built: Built) -> None:
+        """Tell of errors, and of new warnings in edited files. An old site has hundreds of others."""
         with self._lock:
+            self.reads = self.reads | dict(built.reads)
+            if order.page or order.version is None:
+                return
             if not _is_passing(built.errors):
                 self._told(built.errors)
             own = {replace(f, line=0, column=0): f for f in built.findings if f.file in self._edited}
             if new := [finding for key, finding in own.items() if key not in self._warned]:
                 self._tell(new)
             if not built.errors:
-                names = {name for _, name in built.packs}
-                self._warned = {f for f in self._warned if not names.issuperset(f.versions)} | own.keys()
+                self._warned = {
+                    f for f in self._warned if not {order.version}.issuperset(f.versions)
+                } | own.keys()
 
     def _told(self, errors: tuple[Finding, ...]) -> Failure:
         with self._lock:
@@ -187,10 +204,6 @@ class LiveSite:
                 self._tell(errors)
             self._errors = errors
         return Failure(*errors)
-
-
-def _is_same(one: Settings, other: Settings) -> bool:
-    return (one.key, one.config.text) == (other.key, other.config.text)
 
 
 def _is_passing(errors: Sequence[Finding]) -> bool:

@@ -10,17 +10,14 @@ import socketserver
 import sys
 import threading
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
 
 from docstrata.core import disk
 from docstrata.core.findings import Failure, UsageError
 from docstrata.serve.handler import Handler
+from docstrata.serve.live import LiveSite
 from docstrata.serve.watched import watched_paths
 from docstrata.serve.watcher import Watcher
 from docstrata.sources.model import MDX
-
-if TYPE_CHECKING:
-    from docstrata.serve.live import LiveSite
 
 _IDLE_SECONDS = 0.1
 _WAIT_SECONDS = 25
@@ -32,7 +29,7 @@ class Server(socketserver.ThreadingTCPServer):
     allow_reuse_address = sys.platform != "win32"
     request_queue_size = 128
 
-    def __init__(self, address: str, site: "LiveSite") -> None:
+    def __init__(self, address: str, site: LiveSite) -> None:
         host, port = _host_and_port(address)
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
@@ -46,13 +43,13 @@ class Server(socketserver.ThreadingTCPServer):
         shown = "localhost" if bound.is_unspecified else f"[{bound}]" if bound.version == 6 else bound
         self.origin = f"http://{shown}:{self.server_address[1]}"
         self.is_private = bound.is_loopback
-        self.site = site
+        self.site, site.url = site, self.origin
         self.state = os.urandom(6).hex()
         """Changes with each save, and from one run to the next."""
         self._saved = threading.Condition()
 
     def run(self) -> None:
-        """Until it is interrupted."""
+        """Serve requests until Ctrl-C."""
         settings = self.site.settings
         watcher = Watcher(map(os.path.realpath, [settings.root / ".cache", settings.site_dir]))
         try:
@@ -60,18 +57,12 @@ class Server(socketserver.ThreadingTCPServer):
             threading.Thread(target=self.serve_forever, daemon=True).start()
             self._follow(watcher)
         finally:
-            self.site.stop()
             watcher.stop()
 
     def wait_for_change(self, state: str) -> str:
         with self._saved:
             self._saved.wait_for(lambda: self.state != state, _WAIT_SECONDS)
             return self.state
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        """A browser drops its requests whenever it reloads."""
-        if not isinstance(sys.exception(), ConnectionError | TimeoutError):
-            super().handle_error(request, client_address)
 
     def _follow(self, watcher: Watcher) -> None:
         site, reads = self.site, set[str]()
@@ -82,13 +73,19 @@ class Server(socketserver.ThreadingTCPServer):
             paths = watcher.changes(_IDLE_SECONDS)
             if paths:
                 site.changed(paths)
-            unwatched = {path: digest for path, digest in site.reads().items() if path not in reads}
+            unwatched = {path: digest for path, digest in site.reads.items() if path not in reads}
             if unwatched or not all(path.endswith(MDX) for path in paths):
                 with suppress(Failure):
                     site.current_settings()
-                watcher.cover(watched_paths(site.settings, reads := reads | unwatched.keys()))
-                if missed := {path for path, digest in unwatched.items() if _digest(path) != digest}:
-                    site.changed(paths := paths | missed)
+                reads |= unwatched.keys()
+                watcher.cover(watched_paths(site.settings, reads))
+                # A file may have been saved between the build that read it and now.
+                files = {
+                    path: digest for path, digest in unwatched.items() if digest and os.path.isfile(path)
+                }
+                if missed := {path for path, digest in files.items() if _digest(path) != digest}:
+                    paths |= missed
+                    site.changed(paths)
             # A plugin that writes the same file in each build must not make the page reload for ever.
             digests = {path: _digest(path) for path in paths}
             if any(digest is None or digest != seen.get(path) for path, digest in digests.items()):
@@ -96,7 +93,6 @@ class Server(socketserver.ThreadingTCPServer):
                 with self._saved:
                     self.state = os.urandom(6).hex()
                     self._saved.notify_all()
-            site.tidy(is_idle=not paths)
 
 
 def _digest(path: str) -> str | None:

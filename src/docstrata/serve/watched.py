@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from docstrata.core import disk, limits
-from docstrata.core.config_file import plugins_of
 from docstrata.core.findings import Failure
 from docstrata.core.settings import Settings
 from docstrata.engine.overrides import custom_dir
@@ -20,7 +19,7 @@ _NAMED_FILE = re.compile(r"""^INHERIT:\s*["']?([^"'\n#]*[^"'\s#])|["'](\.\.?/[^"
 
 
 def watched_paths(settings: Settings, reads: Iterable[str]) -> set[str]:
-    """Some may not exist yet. `reads` are the files that pages were seen to include."""
+    """Return the paths to watch, some of which may not exist yet. `reads` are those that builds have read."""
     root, values, options = settings.root, settings.config.values, settings.options.values
     sidebars = [root / name for name in SIDEBARS_FILES]
     sidebars += [root / name for name in _texts(options.get("sidebars"))]
@@ -29,15 +28,14 @@ def watched_paths(settings: Settings, reads: Iterable[str]) -> set[str]:
         options,
         list(extra) if isinstance(extra := options.get("extra_docs"), dict) else None,
     ]
-    named += [values.get("hooks")]
-    named += [values.get("markdown_extensions"), *_code_paths(plugins_of(values))]
+    named += [values.get("hooks"), values.get("markdown_extensions")]
     paths = {
         *(settings.docs_dir, settings.pages_dir, settings.static_dir, custom_dir(settings)),
         *(root / name for name in _BY_CONVENTION),
         *_with_imports([settings.file, *sidebars]),
         *(root / name for name in _texts(values.get("watch"))),
         *(root / name for name in _texts(named) if _is_part_of_project(settings, name)),
-        *map(Path, reads),
+        *(Path(path) for path in reads if not root.is_relative_to(path)),
     }
     return {form(path) for path in paths if path for form in (os.path.abspath, os.path.realpath)}
 
@@ -65,11 +63,3 @@ def _with_imports(files: list[Path]) -> list[Path]:
 def _texts(value: Any) -> list[str]:
     inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return [value] if isinstance(value, str) else [text for child in inner for text in _texts(child)]
-
-
-def _code_paths(options: Any) -> list[Any]:
-    """Where mkdocstrings and gen-files find their input."""
-    if not isinstance(options, dict):
-        return []
-    inner = (found for value in options.values() for found in _code_paths(value))
-    return [options.get("paths"), options.get("scripts"), *inner]

@@ -66,6 +66,10 @@ class Version:
     hidden: bool = False
     unreleased: bool = False
     ref: str = ""
+    commit: str = ""
+    """The commit in which a release's plugins and hooks run, if it is known."""
+    settings_file: Path | None = None
+    """The file with the settings that a release was released with, if they are known."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -139,6 +143,10 @@ class Edition:
     findings: tuple[Finding, ...] = ()
     mounts: tuple[str, ...] = ()
     """Paths below which the files come from a folder of their own, such as `blog/`."""
+    unpublished: Mapping[str, Source] = field(default_factory=dict)
+    """The files that MkDocs excludes, such as drafts and `.pages`. Plugins may read them."""
+    config: Mapping[str, Any] = field(default_factory=dict)
+    """All of mkdocs.yml as it holds for this version."""
 
     def text_of(self, page: Page) -> str:
         path = page.source.path

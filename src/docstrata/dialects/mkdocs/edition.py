@@ -4,19 +4,19 @@ import posixpath
 from collections.abc import Mapping
 from typing import Any
 
-from docstrata.core.config_file import read_config
+from docstrata.core import disk
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Section, Settings
 from docstrata.sources.model import Edition, Page, Source, Version
+from docstrata.sources.release_settings import config_of
 
 
 def own_config(settings: Settings, version: Version) -> Section:
-    """The settings from which a version takes its navigation and its exclusions."""
+    """Return a version's settings, named after the file from which it takes its navigation."""
     if version.nav_file is None:
         return settings.config
-    values, text = read_config(version.nav_file)
     name = f"{version.ref}:{version.nav_file.name}" if version.ref else settings.name_of(version.nav_file)
-    return Section(values, (), name, text)
+    return Section(config_of(settings, version), (), name, disk.read_text(version.nav_file, name))
 
 
 def included_files(config: Section, files: Mapping[str, Source]) -> dict[str, Source]:

@@ -1,7 +1,8 @@
-"""Articles in the docusaurus dialect. Nothing here needs MkDocs, so links can be checked without it."""
+"""MDX to HTML in the docusaurus dialect. Nothing here needs MkDocs, so pages render while that loads."""
 
 import posixpath
 from dataclasses import replace
+from functools import partial
 from html import escape
 from importlib.util import find_spec
 from urllib.parse import quote
@@ -10,9 +11,10 @@ from docstrata.core import disk, urls
 from docstrata.core.blobs import Blob
 from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.dialects.docusaurus.layout.routes import is_set
+from docstrata.dialects.docusaurus.options import markdown_options
 from docstrata.dialects.model import DOC_CARDS, Reference
 from docstrata.engine.articles import Article, with_diagrams
-from docstrata.engine.documents import Documents, Rendered, SearchSection
+from docstrata.engine.documents import Rendered, SearchSection, document_cache, remembered
 from docstrata.engine.docusaurus.search import by_character, sections_of
 from docstrata.engine.docusaurus.targets import Targets
 from docstrata.engine.job import Job
@@ -22,36 +24,34 @@ from docstrata.theme.defaults import chosen_theme
 
 
 class DocusaurusArticles:
-    def __init__(self, job: Job, documents: Documents) -> None:
+    def __init__(self, job: Job) -> None:
         self.job = job
-        self.key = repr(job.components)
         self.targets = Targets(job)
-        self._documents = documents
+        self._options = markdown_options(job.settings)
+        self._key = disk.digest(repr((job.components, self._options, job.links_only)))
         # With jieba installed, Material cuts Chinese into words, which is better.
         is_chinese = str(chosen_theme(job.settings).get("language")).startswith("zh")
         self._is_unspaced = is_chinese and not find_spec("jieba")
 
-    def render(self, page: Page, text: str) -> Rendered:
-        from docstrata.dialects.docusaurus.mdx.render import render
+    def is_rendered(self, page: Page) -> bool:
+        return document_cache(self.job.cache.folder).has(self._slot(page, None))
 
-        job = self.job
-        document = render(
-            text, lambda origin: self._load(page, origin), components=job.components, highlight=not job.draft
-        )
-        return Rendered(document, self.sections("".join(document.parts)))
-
-    def digest_of(self, page: Page, origin: str) -> str | None:
-        return None if (text := self._load(page, origin)) is None else disk.digest(text)
-
-    def sections(self, html: str) -> tuple[SearchSection, ...]:
-        return () if self.job.draft else sections_of(html)
+    def render_ahead(self, page: Page) -> None:
+        self._rendered(page)
 
     def title(self, page: Page) -> str:
-        """Escaped."""
+        """Return the page's title, escaped."""
         if (title := page.meta.get("title")) is not None:
             return escape(str(title), quote=False)
-        found = self._documents.get(self, page).document.title
+        found = self._rendered(page).document.title
         return found or escape(posixpath.basename(page.id), quote=False)
+
+    def for_search(self, sections: tuple[SearchSection, ...], title: str) -> tuple[SearchSection, ...]:
+        """Return the sections as the site's language needs them in the search index."""
+        if not self._is_unspaced:
+            return sections
+        first, *rest = sections or [SearchSection(None, None, "")]
+        return by_character((first._replace(title=first.title or title), *rest))
 
     def label(self, item: NavItem) -> str:
         """What the sidebar shows, escaped."""
@@ -60,7 +60,8 @@ class DocusaurusArticles:
         return self.title(page) if label is None and page else escape(str(label or ""), quote=False)
 
     def article(self, page: Page, text: str | None = None) -> Article:
-        document, sections, *_ = self._documents.get(self, page, text)
+        """`text` stands in for the file's, where a plugin has changed it."""
+        document, sections, _ = self._rendered(page, text)
         shared: dict[str, Blob] = {}
         links = tuple(
             PageLink(
@@ -71,21 +72,14 @@ class DocusaurusArticles:
         html, title = document.html(link.href for link in links), self.title(page)
         if document.title is None:
             html = f"<h1{' hidden' * is_set(page.meta, 'hide_title')}>{title}</h1>\n{html}"
-        if not self.job.version.name and (byline := page.meta.get("byline")):
-            html = html.replace("</h1>", f"</h1>\n<p data-chrome><small>{escape(str(byline))}</small></p>", 1)
         if DOC_CARDS in html:
             html = html.replace(DOC_CARDS, self._cards(page))
         findings = tuple(
             replace(f, file=self._partial(page, f.file) or page.source.name) for f in document.findings
         )
-        article = Article(
-            html, title, page.meta, document.headings, document.anchors, links, sections, shared, findings
-        )
-        article = with_diagrams(self.job, page.source.path, page.url, article, self.sections)
-        if not self._is_unspaced:
-            return article
-        first, *rest = article.sections or [SearchSection(None, None, "")]
-        return replace(article, sections=by_character((first._replace(title=first.title or title), *rest)))
+        sections = self.for_search(sections, title)
+        article = Article(html, title, document.headings, document.anchors, links, sections, shared, findings)
+        return with_diagrams(self.job, page.source.path, page.url, article)
 
     def href_of(self, item: NavItem) -> str:
         """Where a sidebar's entry leads, from the version's folder."""
@@ -102,6 +96,31 @@ class DocusaurusArticles:
         items = (item for sidebar in self.job.edition.sidebars.values() for item, _ in walk(sidebar))
         return tuple(PageLink(item.href, self.href_of(item), "link", name) for item in items if item.href)
 
+    def _rendered(self, page: Page, text: str | None = None) -> Rendered:
+        render, digest_of = partial(self._render, page, text), partial(self._digest_of, page)
+        return remembered(self.job.cache, self._slot(page, text), render, digest_of)
+
+    def _slot(self, page: Page, text: str | None) -> str:
+        digest = page.source.digest if text is None else disk.digest(text)
+        return f"docusaurus/{self._key}/{self._options.for_page(page.source.path).suffix}/{digest}"
+
+    def _render(self, page: Page, text: str | None) -> Rendered:
+        from docstrata.dialects.docusaurus.mdx.render import render
+
+        job = self.job
+        document = render(
+            job.edition.text_of(page) if text is None else text,
+            partial(self._load, page),
+            components=job.components,
+            highlight=not job.links_only,
+            options=self._options.for_page(page.source.path),
+        )
+        return Rendered(document, () if job.links_only else sections_of("".join(document.parts)))
+
+    def _digest_of(self, page: Page, origin: str) -> str | None:
+        text = self._load(page, origin)
+        return None if text is None else disk.digest(text)
+
     def _resolve(self, page: Page, reference: Reference, shared: dict[str, Blob]) -> str:
         try:
             return self.targets.resolve(page, reference, shared)
@@ -113,8 +132,6 @@ class DocusaurusArticles:
             source = self.targets.find_file(page, origin)
         except Failure as failure:
             raise _placed(failure, page, posixpath.basename(origin)) from None
-        if source and source.path in self.job.edition.pages:
-            self.job.reads[source.location] = source.digest  # An edit to it shows in another page too.
         return source.digested_text() if source else None
 
     def _partial(self, page: Page, origin: str) -> str:

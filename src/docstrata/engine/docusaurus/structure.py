@@ -1,6 +1,7 @@
 """A version in the docusaurus dialect as MkDocs' files, pages and navigation."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from html import escape
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,9 +16,13 @@ from mkdocs.structure.pages import Page
 from docstrata.core import data, urls
 from docstrata.dialects.docusaurus.layout.routes import is_set
 from docstrata.engine.articles import Article
+from docstrata.engine.documents import SearchSection
 from docstrata.engine.docusaurus.articles import DocusaurusArticles
+from docstrata.engine.docusaurus.search import sections_of
 from docstrata.engine.edit_links import edit_url
-from docstrata.engine.layout.contents import table_of_contents
+from docstrata.engine.job import Job
+from docstrata.engine.layout.contents import read_back, table_of_contents
+from docstrata.engine.result import PageLink
 from docstrata.sources import model
 
 
@@ -35,7 +40,8 @@ class DocPage(Page):
         destination = urls.file_of(source.url)
         file = DocFile(source.source.path, config.docs_dir, config.site_dir, True, dest_uri=destination)
         file.inclusion = InclusionLevel.NOT_IN_NAV
-        file.abs_src_path = source.source.location or None
+        if not (job.work_tree and source.source.name == f"{job.version.label}/{source.source.path}"):
+            file.abs_src_path = source.source.location or None
         file.edit_uri = None
         if not source.source.location:
             file.content_string = job.edition.text_of(source)
@@ -52,13 +58,21 @@ class DocPage(Page):
 
     def read_source(self, config: MkDocsConfig) -> None:
         text = config.plugins.on_page_read_source(page=self, config=config)
-        text = self.articles.job.edition.text_of(self.source) if text is None else text
-        self._front_matter, self.markdown = text[: (start := data.body_start(text))], text[start:]
+        job = self.articles.job
+        if (
+            text is None
+            and job.runs_foreign_code
+            and self.file.abs_src_path != (self.source.source.location or None)
+        ):
+            text = self.file.content_string
+        self._own_text = job.edition.text_of(self.source)
+        text = self._own_text if text is None else text
+        start = data.body_start(text)
+        self._front_matter, self.markdown = text[:start], text[start:]
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        self.show(self.articles.article(self.source, self._front_matter + (self.markdown or "")))
-
-    def show(self, article: Article) -> None:
+        text = self._front_matter + (self.markdown or "")
+        article = self.articles.article(self.source, None if text == self._own_text else text)
         self.article, self.content = article, article.html
         if "custom_edit_url" not in self.source.meta:
             self.edit_url = edit_url(self.articles.job, self._config, self.source.source)
@@ -68,7 +82,53 @@ class DocPage(Page):
         self.present_anchor_ids = set(article.anchors)
 
 
-def navigations(articles: DocusaurusArticles, pages: dict[str, DocPage]) -> dict[str, Navigation]:
+class DocusaurusPages:
+    """The docusaurus dialect within the loop."""
+
+    def __init__(self, job: Job) -> None:
+        self._job, self._articles = job, DocusaurusArticles(job)
+        self._pages: dict[str, DocPage] = {}
+        self._sidebars: dict[str, Navigation] = {}
+        self._longest = Navigation([], [])
+
+    def remembering(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def files(self, config: MkDocsConfig) -> list[File]:
+        """Only the pages are among them, as their images go to the shared folder."""
+        self._pages = {
+            path: DocPage(page, self._articles, config) for path, page in self._job.edition.pages.items()
+        }
+        return [page.file for page in self._pages.values()]
+
+    def navigation(self, nav: Navigation, files: Files, config: MkDocsConfig) -> Navigation:
+        """MkDocs has one navigation, so plugins see the longest sidebar."""
+        self._sidebars = _navigations(self._articles, self._pages)
+        self._longest = max(self._sidebars.values(), key=lambda sidebar: len(sidebar.pages), default=nav)
+        return self._longest
+
+    def sidebar_of(self, page: Page, nav: Navigation) -> Navigation:
+        own = self._sidebars.get(page.file.src_uri, self._longest)
+        return nav if own is self._longest else own
+
+    def nav_links(self, nav: Navigation) -> tuple[PageLink, ...]:
+        return self._articles.nav_links()
+
+    def prepare(self, page: Page) -> None:
+        """A `DocPage` goes through the cache by itself."""
+
+    def give_title(self, page: Page) -> None:
+        """A `DocPage` has its title from the start."""
+
+    def article(self, page: Page) -> Article:
+        """A page that a plugin added is MkDocs' own, and has been rendered by Python-Markdown."""
+        return page.article if isinstance(page, DocPage) else read_back(page, {})
+
+    def sections(self, page: Page, html: str) -> tuple[SearchSection, ...]:
+        return self._articles.for_search(sections_of(html), str(page.meta.get("title", page.title)))
+
+
+def _navigations(articles: DocusaurusArticles, pages: dict[str, DocPage]) -> dict[str, Navigation]:
     """The sidebar that each page shows, by the page's path."""
     sidebars = articles.job.edition.sidebars
     owners: dict[str, str] = {}

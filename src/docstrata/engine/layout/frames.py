@@ -8,17 +8,18 @@ from typing import Any
 from mkdocs.structure.pages import Page
 
 from docstrata.engine.articles import H1
-from docstrata.engine.layout.stencil import hole
+from docstrata.engine.layout.placeholders import placeholder
 from docstrata.theme.context import is_landing, markdown_url
 
-# What `e`, `striptags` or `tojson` would change. Such a value is part of the shape, instead of a hole.
+# What `e`, `striptags` or `tojson` would change. Such a value is part of the shape, instead of a placeholder.
 _FILTERED = re.compile(r"""[<>&"']|\s\s|^\s|\s$|[^\S ]""")
 UNREAD_META = {
-    *("id", "slug", "sidebar_label", "sidebar_position", "keywords", "tags", "search", "displayed_sidebar"),
+    *("id", "slug", "sidebar_label", "sidebar_position", "tags", "search", "displayed_sidebar"),
     *("custom_edit_url", "hide_title", "toc_min_heading_level", "toc_max_heading_level"),
+    *("post", "last_update", "date", "authors"),
 }
 """Front matter that no template reads. Any other key makes a shape of its own."""
-_WRITTEN_META = ("title", "description", "byline")
+_WRITTEN_META = ("title", "description", "byline", "keywords")
 
 
 def shows_place(features: list[str]) -> bool:
@@ -26,8 +27,8 @@ def shows_place(features: list[str]) -> bool:
     return "navigation.tabs" in features or "navigation.path" in features
 
 
-class Probe:
-    """A stand-in for a page, with a hole for each value that a template only writes out."""
+class StandIn:
+    """A stand-in for a page, with a placeholder for each value that a template only writes out."""
 
     def __init__(self, page: Page, features: list[str]) -> None:
         self._page = page
@@ -41,7 +42,7 @@ class Probe:
         self._fields: dict[str, Any] = {
             "meta": meta,
             "title": text("title", page.title),
-            "content": page.content if is_landing(page) else H1 * has_title + hole("content"),
+            "content": page.content if is_landing(page) else H1 * has_title + placeholder("content"),
             "markdown_url": text("markdown", markdown_url(page)),
             "canonical_url": text("canonical", page.canonical_url),
             "edit_url": page.edit_url if "content.action.view" in features else text("edit", page.edit_url),
@@ -52,19 +53,19 @@ class Probe:
         self.shape = repr(self._fields), page.is_homepage, shows_place(features) and id(page.parent or page)
 
     def page(self) -> Page:
-        probe = copy.copy(self._page)
-        vars(probe).update(self._fields)
-        return probe
+        stand_in = copy.copy(self._page)
+        vars(stand_in).update(self._fields)
+        return stand_in
 
     def _text(self, name: str, value: Any) -> Any:
         if not isinstance(value, str) or not value or _FILTERED.search(value):
             return value
         self.values[name] = value
-        return hole(name)
+        return placeholder(name)
 
     def _link(self, name: str, url: str) -> str:
         self.links[name] = url
-        return hole("link", name)
+        return placeholder("link", name)
 
     def _neighbour(self, name: str, page: Page | None) -> SimpleNamespace | None:
         return page and SimpleNamespace(url=self._link(name, page.url), title=self._text(name, page.title))  # type: ignore[return-value]

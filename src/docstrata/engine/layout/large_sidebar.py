@@ -6,8 +6,8 @@ from typing import Any
 from mkdocs.structure.nav import Navigation
 
 from docstrata.core.settings import Settings
+from docstrata.engine.layout.placeholders import Form, placeholder
 from docstrata.engine.layout.sidebar import Sidebar, View
-from docstrata.engine.layout.stencil import Stencil, hole
 
 PRUNE = "navigation.prune"
 _LARGE = 150
@@ -26,8 +26,8 @@ class NamedSidebar(Sidebar):
         """With no page active, and links from the version's folder."""
         return json.dumps(self.fill("", None, ""))
 
-    def _cut(self, output: str, path: str) -> Stencil:
-        return Stencil(output.replace("<li ", f'<li data-entry="{path}" ', 1))
+    def _cut(self, output: str, path: str) -> Form:
+        return Form(output.replace("<li ", f'<li data-entry="{path}" ', 1))
 
 
 class LargeSidebar(NamedSidebar):
@@ -40,9 +40,9 @@ class LargeSidebar(NamedSidebar):
         self._file = file
         super().__init__(*arguments)
 
-    def _cut(self, output: str, path: str) -> Stencil:
+    def _cut(self, output: str, path: str) -> Form:
         if not path:
-            output = output.replace("<nav ", f'<nav data-sidebar="{hole("url", self._file)}" ', 1)
+            output = output.replace("<nav ", f'<nav data-sidebar="{placeholder("url", self._file)}" ', 1)
         return super()._cut(output, path)
 
     def _list(self, view: View, name: str) -> str:

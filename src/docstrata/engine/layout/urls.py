@@ -22,6 +22,10 @@ class Linker:
 
     def url(self, value: str, page_url: str | None) -> str:
         """Without a page the URL starts at the host, as the 404 page is shown at any depth."""
+        # Material writes URLs into attributes unescaped.
+        return self._url(value, page_url).replace('"', "%22")
+
+    def _url(self, value: str, page_url: str | None) -> str:
         if value.startswith(IN_LANGUAGE):
             folder, own = value.removeprefix(IN_LANGUAGE), self._version_url + (page_url or "")
             if page_url is None:
@@ -48,7 +52,8 @@ class Linker:
             return urls.join(self._version_url, value)
         if value in self._overridden:
             return None
-        if unquote(value.partition("?")[0]) in self._job.static:
+        path = unquote(value.partition("?")[0])
+        if "." in path.rpartition("/")[2].strip(".") and path in self._job.static:
             return value
         return quote(self._assets_folder) + value if value in self._assets else None
 

@@ -1,7 +1,16 @@
-"""Articles in the mkdocs dialect: what MkDocs renders, with the links resolved apart, for each version."""
+"""Markdown to HTML in the mkdocs dialect, remembered by the text and the extensions' settings.
 
+The links are left open, so that one result serves every version that has the same text.
+"""
+
+import os
 import re
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 from html import unescape
+from typing import Any
 from xml.etree.ElementTree import Element
 
 import markdown
@@ -9,22 +18,22 @@ from markdown.treeprocessors import Treeprocessor
 from markdown.util import AMP_SUBSTITUTE
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import pages
-from mkdocs.structure.files import File, Files
 from mkdocs.structure.toc import get_toc
 from mkdocs.utils.meta import get_data
 
-from docstrata.core import urls
-from docstrata.core.findings import Failure, Finding
+from docstrata.core import disk, urls
+from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.dialects.model import Document, Reference
-from docstrata.engine.articles import Article, with_diagrams
-from docstrata.engine.documents import Documents, Rendered, SearchSection
+from docstrata.engine.documents import Rendered, document_cache, remembered
 from docstrata.engine.html_facts import links_and_anchors
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import headings_of
-from docstrata.engine.python_markdown.extensions import Extensions
+from docstrata.engine.python_markdown.bounds import Bounds
 from docstrata.engine.python_markdown.highlighting import remembered_highlighting
 from docstrata.engine.python_markdown.search import sections_of
-from docstrata.engine.result import PageLink
+from docstrata.engine.python_markdown.snippets import NAME as SNIPPETS
+from docstrata.engine.python_markdown.snippets import Snippets
+from docstrata.sources.foreign_code import OPTIONS_THAT_READ, PURE_PACKAGES, is_pure_extension
 from docstrata.sources.model import Page
 
 # Pairs of noncharacters, in an order in which not even a table of Unicode has them.
@@ -44,30 +53,76 @@ class _MarkLinks(Treeprocessor):
                     element.set(key, mark + url)
 
 
-class MarkdownArticles:
-    def __init__(self, job: Job, documents: Documents, config: MkDocsConfig) -> None:
-        self.job, self._documents, self._config = job, documents, config
-        self._extensions = Extensions(job, config)
-        self.key = f"{self._extensions.key}{job.diagrams.draws_fences}"
-        self._snippets = self._extensions.snippets
+class _Impure(Exception):
+    """The extensions' settings hold code whose results cannot be remembered."""
 
-    def render(self, page: Page, text: str) -> Rendered:
-        config = self._config
-        body, meta = get_data(text)
-        md = markdown.Markdown(extensions=self._extensions.names, extension_configs=self._extensions.options)
+
+class MarkdownArticles:
+    def __init__(self, job: Job, config: MkDocsConfig) -> None:
+        self._job, self._config = job, config
+        self._key = ""
+
+    def is_pure(self, config: MkDocsConfig) -> bool:
+        """Tell whether the extensions, as plugins have left them by now, depend on the text alone."""
+        if self._job.runs_foreign_code or not self._key:
+            self._config = config
+            try:
+                self._key = disk.digest(
+                    repr((_settings_of(config), self._job.diagrams.draws_fences, self.code_key()))
+                )
+            except _Impure:
+                return False
+        return True
+
+    def code_key(self) -> str:
+        """Return a key over the foreign code that is loaded, which may have patched Markdown or Pygments."""
+        return self._foreign_code if self._job.runs_foreign_code else ""
+
+    def rendered(self, path: str, text: str) -> Rendered:
+        """Return the Markdown of the page at `path` as HTML."""
+        snippets, extensions = self.extensions(path, self._config)
+        return remembered(
+            self._job.cache,
+            self._slot(text),
+            partial(self._render, path, text, snippets, extensions),
+            snippets.current_digest,
+        )
+
+    def extensions(self, path: str, config: MkDocsConfig) -> tuple[Snippets, list[Any]]:
+        """Return the site's extensions for one page, with ours that guard its snippets and its size."""
+        snippets = Snippets(self._job, path, (config.mdx_configs or {}).get(SNIPPETS, {}))
+        return snippets, [*config.markdown_extensions, snippets, Bounds(self._job, path, snippets)]
+
+    def placed(self, path: str, findings: Sequence[Finding]) -> tuple[Finding, ...]:
+        """Give each finding about a snippet, whose name it has as its `file`, its place in the page."""
+        source = self._job.edition.files.get(path) if findings else None
+        if not source:
+            return ()
+        return tuple(replace(f, file=source.name, line=line_of(source.text(), f.file)) for f in findings)
+
+    def is_rendered(self, page: Page) -> bool:
+        return document_cache(self._job.cache.folder).has(self._slot(_body_of(page)))
+
+    def render_ahead(self, page: Page) -> None:
+        with remembered_highlighting():
+            self.rendered(page.source.path, _body_of(page))
+
+    def _slot(self, text: str) -> str:
+        if not self._key and not self.is_pure(self._config):
+            raise Failure("these Markdown extensions can only run within the loop")
+        return f"mkdocs/{self._key}/{disk.digest(text)}"
+
+    def _render(self, path: str, text: str, snippets: Snippets, extensions: list[Any]) -> Rendered:
+        md = markdown.Markdown(extensions=extensions, extension_configs=self._config.mdx_configs or {})
         md.treeprocessors.register(_MarkLinks(md), "relpath", 0)
         title = pages._ExtractTitleTreeprocessor()
         title._register(md)
-        config._current_page = pages.Page(None, File(page.source.path, None, "", True), config)
         try:
-            with remembered_highlighting():
-                html = md.convert(self.job.diagrams.markdown(body))
+            html = md.convert(self._job.diagrams.markdown(text))
         except Failure:
             raise
         except Exception as error:
-            raise Failure(Finding(page.source.name, 1, f"Python-Markdown failed: {error!r}")) from None
-        finally:
-            config._current_page = None
+            raise Failure(Finding(self._job.name_of(path), 1, f"Python-Markdown failed: {error!r}")) from None
         pieces = _MARKED.split(html)
         references = tuple(
             Reference(unescape(url), "link" if mark == "\ufdd0" else "image")
@@ -75,28 +130,59 @@ class MarkdownArticles:
         )
         links, anchors = links_and_anchors(html)
         headings = tuple(headings_of(get_toc(getattr(md, "toc_tokens", []))))
-        reads = self._snippets.reads if self._snippets else {}
-        document = Document(tuple(pieces[::3]), references, title.title, headings, anchors, reads=reads)
-        fixed = tuple(link for link in links if not _MARKED.match(link.destination))
-        return Rendered(document, self.sections(html), meta, fixed)
-
-    def digest_of(self, page: Page, origin: str) -> str | None:
-        try:
-            return self._snippets.digest_of(page.source.path, origin) if self._snippets else None
-        except Failure:
-            return None  # Rendering meets the same fault, and knows its line.
-
-    def sections(self, html: str) -> tuple[SearchSection, ...]:
-        return sections_of(html)
-
-    def article(self, page: Page, files: Files) -> Article:
-        file = files.src_uris[page.source.path]
-        document, sections, meta, fixed = self._documents.get(self, page)
-        resolve = pages._RelativePathTreeprocessor(file, files, self._config).path_to_url
-        links = [PageLink(url, resolve(url), kind) for url, kind, _ in document.references]
-        html = document.html(link.href for link in links)
-        links += [PageLink(url, url, kind) for url, kind, _ in fixed]
-        article = Article(
-            html, document.title, meta, document.headings, document.anchors, tuple(links), sections
+        document = Document(
+            tuple(pieces[::3]),
+            references,
+            title.title,
+            headings,
+            anchors,
+            tuple(snippets.missing),
+            snippets.reads,
         )
-        return with_diagrams(self.job, page.source.path, page.url, article, self.sections)
+        fixed = tuple(link for link in links if not _MARKED.match(link.destination))
+        return Rendered(document, sections_of(html), fixed)
+
+    @cached_property
+    def _foreign_code(self) -> str:
+        folders = tuple(
+            os.path.join(folder, "") for folder in (self._job.settings.project, self._job.work_tree) if folder
+        )
+        files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
+        own = [
+            file
+            for file in files
+            if file.startswith(folders) and "-packages" not in file and file.endswith(".py")
+        ]
+        digests = sorted(disk.digest(disk.read_bytes(file, file)) for file in own if os.path.isfile(file))
+        plugins = [name for name in self._config.plugins if not os.path.isabs(name)]
+        return disk.digest(repr((plugins, digests)))
+
+
+def _body_of(page: Page) -> str:
+    return get_data(page.source.digested_text())[0]
+
+
+def _settings_of(config: MkDocsConfig) -> object:
+    names = config.markdown_extensions
+    if not all(isinstance(name, str) and is_pure_extension(name) for name in names):
+        raise _Impure
+    options = dict(config.mdx_configs or {})
+    # Where snippets are found does not count, as each one's content is compared.
+    options[SNIPPETS] = {key: value for key, value in options.get(SNIPPETS, {}).items() if key != "base_path"}
+    return names, _plain(options)
+
+
+def _plain(value: Any) -> object:
+    """Return an option in a form whose `repr` is the same in every process."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict) and not any(map(value.get, OPTIONS_THAT_READ)):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, partial):
+        return _plain([value.func, value.args, value.keywords])
+    name = f"{getattr(value, '__module__', '')}.{getattr(value, '__qualname__', '<')}"
+    if name.startswith(PURE_PACKAGES) and "<" not in name:
+        return name
+    raise _Impure

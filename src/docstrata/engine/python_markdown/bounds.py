@@ -12,7 +12,6 @@ from xml.etree.ElementTree import Element
 from markdown import Extension, Markdown
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
-from mkdocs.config.defaults import MkDocsConfig
 
 from docstrata.core import limits
 from docstrata.core.findings import Failure, Finding, line_of
@@ -72,9 +71,9 @@ def _is_level(element: Element) -> bool:
 
 
 class Bounds(Extension):
-    def __init__(self, job: Job, config: MkDocsConfig, snippets: Snippets | None) -> None:
+    def __init__(self, job: Job, path: str, snippets: Snippets) -> None:
         super().__init__()
-        self._job, self._mkdocs, self._snippets = job, config, snippets
+        self._job, self._path, self._snippets = job, path, snippets
 
     def extendMarkdown(self, md: Markdown) -> None:
         md.preprocessors.register(_Markers(md), "docstrata-markers", 0)
@@ -84,7 +83,7 @@ class Bounds(Extension):
 
     def _bounded(self, convert: Callable[[str], str], source: str) -> str:
         def seconds() -> float:
-            size = len(source) + (self._snippets.size if self._snippets else 0)
+            size = len(source) + self._snippets.size
             return limits.MARKDOWN_SECONDS * (1 + size // limits.MARKDOWN_BYTES)
 
         try:
@@ -107,11 +106,9 @@ class Bounds(Extension):
         return html
 
     def _page(self) -> tuple[str, list[str]]:
-        current = self._mkdocs._current_page
-        page = self._job.edition.pages.get(current.file.src_uri) if current else None
-        if page is None:
-            return f"{self._job.version.label}/{current.file.src_uri if current else ''}", [""]
-        return page.source.name, page.source.text().split("\n")
+        """Return the page's name and its lines. One that a plugin made has none."""
+        source = self._job.edition.files.get(self._path)
+        return self._job.name_of(self._path), source.text().split("\n") if source else [""]
 
 
 def _too_deep(html: str) -> str | None:

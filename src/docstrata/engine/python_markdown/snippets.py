@@ -2,12 +2,12 @@
 
 import os
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from markdown import Extension, Markdown
-from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.utils.yaml import DocsDirPlaceholder, RelativeDirPlaceholder
+from mkdocs.utils.yaml import ConfigDirPlaceholder, DocsDirPlaceholder, RelativeDirPlaceholder
 
 from docstrata.core import disk, limits
 from docstrata.core.findings import Failure, Finding, line_of
@@ -21,45 +21,52 @@ def base_paths(job: Job, chosen: Any, page: str) -> list[Path]:
     settings, version = job.settings, job.version
     paths = []
     for base in [chosen] if isinstance(chosen, str | os.PathLike) else chosen:
-        if isinstance(base, RelativeDirPlaceholder | DocsDirPlaceholder):
+        if isinstance(base, ConfigDirPlaceholder):
+            base = base.suffix
+        elif isinstance(base, RelativeDirPlaceholder | DocsDirPlaceholder):
             within = os.path.dirname(page) if isinstance(base, RelativeDirPlaceholder) else ""
             base = settings.docs_dir / within / base.suffix
+        elif job.work_tree and Path(base).is_relative_to(job.work_tree):
+            base = os.path.relpath(base, version.base)
         path, docs = (Path(os.path.normpath(p)) for p in (settings.root / base, settings.docs_dir))
         if version.name and path.is_relative_to(docs):
             paths.append(version.folder / path.relative_to(docs))
-        paths.append(version.base / os.path.relpath(path, settings.root))
+        paths.append(Path(os.path.normpath(version.base / os.path.relpath(path, settings.root))))
     return list(dict.fromkeys(paths))
 
 
 class Snippets(Extension):
-    """Sets the base paths, and notes each file that a page asks for."""
+    """For one page, it sets the base paths of pymdownx.snippets and notes each file that is asked for."""
 
-    def __init__(self, job: Job, config: MkDocsConfig, options: dict[str, Any]) -> None:
+    def __init__(self, job: Job, page: str, options: dict[str, Any]) -> None:
         super().__init__()
-        self._job, self._mkdocs = job, config
-        self._chosen = options.get("base_path", ["."])
-        self._by_folder: dict[str, list[str]] = {}
+        self._job, self._page, self._options = job, page, options
         self.reads: dict[str, str | None] = {}
+        self.missing: list[Finding] = []
+        """A finding for each snippet that was not found. Its `file` is the snippet's name."""
         self.size = 0
-        """Of what the page has included so far."""
+        """The number of characters that the page has included so far."""
 
     def extendMarkdown(self, md: Markdown) -> None:
+        if "snippet" not in md.preprocessors:
+            return
         reader: Any = md.preprocessors["snippet"]
-        page = current.file.src_uri if (current := self._mkdocs._current_page) else ""
-        reader.base_path = self._bases(page)
+        reader.base_path = list(self._bases)
         if reader.encoding.lower() in ("utf-8", "utf8"):
             reader.encoding = "utf-8-sig"
         find, parse, run = reader.get_snippet_path, reader.parse_snippets, reader.run
-        reads = self.reads = {}
         asked: list[str] = []
         chain: list[str] = []
 
         def noting(path: str) -> Any:
             asked.append(path)
-            reads[path] = self.digest_of(page, path)
+            self.reads[path] = self._digest_of(path)
             if len(asked) > limits.INCLUDES:
                 raise Failure(f"the page includes more than the limit of {limits.INCLUDES:,} snippets")
-            if (found := self._own(find(path))) and reader.encoding == "utf-8-sig":
+            found = self._own(find(path))
+            if not found and path not in self._options.get("auto_append", ()):
+                self.missing.append(Finding(path, 1, f"there is no snippet {path}", rule="missing-snippet"))
+            elif found and reader.encoding == "utf-8-sig":
                 disk.read_text(found, os.path.relpath(found, self._job.settings.root))
             return found
 
@@ -86,16 +93,24 @@ class Snippets(Extension):
 
         reader.get_snippet_path, reader.parse_snippets, reader.run = noting, counting, placing
 
-    def digest_of(self, page: str, path: str) -> str | None:
-        """Covers the file under every base path, as a new one may come to hide the one in use."""
-        places = [base if os.path.isfile(base) else os.path.join(base, path) for base in self._bases(page)]
+    def current_digest(self, path: str) -> str | None:
+        """Return what `reads` would now hold for a snippet."""
+        try:
+            return self._digest_of(path)
+        except Failure:
+            return None  # Rendering meets the same fault, and knows its line.
+
+    def _digest_of(self, path: str) -> str:
+        """Cover the file under every base path, as a new one may come to hide the one in use."""
+        places = [base if os.path.isfile(base) else os.path.join(base, path) for base in self._bases]
         contents = [self._job.read_outside(self._own(place) or "") for place in places]
         return repr([content and disk.digest(content) for content in contents if content is not None])
 
-    def _bases(self, page: str) -> list[str]:
-        if (folder := os.path.dirname(page)) not in self._by_folder:
-            self._by_folder[folder] = list(map(os.path.abspath, base_paths(self._job, self._chosen, page)))
-        return list(self._by_folder[folder])
+    @cached_property
+    def _bases(self) -> list[str]:
+        return list(
+            map(os.path.abspath, base_paths(self._job, self._options.get("base_path", ["."]), self._page))
+        )
 
     def _own(self, location: str | None) -> str | None:
         """A release that was copied by hand names `docs/x`, and means its own copy of it."""
@@ -106,8 +121,7 @@ class Snippets(Extension):
         return location
 
     def _failure(self, error: Exception, path: str) -> Failure:
-        page = self._mkdocs._current_page
-        source = self._job.edition.files.get(page.file.src_uri) if page else None
+        source = self._job.edition.files.get(self._page)
         name, line = (
             (source.name, line_of(source.text(), path)) if source else (self._job.settings.file.name, 1)
         )

@@ -1,0 +1,138 @@
+"""The listener that gives MkDocs a version's files and pages, in either dialect, with their diagrams."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Any, Protocol
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import event_priority
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from docstrata.core import disk
+from docstrata.engine.articles import Article
+from docstrata.engine.documents import SearchSection, document_cache
+from docstrata.engine.files import with_theme_files
+from docstrata.engine.html_facts import links_and_anchors
+from docstrata.engine.job import Job
+from docstrata.engine.result import PageLink
+from docstrata.sources.model import Source
+from docstrata.theme.defaults import chosen_theme
+
+PAGES = "docstrata/pages"
+"""The name under which this listener is among the plugins."""
+FIRST, LAST = 1000, -1000
+"""Priorities beyond those that MkDocs recommends to plugins."""
+
+
+class Dialect(Protocol):
+    """What differs between the two dialects within the loop."""
+
+    def remembering(self) -> AbstractContextManager[None]: ...
+
+    def files(self, config: MkDocsConfig) -> list[File]: ...
+
+    def navigation(self, nav: Navigation, files: Files, config: MkDocsConfig) -> Navigation: ...
+
+    def sidebar_of(self, page: Page, nav: Navigation) -> Navigation: ...
+
+    def nav_links(self, nav: Navigation) -> tuple[PageLink, ...]: ...
+
+    def prepare(self, page: Page) -> None:
+        """Make the page read and render itself through the cache."""
+
+    def give_title(self, page: Page) -> None:
+        """Give a page that is not wanted as much as the sidebar shows of it."""
+
+    def article(self, page: Page) -> Article:
+        """Return the page as it was just rendered."""
+
+    def sections(self, page: Page, html: str) -> tuple[SearchSection, ...]: ...
+
+
+class Pages:
+    def __init__(self, job: Job, config: MkDocsConfig, copied: Mapping[str, Source] | None = None) -> None:
+        """`copied` are further files to put among the version's own."""
+        self._job, self._copied = job, {**job.theme_files, **(copied or {})}
+        self._dialect = _dialect(job, config)
+        self._nav = Navigation([], [])
+        self.articles: dict[str, Article] = {}
+        """Each page as it was rendered, before any plugin changed its HTML, by the path of its output."""
+
+    def remembering(self) -> AbstractContextManager[None]:
+        return self._dialect.remembering()
+
+    @event_priority(FIRST)
+    def on_files(self, files: Files, config: MkDocsConfig) -> Files:
+        return with_theme_files(self._job, config, self._dialect.files(config), files, self._copied)
+
+    @event_priority(FIRST)
+    def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> Navigation:
+        nav = self._dialect.navigation(nav, files, config)
+        if self._job.only_page is not None:
+            self._leave_out_other_pages(files)
+        return nav
+
+    @event_priority(LAST)
+    def on_pre_page(self, page: Page, config: MkDocsConfig, files: Files) -> None:
+        self._dialect.prepare(page)
+
+    @event_priority(FIRST)
+    def on_page_content(self, html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+        article = self.articles[page.file.dest_uri] = self._dialect.article(page)
+        return article.html
+
+    @event_priority(FIRST)
+    def on_page_context(self, context: Any, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        self._nav = self._nav or nav
+        context["nav"] = self._dialect.sidebar_of(page, nav)
+
+    def nav_links(self) -> tuple[PageLink, ...]:
+        return self._dialect.nav_links(self._nav)
+
+    def search_sections(self, page: Page) -> tuple[SearchSection, ...]:
+        """Cut the page as it is now into the sections of the search index."""
+        html, article = page.content or "", self.articles.get(page.file.dest_uri)
+        if article and article.html == html and article.sections is not None:
+            return article.sections
+        settings = self._job.settings
+        language = chosen_theme(settings).get("language")
+        slot = f"search/{settings.dialect}/{language}/{page.title}/{disk.digest(html)}"
+        return document_cache(self._job.cache.folder).remember(
+            slot, "", lambda: self._dialect.sections(page, html)
+        )
+
+    def final_article(self, page: Page) -> Article:
+        """Return the page with the links and anchors that plugins have added since it was rendered."""
+        html = page.content or ""
+        first = self.articles.get(page.file.dest_uri) or Article("", None, (), frozenset(), ())
+        if html == first.html:
+            return first
+        found, anchors = links_and_anchors(html)
+        known = {(link.href, link.kind): link for link in first.links}
+        links = tuple(known.get((href, kind)) or PageLink(href, href, kind) for href, kind, _ in found)
+        return replace(first, html=html, anchors=anchors, links=links)
+
+    def _leave_out_other_pages(self, files: Files) -> None:
+        every_page = files.documentation_pages
+
+        def wanted(**options: Any) -> Iterator[File]:
+            return (file for file in every_page(**options) if file.src_uri == self._job.only_page)
+
+        for file in every_page():
+            if file.page and file.src_uri != self._job.only_page:
+                self._dialect.give_title(file.page)
+        files.documentation_pages = lambda **options: list(wanted(**options))  # type: ignore[method-assign]
+
+
+def _dialect(job: Job, config: MkDocsConfig) -> Dialect:
+    if job.settings.dialect == "docusaurus":
+        from docstrata.engine.docusaurus.structure import DocusaurusPages
+
+        return DocusaurusPages(job)
+
+    from docstrata.engine.python_markdown.structure import MarkdownPages
+
+    return MarkdownPages(job, config)
