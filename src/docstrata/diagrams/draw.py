@@ -14,29 +14,34 @@ from docstrata.diagrams.model import Machine
 class Picture(NamedTuple):
     svg: bytes
     width: int
-    """In CSS pixels."""
+    """The width in CSS pixels."""
     height: int
     dot: str
 
 
 def draw_machine(machine: Machine, look: Look, title: str, before: Machine | None = None) -> Picture:
-    """The SVG follows the colour scheme of the page around it, and brings its own paper in either."""
+    """Draw a machine. The SVG follows the colour scheme of the page, as an image and inline."""
     dot = to_dot(machine, look, before)
-    paints = ((paint, *pair) for pair in COLOURS.values() for paint in ("fill", "stroke"))
-    dark = "".join(f'[{paint}="{light}"]{{{paint}:{dark}}}' for paint, light, dark in paints)
+    colours = "".join(
+        f'.machine [{paint}="{light}"]{{{paint}:light-dark({light},{dark})}}'
+        for light, dark in COLOURS.values()
+        for paint in ("fill", "stroke")
+    )
     svg = re.sub(r"<title>.*?</title>\n?", "", lay_out(dot).decode())
+    # Graphviz numbers its groups, and those ids would clash where a page has several pictures inline.
+    svg = re.sub(r'<g id="\w+"', "<g", svg).replace('<g class="graph"', '<g class="machine"', 1)
     svg = svg.replace('font-family="Arial"', 'font-family="Arial,Helvetica,sans-serif"')
-    head = f"<title>{escape(title)}</title><style>@media (prefers-color-scheme:dark){{{dark}}}</style>"
+    head = f"<title>{escape(title)}</title><style>svg:root{{color-scheme:light dark}}{colours}</style>"
     return _picture(svg, dot, head)
 
 
 def draw_png(dot: str) -> bytes:
-    """At twice the size, for dense screens. Its letters come from the fonts that are installed."""
+    """Draw at twice the size, for dense screens. The letters come from the fonts that are installed."""
     return lay_out(dot.replace("{", "{ dpi=192;", 1), "png")
 
 
 def draw_dot(source: str) -> Picture:
-    """An author's own graph, in the author's colours."""
+    """Draw an author's own graph, in the author's colours."""
     if len(source.encode(errors="replace")) > limits.DOT_BYTES:
         raise LayoutError(f"the graph is larger than the limit of {limits.DOT_BYTES // 1000} kB")
     svg = lay_out(source).decode(errors="replace")

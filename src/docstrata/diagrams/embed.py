@@ -15,12 +15,11 @@ from docstrata.core.cache import Cache
 from docstrata.core.config_file import extensions_of, plugins_of
 from docstrata.core.findings import Finding, line_of
 from docstrata.core.settings import Settings
+from docstrata.diagrams.diagram import Diagram
 from docstrata.sources.model import LATEST, Edition, Source, Version
 
 if TYPE_CHECKING:
-    from docstrata.diagrams.definitions import Definition
     from docstrata.diagrams.figure import Figures
-    from docstrata.diagrams.model import Machine
 
 SCHEME = "diagram:"
 _ATTRIBUTES = r"""(?:"[^"]*"|'[^']*'|[^'"<>])*"""
@@ -41,20 +40,10 @@ class Embedded(NamedTuple):
     findings: tuple[Finding, ...]
 
 
-class Diagram(NamedTuple):
-    """A definition as one version shows it."""
-
-    definition: "Definition"
-    machine: "Machine | None"
-    is_expected: bool
-    """False where the definition says that this version has no such machine."""
-    previous_title: str = ""
-    previous: "Machine | None" = None
-    """The machine of the release before, where it differs."""
-
-
 @dataclass(frozen=True)
 class Diagrams:
+    """The diagrams of one version, and the means to set them into its pages."""
+
     cache: Cache
     version: Version
     shared_url: str
@@ -62,11 +51,12 @@ class Diagrams:
     sources: Mapping[str, Source] = field(default_factory=dict)
     """The version's files, to name the line of a finding."""
     key: str = ""
+    """A digest of the definitions and tables, for cache keys."""
     draws_fences: bool = True
-    """False where the site has a plugin, an extension or a custom fence of its own for `dot`."""
+    """False if the site has a plugin, an extension or a custom fence of its own for `dot`."""
 
     def markdown(self, text: str) -> str:
-        """In the mkdocs dialect, `dot` fences as the HTML that `embed` draws. The line count stays."""
+        """Turn the `dot` fences of Python-Markdown into HTML that `embed` draws. The line count stays."""
         if not self.draws_fences or "dot" not in text:
             return text
         from docstrata.diagrams.fences import mark_fences
@@ -74,7 +64,7 @@ class Diagrams:
         return mark_fences(text)
 
     def named_by(self, source: str, page_path: str) -> str | None:
-        """The diagram that an image stands for, which need not exist if the image says `diagram:`."""
+        """Return the name of the diagram that an image stands for. After `diagram:` it need not exist."""
         if source.startswith(SCHEME):
             return unquote(source.removeprefix(SCHEME))
         if not self.diagrams or not urls.is_local(source):
@@ -90,7 +80,7 @@ class Diagrams:
         return max(matches)[1] if matches else None
 
     def may_show(self, text: str) -> bool:
-        """A quick test of a page's Markdown or HTML, which most pages fail."""
+        """Tell quickly whether a page's Markdown or HTML may have a diagram. Most pages have none."""
         return any(hint in text for hint in self._hints)
 
     @cached_property
@@ -101,6 +91,7 @@ class Diagrams:
         return {'<pre class="dot">', SCHEME, *starts}
 
     def embed(self, html: str, page_path: str, page_url: str) -> Embedded:
+        """Return a page's HTML with its diagrams drawn."""
         if not self.may_show(html):
             return Embedded(html, {}, ())
         from docstrata.core.edits import Span, replace_spans
@@ -120,7 +111,8 @@ class Diagrams:
                 picture, table = self._image(figures, _attributes_of(place["image"]), page_path, is_in_link)
             if picture:
                 edits.append((Span(*place.span()), picture))
-            if table and (after := _BLOCK_TAG.search(html, place.end())):
+            after = _BLOCK_TAG.search(html, place.end()) if table else None
+            if after:
                 beneath[after.end()] = beneath.get(after.end(), "") + table
         edits += [(Span(position, position), table) for position, table in beneath.items()]
         findings = tuple(self._finding(page_path, *fault) for fault in figures.faults)
@@ -129,19 +121,26 @@ class Diagrams:
     def _image(
         self, figures: "Figures", attributes: dict[str, str], page_path: str, is_in_link: bool
     ) -> tuple[str, str]:
-        """Where nothing can be drawn, a named image stays, and an embed shows its caption."""
-        source = attributes.get("src", "")
-        if (name := self.named_by(source, page_path)) is None:
-            return "", ""
-        if fault := self._lack(name):
-            figures.faults.append((source, *fault))
-        elif drawn := figures.machine(self.diagrams[name], attributes, is_in_link):
-            return drawn
-        return f"<em>{escape(attributes.get('alt') or name)}</em>" * source.startswith(SCHEME), ""
+        """Return what replaces an image and what goes beneath it. With no picture, a real image stays."""
+        from docstrata.diagrams.figure import Fault
 
-    def _lack(self, name: str) -> tuple[str, str] | None:
-        """Why this version cannot show a diagram, and the mend."""
-        if not (diagram := self.diagrams.get(name)):
+        source = attributes.get("src", "")
+        name = self.named_by(source, page_path)
+        if name is None:
+            return "", ""
+        picture = table = ""
+        if reason := self._why_missing(name):
+            figures.faults.append(Fault(source, *reason))
+        else:
+            picture, table = figures.machine(self.diagrams[name], attributes, is_in_link)
+        if not picture and source.startswith(SCHEME):
+            picture = f"<em>{escape(attributes.get('alt') or name)}</em>"
+        return picture, table
+
+    def _why_missing(self, name: str) -> tuple[str, str] | None:
+        """Return why this version cannot show a diagram and how to fix that, or None if it can."""
+        diagram = self.diagrams.get(name)
+        if not diagram:
             known = f"; the diagrams are {', '.join(self.diagrams)}" if self.diagrams else ""
             return f"there is no diagram {name!r}{known}", f"define it in diagrams/{name}.yml"
         if not diagram.is_expected:
@@ -163,7 +162,7 @@ def _attributes_of(tag: str) -> dict[str, str]:
 
 
 def for_edition(settings: Settings, cache: Cache, edition: Edition) -> Diagrams:
-    """The unversioned pages show the latest release's machines."""
+    """Return the diagrams of a version. The unversioned pages show the latest release's."""
     diagrams = _with_previous(settings, edition.version.name) if settings.has_diagrams else {}
     facts = [(d.definition.name, d.definition.text, *d[1:]) for d in diagrams.values()]
     key = disk.digest(repr(facts)) if facts else ""
@@ -188,7 +187,7 @@ def _has_own_graphviz(settings: Settings) -> bool:
 
 
 def diagrams_of(settings: Settings, versions: Iterable[str]) -> dict[str, dict[str, Diagram]]:
-    """By version and name, each without the machine of the release before."""
+    """Return the diagrams by version and name, each without the machine of the release before."""
     if not settings.has_diagrams:
         return {version: {} for version in versions}
     from docstrata.diagrams.definitions import read_definitions
@@ -209,6 +208,7 @@ def diagrams_of(settings: Settings, versions: Iterable[str]) -> dict[str, dict[s
 
 
 def _with_previous(settings: Settings, version: str) -> dict[str, Diagram]:
+    """Return a version's diagrams, each with the machine of the release before where that differs."""
     from docstrata.diagrams.compare import compare
     from docstrata.diagrams.store import stored
     from docstrata.sources.versions import list_versions
