@@ -31,6 +31,9 @@ jobs:
           ref: "main"
           submodules: false
           lfs: false
+      # Plugins read dates and authors from it. `fetch-depth: 0` would get the published branch's too.
+      - name: Fetch the history of the sources
+        run: git fetch --quiet --no-tags --unshallow origin "$(git rev-parse HEAD)"
       - uses: ./.github/docstrata
       - name: Publish
         run: docstrata publish -f "$CONFIG" --push

@@ -95,8 +95,8 @@ def test_a_new_theme_never_changes_what_a_release_says(project, released):
 
     run_tool(project, "mike", "retitle", "--push", "1.0", "The first")
     run_tool(project, "mike", "alias", "--push", "1.0", "lts")
-    done = project.run("publish", "--push", "--rebuild", "1.0", env={"WORD": "Omega"})
-    assert "stays as published" not in done.output and "Omega" in remote.show("lts/guide/index.html")
+    done = project.run("publish", "--push", "--rebuild", "1.0", env={"WORD": "Sigma"})
+    assert "stays as published" not in done.output and "Sigma" in remote.show("lts/guide/index.html")
     assert "up to date" in project.run("publish", "--push").stderr
     assert remote.versions()["1.0"] == {"title": "The first", "aliases": ["latest", "lts"]}
 
@@ -111,7 +111,7 @@ def test_changed_sources_lose_only_the_pages_that_they_delete(project, released)
     assert "the generator is broken" in project.run("publish", "--push", env={"BREAK": "1"}, code=1).output
     refusal = project.run("publish", "--push", env={"NO_API": "1"}, code=1).output
     assert "would lose the page /api/," in refusal and "--rebuild 1.0" in refusal
-    project.run("publish", "--push")
+    project.run("publish", "--push", "--no-cache")
     assert "1.0/api/index.html" in remote.files() and "1.0/old/index.html" not in remote.files()
 
 

@@ -46,7 +46,8 @@ def command(
     start = time.monotonic()
     settings = replace(settings, pushing=push)
     branch = open_branch(settings, branch_name or branch_of(settings), remote, needs_remote=push)
-    with open_cache(settings.root, keep=not no_cache) as cache:
+    # The cache cannot see the environment or the network, which may be the very reason for a rebuild.
+    with open_cache(settings.root, keep=not no_cache and not rebuild) as cache:
         request = Request(
             message,
             dry_run,

@@ -18,8 +18,10 @@ from docstrata.releases.branch import fetch, open_branch
 from docstrata.releases.config_edit import set_options
 from docstrata.releases.published import VERSIONS_FILE
 from docstrata.releases.yaml_edit import Keys
+from docstrata.sources.checkout import with_sources
 from docstrata.sources.model import LATEST, Listed
-from docstrata.sources.versions import list_versions, version_facts
+from docstrata.sources.release_settings import missing_plugins
+from docstrata.sources.versions import list_versions, source_versions, version_facts
 
 _UNRELEASED = {"next", "dev", "devel", "develop", "development", "unreleased", "nightly", "edge", "head"}
 _UNRELEASED |= {"main", "master", "trunk"}
@@ -110,7 +112,9 @@ def _with_refs(site: Settings, refs: Mapping[str, str]) -> Settings:
 
 def _plugins_left_out(site: Settings, cache: Cache, old: Snapshot, names: Iterable[str]) -> list[str]:
     """Return today's plugins and hooks that one of these releases lacks."""
-    return []
+    listed = [entry for entry in list_versions(site, old.served) if entry.name in names]
+    versions = [with_sources(site, cache, version) for version in source_versions(site, listed)]
+    return list(dict.fromkeys(name for version in versions for name in missing_plugins(site, version)))
 
 
 def _stays(settings: Settings, name: str, reason: str | None, tried: list[str]) -> Finding:

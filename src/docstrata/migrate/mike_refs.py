@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from docstrata.core import git
 from docstrata.core.settings import Settings
 from docstrata.core.version_order import is_prerelease, release_order
-from docstrata.sources.tags import TagRule, newest_tags
+from docstrata.sources.tags import Series, TagRule, newest_tags
 
 _NUMBERED_REF = re.compile(r"(?P<start>(?:[a-z][\w.-]*?[-_/@])?v?)(?P<number>[0-9].*?)(?:\.x|-stable)?", re.I)
 _SERIES_NAME = re.compile(r"(v?)([0-9]+(?:\.[0-9]+){0,2})(\.x|)")
@@ -46,23 +47,25 @@ def tags_setting(settings: Settings, releases: Sequence[str]) -> str | None:
         return None
     newest = max(published)
     tags = git.text(settings.project, "tag", "--list").splitlines()
-    fitting = [tag for tag in _fitting(published[newest][0], tags, []) if _NUMBERED_REF.fullmatch(tag)]
-    if not fitting:
+    starts = dict.fromkeys(map(_start_of, _fitting(published[newest][0], tags, [])))
+    patterns = [f"{start}*" if start else "[0-9]*" for start in starts]
+    reach = {pattern: _followed(pattern, tags, set(published)) for pattern in patterns}
+    pattern = max(reach, key=lambda pattern: len(reach[pattern]), default="")
+    if not reach.get(pattern):
         return None
-    start = _start_of(fitting[0])
-    pattern = f"{start}*" if start else "[0-9]*"
-    tagged = newest_tags(TagRule((pattern,), len(newest), (), False, ""), tags)
-    oldest = None
-    for series in sorted({*published, *(series for series in tagged if series <= newest)}, reverse=True):
-        if series not in published or series not in tagged:
-            break
-        oldest = series
-    if oldest is None:
-        return None
+    oldest = reach[pattern][-1]
     per = ("major", "minor", "patch")[len(newest) - 1]
     name = f"{published[newest][1]}{{version}}{published[newest][3]}"
     naming = "" if name == "{version}" else f', name: "{name}"'
     return f'tags: {{match: {json.dumps(pattern)}, per: {per}, from: "{published[oldest][2]}"{naming}}}'
+
+
+def _followed(pattern: str, tags: list[str], published: set[Series]) -> list[Series]:
+    """Go down from the newest published series, for as long as each is both published and tagged."""
+    newest = max(published)
+    tagged = newest_tags(TagRule((pattern,), len(newest), (), False, ""), tags)
+    every_series = sorted(published | {series for series in tagged if series <= newest}, reverse=True)
+    return list(takewhile(lambda series: series in published and series in tagged, every_series))
 
 
 def _commits_of_refs(settings: Settings) -> dict[str, str]:

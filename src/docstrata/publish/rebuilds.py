@@ -14,8 +14,8 @@ from docstrata.core.findings import Failure, Finding, UsageError
 from docstrata.core.progress import Progress
 from docstrata.core.settings import Settings
 from docstrata.core.version_ranges import chosen_versions
+from docstrata.engine.release_key import ReleaseKeys
 from docstrata.publish.first_format import has_changed_sources
-from docstrata.publish.interim_key import release_key
 from docstrata.publish.labels import labels_of
 from docstrata.publish.layout import is_page
 from docstrata.publish.manifest import Release
@@ -38,6 +38,7 @@ class Rebuilds:
     """The same with today's keys, and otherwise as of their last build."""
     forced: frozenset[str]
     """Those that `--rebuild` names."""
+    keys: ReleaseKeys
 
 
 def choose_rebuilds(
@@ -50,12 +51,13 @@ def choose_rebuilds(
     forced = _forced(list(listed.values()), choice) if choice else frozenset()
     replaceable = {entry.name for entry in old.served} - forced - _damaged(old)
 
+    keys = ReleaseKeys(settings, cache)
     releases: dict[str, Release] = {}
     kept, to_prove = set(), []
     for name, version in versions.items():
         before = old.manifest.releases.get(name)
         reads = before.reads if before else ()
-        key = release_key(settings, cache, version, reads)
+        key = keys.of(version, reads)
         generated = before.generated if before else None
         releases[name] = Release(key.sources, key.site, reads, generated, labels_of(listed[name]))
         if name not in replaceable:
@@ -76,7 +78,7 @@ def choose_rebuilds(
         releases[name] = replace(releases[name], held=reason)
         kept.add(name)
     published = (replace(listed[e.name], kept=True) if e.name in kept else e for e in old.served)
-    return Rebuilds(tuple(published), versions, releases, forced)
+    return Rebuilds(tuple(published), versions, releases, forced, keys)
 
 
 def after_build(site: Site, cache: Cache, old: Snapshot, rebuilds: Rebuilds) -> dict[str, Release]:
@@ -92,13 +94,13 @@ def after_build(site: Site, cache: Cache, old: Snapshot, rebuilds: Rebuilds) -> 
                 cause = (
                     f"this release would lose {listing('page', lost)}, though its sources did not delete it"
                 )
-                mend = f"generate what is missing, or accept the loss: docstrata publish --rebuild {name}"
+                mend = (
+                    f"fix what generates it and publish with --no-cache, or accept the loss: --rebuild {name}"
+                )
                 raise Failure(Finding("", 0, cause, rule="lost-pages", versions=(name,), mend=mend))
-        reads = tuple(
-            sorted({path for own in languages for path in getattr(own.editions[name], "reads", ())})
-        )
+        reads = rebuilds.keys.reads_of(own.editions[name] for own in languages)
         if reads != release.reads:
-            key = release_key(site.settings, cache, rebuilds.versions[name], reads)
+            key = rebuilds.keys.of(rebuilds.versions[name], reads)
             release = replace(release, sources=key.sources, site=key.site, reads=reads)
         generated = {url for own in languages for url in _generated_pages(own, cache, name)}
         releases[name] = replace(release, generated=tuple(sorted(generated)))

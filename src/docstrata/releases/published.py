@@ -49,11 +49,6 @@ def files_of(repository: Path, tree: Tree) -> PublishedFiles:
     return PublishedFiles(ids, read)
 
 
-def last_seen(branch: str, path: str) -> list[str]:
-    """git's names for a published file, the remote's copy first."""
-    return [f"refs/remotes/origin/{branch}:{path}", f"refs/heads/{branch}:{path}"]
-
-
 def _last_seen(settings: Settings) -> tuple[str, tuple[Listed, ...]]:
     """Return the ref of the remote's branch, else of the local one, with the versions that it lists."""
     if not settings.has_git:

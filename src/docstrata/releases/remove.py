@@ -102,6 +102,3 @@ def _hidden_edits(settings: Settings, paths: list[Path]) -> list[Path]:
         status = git.run(settings.project, "status", *options, "--", *map(str, paths), env=env)
     files = (settings.project / os.fsdecode(row[3:]) for row in status.split(b"\0") if row)
     return [file for file in files if file.exists()]
-
-
-_refuse_uncommitted = refuse_uncommitted

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from docstrata.core import git, limits
 from docstrata.core.cache import Cache
-from docstrata.core.git import SUBMODULE as SUBMODULE
-from docstrata.core.git import SYMLINK as SYMLINK
+from docstrata.core.git import SUBMODULE, SYMLINK
 from docstrata.core.locks import locked
 
 _UNUSED_FOR_SECONDS = 30 * 24 * 3600
