@@ -48,6 +48,9 @@ class _Handler(http.server.SimpleHTTPRequestHandler):
             path[len(self.base) - 1 :] if path.startswith(self.base) else "/outside-the-site"
         )
 
+    def list_directory(self, path):
+        self.send_error(404)
+
     def send_error(self, code, message=None, explain=None):
         with open(f"{self.directory}/404.html", "rb") as file:
             body = file.read()

@@ -5,6 +5,7 @@ The steps go from the surest evidence to the weakest, and each considers only wh
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, product
 
 from docstrata.history.sections.entries import match_entries
@@ -93,7 +94,10 @@ def _match_containers(news: list[Node]) -> None:
 def _match_children(new: Node) -> None:
     """Match what is left beneath two matched sections, by weaker evidence than serves elsewhere."""
     if new.partner:
-        _link_among(unmatched(new.partner.children), unmatched(new.children), _score_as_reworded)
+        olds, news = unmatched(new.partner.children), unmatched(new.children)
+        # Where just one went and one came, less likeness of their titles will do.
+        least = 0.55 if len(olds) == len(news) == 1 else 0.7
+        _link_among(olds, news, partial(_score_as_reworded, least_title=least))
 
 
 def _with_own_titles(nodes: Sequence[Node]) -> list[Node]:
@@ -152,7 +156,7 @@ def _score_as_moved(old: Node, new: Node) -> float:
     return 1 + text if text >= 0.7 and words >= 8 else 0
 
 
-def _score_as_reworded(old: Node, new: Node) -> float:
+def _score_as_reworded(old: Node, new: Node, least_title: float) -> float:
     text, title = old.text_likeness(new), title_likeness(old.title, new.title)
     if old.is_repeated or new.is_repeated:
         # What belongs to an endpoint that was dropped must not pass for part of the one that replaced it.
@@ -160,7 +164,7 @@ def _score_as_reworded(old: Node, new: Node) -> float:
         if len(owners) == 2 and not any(owner.partner for owner in owners):
             return 0
         return text + title if old.title.key == new.title.key or text >= 0.7 else 0
-    return text + title if text + title >= 0.8 or title >= 0.7 else 0
+    return text + title if text + title >= 0.8 or title >= least_title else 0
 
 
 def _score_as_respelled(old: Node, new: Node) -> float:

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from docstrata.history.sections.nodes import Node, Pair, Sentences, unmatched, with_entries
 from docstrata.history.sections.titles import may_be_renamed
 
+_LONGEST_TITLE = 25
+"""Words. A longer heading is a paragraph that a line of dashes beneath it has turned into one."""
+
 
 def find_relatives(pairs: Sequence[Pair]) -> None:
     """Set `relative` on the unmatched nodes of both versions whose content the other version has."""
@@ -31,10 +34,24 @@ def is_event(node: Node) -> bool:
     """Tell whether a node that the other version lacks came or went by itself, and so deserves a mark."""
     if not all(each and (each.partner or each.relative) for each in (node.owner, node.parent, node.top)):
         return False
-    if node.is_entry or node.title.is_identifier or not node.parent or node.parent is node.top:
+    if node.is_entry or node.title.is_identifier:
+        return True
+    if _is_slight(node):
+        return False
+    if not node.parent or node.parent is node.top:
         return True
     # Where several subsections went and several came, a section was rewritten. Nobody can tell what is new.
     return not (node.parent.partner and node.parent.has_strays and node.parent.partner.has_strays)
+
+
+def _is_slight(node: Node) -> bool:
+    """Tell whether a heading stands for no subject of its own."""
+    if node.title.words > _LONGEST_TITLE:
+        return True
+    if node.children:
+        return False
+    is_only_a_link = bool(node.section.links) and not node.lines
+    return is_only_a_link or (node.is_repeated and len(node.top.sentences.only_in(node)) < 2)
 
 
 def _find_on_side(own: list[Node], other: list[Node], own_pages: Sentences, other_pages: Sentences) -> None:
@@ -62,10 +79,13 @@ def _find_on_side(own: list[Node], other: list[Node], own_pages: Sentences, othe
 
 
 def _by_children(node: Node) -> Node | None:
-    """Return the counterpart of the first subsection or entry, where at least half of them have one."""
+    """Return the counterpart of the first subsection or entry, where at least half of them have one.
+
+    A heading with no text only groups its subsections, and is as old as the oldest of them.
+    """
     found = [child.partner or child.relative for child in node.children or node.entries]
     kept = [counterpart for counterpart in found if counterpart]
-    if not kept or 2 * len(kept) < len(found):
+    if not kept or (2 * len(kept) < len(found) and node.lines):
         return None
     return kept[0].parent if kept[0].is_entry else kept[0]
 

@@ -2,16 +2,53 @@
 
 import { articleAt, compared } from "./articles.js";
 import { changesIn, stepperFor } from "./change-steps.js";
-import { element, findAll, HEADING, topOf, visibleHeadings } from "./dom.js";
-import { counterpartIn } from "./place.js";
+import { element, find, findAll, HEADING, topOf, visibleHeadings } from "./dom.js";
+import { counterpartIn, sectionsOf } from "./place.js";
 import { anchorInUrl, query, setQuery } from "./urls.js";
 import { urlIn } from "./versions.js";
 import { phrase, say } from "./words.js";
 
 /** @import { Compare } from "./page-line.js" */
 /** @import { VersionedPlace } from "./place.js" */
+/** @import { Sections } from "./sections.js" */
 /** @import { Version } from "./versions.js" */
 /** @typedef {{body: HTMLElement, titles: HTMLElement[]} | {problem: string}} Result */
+
+/**
+ * Notes on each of an article's blocks the section that it stands in.
+ * @param {Element} article
+ * @param {(anchor: string) => string} nameOf
+ */
+function labelBlocks(article, nameOf) {
+  let name = "";
+  for (const block of article.children) {
+    if (block.matches(HEADING) && block !== find("h1", article)) name = nameOf(block.id);
+    block.setAttribute("data-section", name);
+  }
+}
+
+/**
+ * Gives the same sections of two articles the same label, so that none is compared with another one that
+ * only follows the same pattern. The label is the anchor in the other version.
+ * @param {Sections} sections
+ * @param {{version: Version, url: string, article: Element}[]} sides The page in view comes first.
+ */
+function labelSections(sections, [own, other]) {
+  /** @param {string} anchor */
+  const ownLabel = (anchor) => {
+    const section = sections.withAnchor(own.version, anchor);
+    if (!section) return anchor;
+    const place = sections.counterpart(section, other.version);
+    return place?.url === other.url ? place.anchor : `only ${anchor}`;
+  };
+  labelBlocks(own.article, ownLabel);
+  labelBlocks(other.article, (anchor) => {
+    // A section that only the other version has may be part of one of ours.
+    const section = sections.withAnchor(other.version, anchor, other.url);
+    const place = section && sections.counterpart(section, own.version);
+    return place?.url === sections.url ? ownLabel(place.anchor) : anchor;
+  });
+}
 
 /**
  * Compares the older with the newer page. The headings get the anchors of the page in view, which its
@@ -26,6 +63,13 @@ async function comparisonWith(here, other) {
   const loading = [urlIn(here.version, here.url), urlIn(other, url)].map(articleAt);
   const [own, theirs] = await Promise.all(loading).catch(() => []);
   if (!own) return { problem: say("The page of {0} could not be loaded.", other.title) };
+  const sections = state !== "unknown" && (await sectionsOf(here));
+  if (sections) {
+    labelSections(sections, [
+      { version: here.version, url: here.url, article: own },
+      { version: other, url, article: theirs },
+    ]);
+  }
   const anchors = findAll(HEADING, own).map((heading) => heading.id);
   const isOlder = here.version.index > other.index;
   const body = isOlder ? compared(own, theirs) : compared(theirs, own);

@@ -51,7 +51,8 @@ function wrapLooseText(parent) {
 function blocksOf(parent) {
   wrapLooseText(parent);
   return [...parent.children].map((node) => {
-    const kind = node.matches("p, .ds-run") ? "P" : node.tagName.replace(/\d/, "");
+    const tag = node.matches("p, .ds-run") ? "P" : node.tagName.replace(/\d/, "");
+    const kind = tag + (node.getAttribute("data-section") ?? "");
     const content = contentOf(node);
     const text = content.text + [...content.images.values()].map(imageName);
     const keepsSpaces = node.matches("pre") || find("pre", node);
@@ -97,6 +98,7 @@ function pairBlocks(olds, news) {
 
 /**
  * Adds `ins` and `del` elements to `now`. What was removed is moved over from `old`.
+ * Blocks are paired only if they agree in `data-section`.
  * @param {Element} old
  * @param {Element} now
  */

@@ -41,15 +41,23 @@ export async function loadSections(url) {
   }
 
   /**
-   * The section that has an anchor on this page in a version.
+   * The section that has an anchor on a page in a version.
    * @param {Version} version
    * @param {string} anchor
    */
-  function withAnchor(version, anchor) {
+  function withAnchor(version, anchor, page = url) {
     return all.find((section) => {
       const place = placeIn(section.at, version);
-      return place?.url === url && place.anchor === anchor && !place.entry;
+      return place?.url === page && place.anchor === anchor && !place.entry;
     });
   }
-  return { url, all, placeIn, withAnchor };
+
+  /**
+   * Where a version has a section, or else the one that holds its content there.
+   * @param {Section} section
+   * @param {Version} version
+   */
+  const counterpart = (section, version) => placeIn([...section.at, ...(section.also ?? [])], version);
+
+  return { url, all, placeIn, withAnchor, counterpart };
 }

@@ -45,7 +45,7 @@ async function destination(here, other) {
   let why = "";
   for (const anchor of sections ? anchors : []) {
     const section = sections?.withAnchor(here.version, anchor);
-    const place = section && sections?.placeIn([...section.at, ...(section.also ?? [])], other);
+    const place = section && sections?.counterpart(section, other);
     if (place) return urlIn(other, place.url) + why + hashOf(place.anchor);
     if (!section && state !== "missing") return urlIn(other, url) + why + hashOf(anchor);
     why ||= `?${new URLSearchParams({ from, section: anchor })}`;

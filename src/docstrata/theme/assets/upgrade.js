@@ -15,7 +15,7 @@ import { say } from "./words.js";
 const message = (text) => [element("p", { role: "status" }, text)];
 
 /**
- * Shows the items that have all the words, in their own text or in their page's.
+ * Shows the items that have all the words, in their own text or in their page's, and counts them.
  * @param {HTMLElement} block
  * @param {string[]} words
  */
@@ -25,7 +25,9 @@ function filterBlock(block, words) {
     const text = `${block.dataset.text}\n${item.dataset.text}`.toLowerCase();
     item.hidden = !words.every((word) => text.includes(word));
   }
-  block.hidden = items.every((item) => item.hidden);
+  const shown = items.filter((item) => !item.hidden).length;
+  block.hidden = !shown;
+  return shown;
 }
 
 /**
@@ -49,8 +51,7 @@ function listing(groups) {
   function filter() {
     const words = box.value.toLowerCase().split(/\s+/);
     for (const { blocks, count, total, section } of views) {
-      blocks.forEach((block) => filterBlock(block, words));
-      const shown = blocks.filter((block) => !block.hidden).length;
+      const shown = blocks.reduce((sum, block) => sum + filterBlock(block, words), 0);
       count.textContent = `${shown}`;
       section.hidden = total.hidden = !shown;
     }
