@@ -85,7 +85,7 @@ def visit(tab, url):
 def arrive(tab, url=None):
     if url:
         tab.wait_for_url(url)
-    tab.wait_for_selector("article[data-ready]", state="attached")
+    tab.wait_for_selector("[data-ready]", state="attached")
 
 
 def row(tab, version):
@@ -99,7 +99,7 @@ def row(tab, version):
 
 def serious_violations(tab):
     ours = ".ds-bar .ds-line .ds-notice .ds-footer .ds-announcement .ds-landing .ds-changes .ds-missing"
-    selectors = f"{ours} .ds-comparison-bar ins del .ds-elsewhere".split()
+    selectors = f"{ours} .ds-comparison-bar .ds-mark ins del .ds-elsewhere".split()
     found = Axe().run(tab, {"include": [[selector] for selector in selectors]}).response["violations"]
     return [
         (violation["id"], node["html"], node["failureSummary"])

@@ -1,12 +1,13 @@
 """The selector and the banners."""
 
-import json
 import re
 
 from playwright.sync_api import expect
 
 from support import reading
 from support.browser import static_host
+from support.project import snapshot
+from support.publishing import Remote, run_tool
 from support.reading import MARKUP, PHONE, TITLE, arrive, row, visit
 
 
@@ -72,31 +73,36 @@ def test_banners(site, reader):
     expect(reader.locator(".ds-notice")).to_contain_text("2.0, does not have this page")
 
 
-def test_versions_that_mike_published(project, reader):
-    reading.configure(project.write(reading.sources())).run("build")
-    versions = json.loads(project.read("site/docs/versions.json"))
-    adopted = {
-        "site/docs/versions.json": [
-            *versions,
-            *({"version": n, "title": n, "aliases": []} for n in ("0.9", "0.8")),
-        ]
-    }
-    for name, pages in {"0.9": ["design/states/"], "0.8": ["ref/other/"]}.items():
-        entries = "".join(
-            f"<url><loc>https://old.example.org/docs/{name}/{url}</loc></url>" for url in ("", *pages)
-        )
-        adopted[f"site/docs/{name}/sitemap.xml"] = f"<urlset>{entries}</urlset>"
-        page = '<link rel="icon" href="data:,"><div class="md-main"><article><h1>States</h1><p>By mike.</p></article></div>'
-        adopted |= {f"site/docs/{name}/{url}index.html": page for url in ("", *pages)}
-    project.write(adopted)
-    with static_host(project.site, reading.BASE) as url:
-        visit(reader, url + "docs/latest/ref/states/?compare=0.9")
-        expect(reader.locator(".ds-comparison")).to_contain_text("By mike")
-        expect(reader.locator(".ds-line")).to_contain_text("or earlier")
-        expect(row(reader, "0.8")).to_contain_text("not in this version")
-        expect(row(reader, "0.8")).to_have_attribute("href", url + "docs/0.8/ref/other/")
-        row(reader, "0.9").click()
-        reader.wait_for_url(url + "docs/0.9/design/states/")
+def test_pages_that_mike_published_in_any_theme(project, reader):
+    themes = {"0.7": "readthedocs", "0.8": "mkdocs", "0.9": "material"}
+    published = {"versions.json": [{"version": name, "title": name, "aliases": []} for name in themes][::-1]}
+    for name, theme in themes.items():
+        config = {
+            "site_name": "Example",
+            "theme": {"name": theme, "font": False, "highlightjs": False},
+            "plugins": ["mike"],
+            "extra": {"version": {"provider": "mike"}},
+        }
+        text = f"# Guide\n\nWritten for {name}.\n\n    run\n\n" + "## Limits\n\nTen.\n" * (name != "0.7")
+        project.write({"mkdocs.yml": config, "docs/index.md": "# Home\n", "docs/guide.md": text})
+        run_tool(project, "mkdocs", "build", "-d", "../built")
+        built = snapshot(project.root.parent / "built")
+        published |= {f"{name}/{path}": content for path, content in built.items()}
+    page = text.replace("0.9", "today")
+    project.write({"docs/guide.md": page, "versioned_docs/version-1.0/guide.md": page})
+    remote = Remote(project.configure(upgrade_published=True))
+    remote.commit_to_branch(published)
+    project.run("publish", "--push")
+    with static_host(remote.clone("served", "-b", "gh-pages").root) as url:
+        for name in themes:
+            visit(reader, f"{url}{name}/guide/")
+            expect(reader.locator(".ds-notice")).to_contain_text(f"{name}, an older release")
+            expect(reader.locator(".md-version:visible, #version-selector:visible")).to_have_count(0)
+            expect(reader.locator(".ds-mark")).to_have_count(0 if name == "0.7" else 1)
+            reader.select_option(".ds-line select", "1.0")
+            expect(reader.locator(".ds-comparison del")).to_have_text(name)
+            row(reader, "1.0").click()
+            arrive(reader, re.compile("/latest/guide/"))
 
 
 def test_seventy_versions(project, reader):
@@ -110,10 +116,19 @@ def test_seventy_versions(project, reader):
         expect(reader.locator(".ds-line")).to_contain_text("Last changed in 1.30")
         expect(row(reader, "1.34")).to_be_in_viewport()
         expect(reader.locator(".ds-versions a")).to_have_count(69)
-        assert len([each for each in asked if "_history" in each]) == 1
-        reader.fill(".ds-versions input", "1.57")
+        assert len([each for each in asked if "_history" in each]) == 2
+        expect(reader.locator(".ds-versions input")).to_be_focused()
         reader.keyboard.press("Enter")
-        arrive(reader, re.compile(r"/1\.57/caf%C3%A9%20menu\.html$"))
+        reader.keyboard.type("1.5x")
+        expect(reader.get_by_text("No version matches.")).to_be_visible()
+        reader.keyboard.press("Enter")
+        reader.keyboard.press("Backspace")
+        expect(reader.locator(".ds-versions a:visible")).to_have_count(11)
+        reader.keyboard.press("Tab")
+        expect(row(reader, "1.59")).to_be_focused()
+        reader.keyboard.press("Shift+Tab")
+        reader.keyboard.press("Enter")
+        arrive(reader, re.compile(r"/1\.5/caf%C3%A9%20menu\.html$"))
 
 
 def test_instant_navigation_and_the_users_own_templates(project, reader):

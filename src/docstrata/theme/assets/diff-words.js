@@ -14,9 +14,9 @@ import { element } from "./dom.js";
  * @typedef {{key: string, start: number, end: number}} Token
  */
 
-// Scripts that are written without spaces are compared by the character.
+// A number such as 1.10 is one token. Scripts that are written without spaces are compared by the character.
 export const TOKEN =
-  /(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}])[\p{L}\p{N}\p{M}_])+|[^\S\n]+|[^]/gu;
+  /v?\d+(?:\.\d+)+|(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}])[\p{L}\p{N}\p{M}_])+|[^\S\n]+|[^]/gu;
 const LINE = /[^\n]*\n|[^\n]+/g;
 const IMAGE = "\ufffc";
 

@@ -58,5 +58,6 @@ mountTabs();
 onPage(() => {
   typesetMath();
   linkTabsToQuery();
+  if (find(".diagram[data-diagram]")) import("./diagrams.js").then((module) => module.mountDiagrams());
   mountVersionFeatures();
 });
