@@ -80,7 +80,7 @@ def test_pages_that_mike_published_in_any_theme(project, reader):
         config = {
             "site_name": "Example",
             "theme": {"name": theme, "font": False, "highlightjs": False},
-            "plugins": ["mike"],
+            "plugins": ["search", "mike"],
             "extra": {"version": {"provider": "mike"}},
         }
         text = f"# Guide\n\nWritten for {name}.\n\n    run\n\n" + "## Limits\n\nTen.\n" * (name != "0.7")
