@@ -120,8 +120,10 @@ def test_an_upgrade_and_a_replaced_link_reach_every_version_and_can_be_undone(mo
     assert remote.git("rev-parse", "gh-pages") == tip
 
     with static_host(remote.clone("host", "-b", "gh-pages").root) as url:
-        tab.goto(url + "1.0/guide/install/")
-        tab.get_by_role("link", name="Read this page in 1.1").wait_for()
+        for old in ("0.8/setup/", "0.9/setup/", "1.0/guide/install/"):
+            tab.goto(url + old)
+            tab.get_by_role("link", name="Read this page in 1.1").click()
+            tab.wait_for_url(url + "latest/guide/install/*")
         tab.goto(url + "1.0/guide/install/?compare=1.1")
         assert {tab.locator(f"article {tag}").inner_text().strip(" .") for tag in ("ins", "del")} == {
             "tea",
