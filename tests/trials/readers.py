@@ -23,7 +23,7 @@ from docstrata.dialects.docusaurus.javascript.modules import read_data
 from docstrata.dialects.docusaurus.mdx import locate
 from docstrata.dialects.mkdocs import links as mkdocs_links
 from docstrata.engine.docusaurus.search import sections_of
-from docstrata.theme.markdown import markdown_of
+from docstrata.history.article import read_article
 
 from support.markup import Rendered
 from support.project import Project
@@ -146,7 +146,7 @@ READERS = {
     "docusaurus dialect": Reader(_docusaurus, MARKDOWN),
     "links in the mkdocs dialect": Reader(_mkdocs_links, MARKDOWN),
     "front matter": Reader(lambda text, _: data.front_matter(f"---\n{text}\n---\n", "a.md"), YAML),
-    "HTML to Markdown": Reader(lambda text, _: markdown_of("Title", text), HTML),
+    "HTML to Markdown": Reader(lambda text, _: read_article(f"<article>{text}").markdown(), HTML),
     "HTML to search entries": Reader(lambda text, _: sections_of(text), HTML),
     "the engine's regexes": Reader(_engine_regexes, HTML),
     "JavaScript": Reader(_javascript, programs=[*(f"export default ({code})" for code in KNOWN), *UNKNOWN]),

@@ -35,8 +35,8 @@ class Summary(NamedTuple):
     """Whether docstrata built its pages, rather than mike."""
     not_found: str
     """Its 404 page, which the site needs again whenever this release is the latest."""
-    own_lists: list[str]
-    """The sitemap and `llms.txt`, where the release brings its own instead of ours."""
+    own_files: list[str]
+    """The files that the release brings itself, in the place of a sitemap, list or copy of ours."""
     finished: Finished
     images: dict[str, str]
     pages: dict[str, Page]

@@ -51,8 +51,11 @@ def build_site(
         if draft:
             return assemble_draft(site, cache)
         rewrites = link_rewrites(settings, cache, site.versions)
-        site = _with_history(site, cache, branch, rewrites)
-        return _finish(site, cache, rewrites)
+        site = replace(site, recorded=record_versions(site, cache, branch, rewrites))
+        # What spans a few versions must not evict what spans them all from the cache.
+        spanning_cache = cache.within("some versions") if only else cache
+        site = replace(site, history=_history(site, spanning_cache))
+        return _finish(site, spanning_cache, rewrites)
 
     return in_all_languages(settings, build)
 
@@ -68,7 +71,8 @@ def build_history(
     languages = languages_of(settings)
     settings = settings_for(settings, languages[0]) if languages else settings
     site = _build_versions(settings, cache, (), published, branch, False, progress)
-    return _with_history(site, cache, branch, link_rewrites(settings, cache, site.versions)).history
+    recorded = record_versions(site, cache, branch, link_rewrites(settings, cache, site.versions))
+    return _history(replace(site, recorded=recorded), cache)
 
 
 def _build_versions(
@@ -94,11 +98,9 @@ def _build_versions(
     return Site(settings, catalog, versions, editions, {}, {}, findings, "", kept=kept)
 
 
-def _with_history(site: Site, cache: Cache, branch: PublishedFiles | None, rewrites: LinkRewrites) -> Site:
-    recorded = record_versions(site.settings, cache, site.catalog, site.editions, site.kept, branch, rewrites)
-    records = {name: version.record for name, version in recorded.items()}
-    history = history_of(site.versions, records, cache, f"page identity/{site.settings.language}")
-    return replace(site, recorded=recorded, history=history)
+def _history(site: Site, cache: Cache) -> History:
+    records = {name: version.record for name, version in site.recorded.items()}
+    return history_of(site.versions, records, cache, f"page identity/{site.settings.language}")
 
 
 def _finish(site: Site, cache: Cache, rewrites: LinkRewrites) -> Site:

@@ -23,7 +23,7 @@ from docstrata.site.alternates import alternate_links
 from docstrata.site.canonical import Canonical
 from docstrata.site.changes_page import changes_lists
 from docstrata.site.link_rewrites import LinkRewrites, Rewrite, restoring_edits
-from docstrata.site.records import Recorded
+from docstrata.site.result import Recorded
 from docstrata.site.upgrade import Upgrade
 from docstrata.sources.model import LATEST, Listed
 from docstrata.theme.paths import CHANGES_FILE, CHANGES_PLACE, markdown_name
@@ -139,7 +139,7 @@ def finish_built(cache: Cache, finish: Finish, built: BuiltEdition, recorded: Re
         path = urls.file_of(url)
         if patches := finish.canonical_patches(url, reading.canonical_places.get(url)):
             files[path] = built.files[path].patched([*patches, *links.get(path, ())])
-        files[markdown_name(path)] = reading.copies[page.article]
+        files.setdefault(markdown_name(path), reading.copies[page.article])
     if finish.changes:
         files[CHANGES_FILE] = Blob.of(finish.with_changes(files[CHANGES_FILE].read()))
     return files

@@ -1,7 +1,7 @@
 """Gathers the files and the record of every version: those just built, and those on the published branch."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from docstrata.core import urls
@@ -9,44 +9,17 @@ from docstrata.core.cache import Cache
 from docstrata.core.settings import Settings
 from docstrata.engine.result import BuiltEdition
 from docstrata.history.article_store import ArticleStore
-from docstrata.history.files import BuiltFiles, PublishedFiles, VersionFiles
+from docstrata.history.files import BuiltFiles, PublishedFiles
 from docstrata.history.reading import Reading, Sources, record_of
-from docstrata.history.record import Record
 from docstrata.history.records import ToRead, read_versions
 from docstrata.history.stored import Outlines, Summary, parse_summary
 from docstrata.site.link_rewrites import LinkRewrites
-from docstrata.site.llms import LLMS
-from docstrata.site.sitemap import SITEMAP
+from docstrata.site.result import Recorded, Site
 from docstrata.sources.model import Catalog, Listed, walk
-from docstrata.theme.paths import CHANGES_FILE, HISTORY
+from docstrata.theme.paths import HISTORY
 
 RECORDS = HISTORY + "records/"
 """Below the prefix, on the published branch only."""
-
-
-@dataclass(frozen=True)
-class Recorded:
-    """A version before finishing. The unversioned pages count as one, with the empty name."""
-
-    files: VersionFiles
-    record: Record
-    reading: Reading
-    stored: Summary | None
-    """What the branch stores about the version that it has under this name, if that still holds."""
-
-    @property
-    def is_ours(self) -> bool:
-        """Whether docstrata built its pages, in this run or an earlier one."""
-        if isinstance(self.files, BuiltFiles):
-            return True
-        return self.stored.is_ours if self.stored else CHANGES_FILE in self.files.paths
-
-    @property
-    def own_lists(self) -> list[str]:
-        """The names of the lists for crawlers that its author or a plugin made, which win over ours."""
-        if isinstance(self.files, BuiltFiles):
-            return [name for name in (SITEMAP, LLMS) if name in self.files.paths]
-        return self.stored.own_lists if self.stored else [LLMS]
 
 
 def branch_folder(settings: Settings) -> str:
@@ -67,14 +40,10 @@ def published_folders(
 
 
 def record_versions(
-    settings: Settings,
-    cache: Cache,
-    catalog: Catalog,
-    editions: Mapping[str, BuiltEdition],
-    kept: Mapping[str, PublishedFiles],
-    branch: PublishedFiles | None,
-    rewrites: LinkRewrites,
+    site: Site, cache: Cache, branch: PublishedFiles | None, rewrites: LinkRewrites
 ) -> dict[str, Recorded]:
+    """Take each version's record from the branch where that still holds, or else read it."""
+    settings, catalog, editions, kept = site.settings, site.catalog, site.editions, site.kept
     articles, outlines = ArticleStore(cache), Outlines()
     stored = _summaries(settings, cache, branch, [*editions, *kept], outlines) if branch else {}
     stored = {name: s for name, s in stored.items() if name not in kept or s.files_key == kept[name].key}

@@ -1,40 +1,13 @@
-"""Redirect pages: from URLs with no version or a removed one, from bare folders, and the user's own."""
+"""Redirect pages, and the redirects that the `redirects` setting asks for."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from urllib.parse import quote
 
 from docstrata.core import urls
 from docstrata.core.settings import Settings
-from docstrata.engine.result import BuiltEdition
-from docstrata.sources.model import LATEST, Catalog, Listed, first_page
-from docstrata.sources.versions import nearest_version, removed_versions
-
-
-def redirects_of(
-    settings: Settings, catalog: Catalog, versions: Sequence[Listed], editions: Mapping[str, BuiltEdition]
-) -> dict[str, str]:
-    """From and to, as URLs within the site; a target may also be a full URL. A real page wins over these."""
-    prefix = settings.prefix
-    folders = {name for version in versions for name in version.names}
-    latest = next(version for version in versions if LATEST in version.names)
-    is_there = latest.name in editions or latest.name not in catalog.editions
-    home = f"{prefix}{LATEST}/" if is_there else next(e.version.url for e in editions.values())
-    redirects = {"": home, prefix: home}
-    for name, edition in editions.items():
-        if name and edition.pages and "index.html" not in edition.files:
-            first = _first_url(catalog, edition)
-            for folder in (name, *edition.version.aliases):
-                redirects[f"{prefix}{folder}/"] = f"{prefix}{folder}/{first}"
-    if latest.name in editions:
-        pages = (page.url for page in editions[latest.name].pages)
-        redirects |= {prefix + url: home + url for url in pages if url.partition("/")[0] not in folders}
-    for gone in sorted(removed_versions(settings) - folders - {settings.unreleased}):
-        if (name := nearest_version(gone, versions)) in editions:
-            pages = (page.url for page in editions[name].pages)
-            redirects |= {f"{prefix}{gone}/{url}": f"{prefix}{name}/{url}" for url in ("", *pages)}
-    return with_chosen_redirects(settings, redirects, lambda: _page_urls(settings, editions))
+from docstrata.sources.model import LATEST
 
 
 def with_chosen_redirects(
@@ -63,21 +36,6 @@ def redirect_page(source: str, target: str) -> str:
         f'<link rel="canonical" href="{escape(target)}">'
         f'<a href="{escape(target)}">This page has moved.</a></html>\n'
     )
-
-
-def _first_url(catalog: Catalog, built: BuiltEdition) -> str:
-    edition = catalog.editions[built.version.name]
-    first = first_page([item for sidebar in edition.sidebars.values() for item in sidebar])
-    return edition.pages[first].url if first else built.pages[0].url
-
-
-def _page_urls(settings: Settings, editions: Mapping[str, BuiltEdition]) -> dict[str, str]:
-    """Each URL at which a page is served, as a redirect to itself."""
-    served = []
-    for name, edition in editions.items():
-        folders = [f"{settings.prefix}{folder}/" for folder in edition.version.names] if name else [""]
-        served += [folder + page.url for folder in folders for page in edition.pages]
-    return {url: url for url in served}
 
 
 def _by_rules(rules: Mapping[str, str], destinations: Mapping[str, str], latest: str) -> dict[str, str]:

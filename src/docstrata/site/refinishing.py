@@ -10,7 +10,8 @@ from docstrata.core.cache import Cache
 from docstrata.history import page_html
 from docstrata.history.article import read_article
 from docstrata.site.finishing import Finish, link_patches
-from docstrata.site.records import Recorded, branch_folder
+from docstrata.site.records import branch_folder
+from docstrata.site.result import Recorded
 from docstrata.site.upgrade import with_canonical, without_upgrade
 from docstrata.theme.paths import CHANGES_FILE, markdown_name
 
@@ -39,13 +40,14 @@ def _outdated(finish: Finish, version: Recorded) -> list[str]:
 
 
 def _changed(finish: Finish, version: Recorded, paths: list[str]) -> Iterator[tuple[str, bytes]]:
+    own_files = set(version.own_files)
     for path, published in version.files.read(paths):
         url = urls.url_of(path)
         is_page = url in version.record.pages
         html = without_upgrade(published)
         links = link_patches(finish.rewrite, html)
         html = apply_patches(html, links)
-        if is_page and links and version.is_ours and markdown_name(path) in version.files.paths:
+        if is_page and links and version.is_ours and markdown_name(path) not in own_files:
             yield markdown_name(path), _markdown_copy(finish, html)
         if is_page:
             html = _our_page(finish, url, html) if version.is_ours else _upgraded(finish, url, html)

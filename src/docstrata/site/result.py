@@ -3,13 +3,44 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from docstrata.core import urls
 from docstrata.core.blobs import Blob
 from docstrata.engine import result
-from docstrata.history.files import PublishedFiles
+from docstrata.history.files import BuiltFiles, PublishedFiles, VersionFiles
 from docstrata.history.model import History
-from docstrata.history.stored import Finished
+from docstrata.history.reading import Reading
+from docstrata.history.record import Record
+from docstrata.history.stored import Finished, Summary
 from docstrata.site.link_rewrites import LinkRewrites
-from docstrata.site.records import Recorded
+from docstrata.site.llms import LLMS
+from docstrata.site.sitemap import SITEMAP
+from docstrata.theme.paths import CHANGES_FILE, markdown_name
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """A version before finishing. The unversioned pages count as one, with the empty name."""
+
+    files: VersionFiles
+    record: Record
+    reading: Reading
+    stored: Summary | None
+    """What the branch stores about the version that it has under this name, if that still holds."""
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether docstrata built its pages, in this run or an earlier one."""
+        if isinstance(self.files, BuiltFiles):
+            return True
+        return self.stored.is_ours if self.stored else CHANGES_FILE in self.files.paths
+
+    @property
+    def own_files(self) -> list[str]:
+        """The sitemap, `llms.txt` and Markdown copies that it brings itself. They win over ours."""
+        if isinstance(self.files, BuiltFiles):
+            copies = [markdown_name(urls.file_of(url)) for url in self.record.pages]
+            return [path for path in (SITEMAP, LLMS, *copies) if path in self.files.paths]
+        return self.stored.own_files if self.stored else [LLMS]
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,12 @@ from docstrata.core.cache import Cache
 from docstrata.core.findings import Finding
 from docstrata.core.settings import Settings
 from docstrata.history.files import PublishedFiles
-from docstrata.history.record import Record
 from docstrata.history.sections.files import section_files
 from docstrata.site.finishing import link_patches
 from docstrata.site.history_files import history_files
 from docstrata.site.link_rewrites import LinkRewrites
 from docstrata.site.llms import LLMS, llms_txt
-from docstrata.site.result import Site
+from docstrata.site.result import Recorded, Site
 from docstrata.site.search import Index, search_files
 from docstrata.site.sitemap import sitemap_files
 from docstrata.site.upgrade import Upgrade
@@ -75,9 +74,9 @@ def _lists_for_crawlers(site: Site, cache: Cache, latest: Listed) -> dict[str, B
     files = dict(cache.remember(f"sitemap/{settings.language}", key, make))
     for version in site.versions:
         if version.name in records and site.recorded[version.name].is_ours:
-            record, own = records[version.name], site.recorded[version.name].own_lists
-            key = repr((settings.key, record.key, version.title, version.names, own))
-            make = partial(_lists_of_version, settings, version, record, own)
+            recorded = site.recorded[version.name]
+            key = repr((settings.key, recorded.record.key, recorded.files.key, version.title, version.names))
+            make = partial(_lists_of_version, settings, version, recorded)
             files |= cache.remember(f"lists/{settings.language}/{version.name}", key, make)
     if latest.name in records:
         start = settings.site_url + quote(f"{settings.prefix}{LATEST}/")
@@ -88,7 +87,8 @@ def _lists_for_crawlers(site: Site, cache: Cache, latest: Listed) -> dict[str, B
     return files
 
 
-def _lists_of_version(settings: Settings, version: Listed, record: Record, but: list[str]) -> dict[str, Blob]:
+def _lists_of_version(settings: Settings, version: Listed, recorded: Recorded) -> dict[str, Blob]:
+    record, own_files = recorded.record, recorded.own_files
     listed = [url for url, page in record.pages.items() if not page.unlisted]
     files: dict[str, Blob] = {}
     for name in version.names:
@@ -96,7 +96,7 @@ def _lists_of_version(settings: Settings, version: Listed, record: Record, but: 
         start = settings.site_url and settings.site_url + quote(folder)
         # Material reads a version's own sitemap, for instant navigation and in the selector of mike's pages.
         own = sitemap_files(start, listed) | {LLMS: llms_txt(settings, version.title, record, start)}
-        files |= {folder + path: blob for path, blob in own.items() if path not in but}
+        files |= {folder + path: blob for path, blob in own.items() if path not in own_files}
     return files
 
 

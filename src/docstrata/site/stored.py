@@ -28,7 +28,7 @@ def stored_records(site: Site, ids: Mapping[str, str]) -> dict[str, Blob | None]
                 record.key,
                 version.is_ours,
                 _not_found(own, name),
-                version.own_lists,
+                version.own_files,
                 own.finished[name],
                 dict(record.images),
                 dict(record.pages),

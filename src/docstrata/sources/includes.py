@@ -22,7 +22,6 @@ _ENDING = re.compile(r"""\.(?:mdx?|json)['"]""")
 
 
 class _Facts(NamedTuple):
-    text_digest: str
     imports: tuple[str, ...]
     has_snippets: bool
 
@@ -37,10 +36,6 @@ class Includes:
         self._used: dict[str, _Facts] = {}
         self._outside: dict[str, Source | None] = {}
         self._snippets = extensions_of(settings.config.values).get("pymdownx.snippets")
-
-    def text_digest(self, source: Source) -> str:
-        """The same for two files that differ only in their line ends, a BOM or blank space at the end."""
-        return self._facts(source).text_digest if source.location else source.digest
 
     def of(self, edition: Edition, page: Source) -> list[Source]:
         """At any depth, each once. One from beyond the version's folder has a path that starts with `../`."""
@@ -108,4 +103,4 @@ def imports_of(text: str) -> tuple[str, ...]:
 def _read(source: Source) -> _Facts:
     # A snippet may be in another encoding, which its extension's settings name.
     text = disk.clean(source.digested_bytes().decode(errors="surrogateescape"))
-    return _Facts(disk.digest(text.rstrip()), imports_of(text), "8<-" in text)
+    return _Facts(imports_of(text), "8<-" in text)
