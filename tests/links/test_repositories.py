@@ -58,6 +58,7 @@ def test_links_are_pinned_where_the_tag_has_their_target(project, code, tmp_path
     online, offline = served_from(code.root), served_from(tmp_path / "nowhere")
     written = [*PINNED, *LEFT]
     page = "# Home\n\n" + "".join(f"[link]({url})\n" for url in written)
+    page += f"\n```sh\ncurl {RAW}/main/removed.go\n```\n"
     project.configure(
         repositories={HUB: {"ref": "v{version}.*"}, f"{LAB}.git": {"versions": {"1.0": "v1.0.0"}}}
     )
@@ -77,6 +78,10 @@ def test_links_are_pinned_where_the_tag_has_their_target(project, code, tmp_path
     assert project.read("versioned_docs/version-1.0/index.md") == page
 
     found = project.findings("links", "check", code=1, env=online)
+    (in_code,) = [f for f in found if "stands in code" in f["message"] and f["versions"] == ["1.0"]]
+    found.remove(in_code)
+    assert "the default branch has no such path" in in_code["message"]
+    assert (in_code["line"], in_code["mend"]) == (len(written) + 5, f"perhaps {RAW}/v1.0.2/removed.go")
     in_release = {
         written[f["line"] - 3]: (f["rule"], f["severity"]) for f in found if f["versions"] == ["1.0"]
     }

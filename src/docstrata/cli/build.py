@@ -13,7 +13,7 @@ from docstrata.core.cache import Cache, open_cache
 from docstrata.core.findings import Finding, merged
 from docstrata.core.settings import Settings
 from docstrata.engine.result import BuiltEdition
-from docstrata.releases.published import known_versions
+from docstrata.releases.published import known_versions, published_files
 from docstrata.site.build import build_site
 from docstrata.site.output import write_site
 from docstrata.site.output_guard import check_place
@@ -39,11 +39,20 @@ def command(
     start, folder = time.monotonic(), site_dir or settings.site_dir
     check_place(settings, folder)
     with open_cache(settings.root, keep=not no_cache) as cache:
+        branch = None if only else published_files(settings)
+        published = known_versions(settings) if branch else ()
         with show_progress() as progress:
-            site = build_site(settings, cache, only=only, progress=progress)
+            site = build_site(
+                settings, cache, only=only, published=published, branch=branch, progress=progress
+            )
+        output = site
+        if branch:
+            from docstrata.publish.kept import with_kept_versions
+
+            output = with_kept_versions(site, cache, branch)
         warnings: list[Finding] = []
         written = write_site(
-            site, folder, cache, lambda: warnings.extend(judged(site, cache, output_format, strict))
+            output, folder, cache, lambda: warnings.extend(judged(site, cache, output_format, strict))
         )
     report.show(warnings, output_format, settings.root)
     pages = report.count(sum(len(edition.pages) for edition in _editions_of(site)), "page")

@@ -16,6 +16,8 @@ from docstrata.core import disk
 from docstrata.core.cache import Cache, open_cache
 from docstrata.core.findings import UsageError, merged
 from docstrata.core.settings import Settings
+from docstrata.releases.branch import branch_of
+from docstrata.releases.published import known_versions, published_files
 from docstrata.releases.sources import sole_editor
 
 if TYPE_CHECKING:
@@ -101,7 +103,6 @@ def replace_url(
 ) -> None:
     """Put a new destination in every link that has the old one."""
     from docstrata.links.replace import check_urls, find_replacements
-    from docstrata.releases.published import branch_of, known_versions, published_files
     from docstrata.site.link_replacements import Replacement
 
     check_urls(old, new)
@@ -153,7 +154,6 @@ def _checked(settings: Settings, cache: Cache, external: bool, allow_private: bo
     from docstrata.links.check import check_links
     from docstrata.links.options import read_options
     from docstrata.links.published import with_published
-    from docstrata.releases.published import branch_of, known_versions, published_files
     from docstrata.site.build import build_site
 
     read_options(settings)  # Wrong settings need not wait for the build.

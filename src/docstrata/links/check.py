@@ -63,7 +63,9 @@ def check_links(
         verdicts = outside.verdicts_of(urls, options, allow_private, cache, progress)
         problems += outside.problems_of(site, uses, verdicts, options)
         states.update(verdict.state for verdict in verdicts.values())
-    faults = trace(site, [*problems, *code.problems.items()]) + list(map(Fault, code.findings()))
+    faults = trace(site, [*problems, *code.problems.items(), *code.in_text()]) + list(
+        map(Fault, code.findings())
+    )
     return Outcome(faults, _count_links(site), states, code.counts)
 
 

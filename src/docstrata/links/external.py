@@ -71,7 +71,7 @@ def _unlinked_urls(sitemap: SiteMap) -> Iterator[LinkUse]:
                     # Only a file that may hold such a URL is rendered.
                     if _bare_urls(part.candidates) - linked:
                         for url in sorted(_bare_urls(part.links) - linked):
-                            yield LinkUse(key, page, PageLink(url, url, "link"))
+                            yield LinkUse(key, page, PageLink(url, url, "link"), is_text=True)
 
 
 def _bare_urls(links: list[Link]) -> set[str]:
@@ -143,7 +143,7 @@ def problems_of(
 
 def _move_for(use: LinkUse, problem: Problem, replaced: set[str]) -> Replacement | None:
     """Return the entry of `links.replace` that fixes a moved link. A URL in plain text gets none."""
-    if problem.rewrite is None or (use.page and use.link not in use.page.facts.links):
+    if problem.rewrite is None or use.is_text:
         return None
     # If the URL that has moved came from an entry, that entry is brought up to date.
     old = use.link.destination if use.link.destination in replaced else use.link.href.strip()

@@ -25,6 +25,8 @@ class LinkUse(NamedTuple):
     """The version's key in `Site.editions`."""
     page: BuiltPage | None
     link: PageLink
+    is_text: bool = False
+    """Whether the page only shows the URL, in its text or its code."""
 
     @property
     def file(self) -> str:
@@ -143,8 +145,8 @@ class Fault(NamedTuple):
 
 
 def uses_of(site: Site, where: Callable[[PageLink], object] | None = None) -> Iterator[LinkUse]:
-    """List the site's links, or those that `where` accepts. It is asked once for pages with equal links."""
-    chosen = cache(lambda facts: list(filter(where, facts.links)))
+    """List each page's different links, or those that `where` accepts. Equal pages ask it only once."""
+    chosen = cache(lambda facts: dict.fromkeys(filter(where, facts.links)))
     for key, edition in site.editions.items():
         for page in edition.pages:
             for link in chosen(page.facts):

@@ -19,7 +19,7 @@ def uses_to_check(sitemap: SiteMap, is_form_judged: bool) -> Iterator[LinkUse]:
     def targets_of(url: str, facts: Facts) -> list[tuple[PageLink, str, str]]:
         """Give each link its file within the version and its anchor, once for all copies of a page."""
         found = []
-        for link in facts.links:
+        for link in dict.fromkeys(facts.links):
             if link.href[:1] == "#" and link.href[1:] in facts.anchors:
                 continue
             address = Address.of(link.href.strip())
