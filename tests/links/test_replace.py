@@ -86,7 +86,7 @@ def test_a_prefix_ends_at_a_boundary_and_the_diff_comes_first(project):
     assert f"repo_url: {OLD}\nnav:\n- index.md\n- API: {OLD}/v2\n" in project.read("mkdocs.yml")
 
 
-def test_the_renderer_decides_what_is_code_by_the_extensions_of_the_site(project):
+def test_the_renderer_decides_what_is_code_by_the_extensions_of_each_version(project):
     note = "!!! note\n\n    See [this](@).\n"
     code = "Title\n-----\n    curl @\n\n* * *\n\n    curl @\n\n1. One\n\n        curl @\n"
     pages = {"docs/note.md": note, "docs/code.md": code}
@@ -95,9 +95,11 @@ def test_the_renderer_decides_what_is_code_by_the_extensions_of_the_site(project
     project.run("links", "replace", OLD, NEW, "--write")
     assert project.read("docs/note.md") == note.replace("@", NEW)
     assert project.read("docs/code.md") == code.replace("@", OLD)
-    # Without the extension, the same indented text is code.
+    # Without the extension, the same indented text is code. A release keeps the extensions that it had.
+    project.run("version", "add", "1.0")
     project.configure().run("links", "replace", NEW, OLD, "--write")
     assert project.read("docs/note.md") == note.replace("@", NEW)
+    assert project.read("versioned_docs/version-1.0/note.md") == note.replace("@", OLD)
 
 
 @pytest.mark.parametrize("seed", range(5))

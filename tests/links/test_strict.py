@@ -32,12 +32,11 @@ NAV = ["index.md", "a.md", {"Gone": "gone16.md"}, {"Elsewhere": "/gone17/"}]
     ],
 )
 def test_the_warnings_are_those_of_mkdocs(project, levels):
-    project.configure(
-        {"strict": True, "validation": levels, "nav": NAV, "exclude_docs": "gone13.md\ngone14.png"}
-    )
+    config = {"strict": True, "validation": levels, "nav": NAV, "exclude_docs": "gone13.md\ngone14.png"}
+    project.configure(config).write({"stock.yml": {"site_name": "Stock", **config}})
     project.write({"docs/index.md": "\n\n".join(LINKS), "docs/a.md": "# A\n"})
     project.write({"docs/gone13.md": "# Hidden\n", "docs/gone14.png": b"png"})
-    command = [sys.executable, "-m", "mkdocs", "build", "-d", "stock"]
+    command = [sys.executable, "-m", "mkdocs", "build", "-f", "stock.yml", "-d", "stock"]
     stock = subprocess.run(command, cwd=project.root, capture_output=True, text=True)
     expected = set(re.findall(r"^WARNING.*?(gone\d+)", stock.stderr, re.MULTILINE))
     found = project.findings("build", code=1)
@@ -47,8 +46,9 @@ def test_the_warnings_are_those_of_mkdocs(project, levels):
 
 
 def test_the_option_and_the_checks_stay_strict(project):
-    project.configure({"strict": True}).write({"docs/index.md": "[a](#gone) [b](/elsewhere/)\n"})
-    assert "0 warnings" in project.run("build").stderr
+    project.configure({"strict": True, "markdown_extensions": ["pymdownx.snippets"]})
+    project.write({"docs/index.md": '[a](#gone) [b](/elsewhere/)\n\n--8<-- "missing.md"\n'})
+    assert "1 warning." in project.run("build").stderr
     for command in (["build", "--strict"], ["check"], ["links", "check"]):
         assert "#gone" in project.run(*command, code=1).stdout
 

@@ -19,6 +19,9 @@ from docstrata.site.output import write_site
 from docstrata.site.output_guard import check_place
 from docstrata.site.result import Site
 
+_UNKNOWN_TO_MKDOCS = ("missing-snippet", "release-code")
+"""The rules of the warnings about a version that MkDocs' own build does not give."""
+
 
 @click.command("build")
 @config_option
@@ -75,7 +78,8 @@ def judged(site: Site, cache: Cache, output_format: str, strict: bool) -> list[F
     about_links = _link_findings(site, cache, as_mkdocs)
     findings = merged([*site.findings, *about_links])
     # MkDocs builds one version, so it knows nothing of the warnings about the site as a whole.
-    logged = [finding for edition in _editions_of(site) for finding in edition.findings]
+    of_versions = (finding for edition in _editions_of(site) for finding in edition.findings)
+    logged = [finding for finding in of_versions if finding.rule not in _UNKNOWN_TO_MKDOCS]
     serious = _warnings(merged([*logged, *about_links]) if as_mkdocs else findings)
     if serious and (strict or settings.strict):
         report.show(findings, output_format, settings.root)

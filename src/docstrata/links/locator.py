@@ -67,9 +67,10 @@ class Locator:
         page links to it.
         """
         link, file = use.link, self.file_of(use)
-        if self._sources.has_snippets or not (use.page and file and link.destination):
+        edition = self._map.sources_of(use.key)
+        if not (use.page and edition and file and link.destination):
             return []
-        if len(use.page.facts.links) > _LINKS_WORTH_A_SEARCH:
+        if self._sources.has_snippets(edition) or len(use.page.facts.links) > _LINKS_WORTH_A_SEARCH:
             return []
         spans = list(_whole(link.destination, file.text))
         written = f"]({link.destination})"

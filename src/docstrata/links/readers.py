@@ -1,6 +1,6 @@
 """Finding the links in a file's text, by the kind of file and the site's dialect."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 
@@ -9,10 +9,8 @@ from docstrata.core.settings import Settings
 from docstrata.dialects.code_regions import offsets_in_code
 from docstrata.dialects.mkdocs import links as mkdocs_links
 from docstrata.dialects.mkdocs import rendering
-from docstrata.dialects.mkdocs.edition import own_config
 from docstrata.dialects.model import Link
 from docstrata.links import navigation
-from docstrata.sources.model import Version
 
 
 class Reader:
@@ -45,30 +43,31 @@ class Readers:
             ("json", "js", "cjs", "mjs", "ts"), Reader(navigation.find_in_script)
         )
         self._by_settings: dict[str, Reader] = {}
-        self._for_markdown = cache(self._new_reader)
 
-    def for_file(self, name: str, version: Version | None) -> Reader:
-        """Return the reader for a file of a version. Without a version, today's settings apply."""
+    def for_file(self, name: str, config: Mapping[str, object]) -> Reader:
+        """Return the reader for a file. `config` is mkdocs.yml as it holds for the file's version."""
         suffix = name.rpartition(".")[2].lower()
-        return self._by_suffix.get(suffix) or self._for_markdown(suffix, version)
-
-    def is_navigation(self, reader: Reader) -> bool:
-        return reader in self._by_suffix.values()
-
-    def _new_reader(self, suffix: str, version: Version | None) -> Reader:
-        """Versions that have the same Markdown settings share a reader, and so share what it remembers."""
+        if suffix in self._by_suffix:
+            return self._by_suffix[suffix]
         if self._settings.dialect == "docusaurus":
             from docstrata.dialects.docusaurus.mdx import locate
             from docstrata.dialects.docusaurus.options import markdown_options
 
             # Replacing pieces of the text would shift the links' spans.
-            options = replace(markdown_options(self._settings).for_page(suffix), replacements=())
+            options = replace(markdown_options(self._settings).for_page(name), replacements=())
+            key = repr(options)
             scan, render = (
                 partial(locate.find_links, options=options),
                 partial(locate.render_alone, options=options),
             )
-            return self._by_settings.setdefault(repr(options), Reader(scan, render))
-        own = own_config(self._settings, version).values if version else {}
-        extensions = extensions_of(own if "markdown_extensions" in own else self._settings.config.values)
-        reader = Reader(mkdocs_links.find_links, partial(rendering.render, extensions))
-        return self._by_settings.setdefault(repr(extensions), reader)
+        else:
+            extensions = extensions_of(config)
+            key = repr(extensions)
+            scan, render = partial(mkdocs_links.find_links), partial(rendering.render, extensions)
+        # Versions with the same Markdown settings share a reader, and so share what it remembers.
+        if key not in self._by_settings:
+            self._by_settings[key] = Reader(scan, render)
+        return self._by_settings[key]
+
+    def is_navigation(self, reader: Reader) -> bool:
+        return reader in self._by_suffix.values()

@@ -99,14 +99,17 @@ class _Search:
 
     def in_setting(self) -> None:
         """Find the URLs that `links.replace` leads to, or from, and that now move again."""
+        config = self._settings.config
         for entry in self._before.entries:
-            new = self._after.apply(entry.old)
-            if new != self._before.apply(entry.old):
-                line = line_of(self._settings.config.text, "replace", entry.old)
-                finding = Finding(
-                    self._settings.file.name, line, f"link {entry.old}", 1, "note", "replace", (), new
-                )
-                self._add_uneditable(entry.old, finding)
+            # The URL that this entry turns into the one that moves now, if there is any.
+            earlier = Replacement(entry.new, entry.old, entry.is_prefix).apply(self._move.old)
+            for url in [entry.old] if earlier == self._move.old else [entry.old, earlier]:
+                new = self._after.apply(url)
+                if new != self._before.apply(url):
+                    line = line_of(config.text, "replace", entry.old)
+                    self._add_uneditable(
+                        url, Finding(config.file, line, f"link {url}", 1, "note", "replace", (), new)
+                    )
 
     def _is_near(self, url: str) -> bool:
         return self._as_prefix.apply(url) != url
@@ -149,7 +152,7 @@ def _files_of(settings: Settings, edition: Edition, sources: Sources) -> Iterato
     if version.ref:
         return
     for path in filter(None, (version.nav_file, settings.file)):
-        if file := sources.read(path, settings.name_of(path), version, editable=True):
+        if file := sources.read(path, settings.name_of(path), edition, editable=True):
             yield file
 
 
