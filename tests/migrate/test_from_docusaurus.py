@@ -112,8 +112,13 @@ def settings_of(project):
     return config, config["plugins"][1]["docstrata"]
 
 
-def test_only_the_config_is_written(site):
-    assert site.after == site.before | {"mkdocs.yml": site.after["mkdocs.yml"]}
+def test_no_file_of_the_site_is_changed(site):
+    assert site.after.items() >= site.before.items()
+    assert site.after.keys() - site.before.keys() == {
+        "mkdocs.yml",
+        ".docstrata-migrate.json",
+        "landing/index.md",
+    }
 
 
 def test_the_settings(site):
@@ -137,7 +142,10 @@ def test_the_settings(site):
         "pages": "src/pages",
         "static": "static",
         "blog": {"folder": "blog", "url": "news"},
-        "extra_docs": {"club": {"folder": "people", "url": "join", "sidebars": "club.js"}},
+        "extra_docs": {
+            "club": {"folder": "people", "url": "join", "sidebars": "club.js"},
+            "landing": {"folder": "landing", "url": "/", "sidebars": False},
+        },
         "branch": "pages",
         "unreleased": "dev",
         "latest": "1.0",
@@ -165,14 +173,17 @@ def test_the_settings(site):
 
 
 def test_what_was_left_is_listed_with_file_and_line(site):
-    assert [(f["file"], f["line"], f["message"].partition(" was not carried")[0]) for f in site.left] == [
+    assert [
+        (f["file"], f["line"], f["message"].partition(" was not carried")[0])
+        for f in site.left
+        if f["severity"] != "note"
+    ] == [
         ("docusaurus.config.ts", 25, "the Markdown plugin remark-glossary"),
-        ("docusaurus.config.ts", 27, "the blog's RSS and Atom feeds were not carried over"),
         ("docusaurus.config.ts", 36, "the plugin @docusaurus/plugin-pwa"),
         ("docusaurus.config.ts", 38, "a plugin written in JavaScript"),
         ("docusaurus.config.ts", 51, "the navbar item of the type custom-login"),
         ("manual/only-new.md", 3, "the component <Badge>"),
-        ("src/pages/index.tsx", 1, "the React page /"),
+        ("src/pages/index.tsx", 1, "the home page"),
         ("src/pages/team/index.js", 1, "the React page /team"),
         ("src/theme/Footer/index.js", 1, "this part of the theme"),
     ]
@@ -190,9 +201,10 @@ def arrival(project, url):
 def test_the_old_urls_lead_to_their_pages(site):
     assert {finding["rule"] for finding in site.findings("build", code=0)} == {"jsx"}
     expected = {
-        **dict.fromkeys(("", "guide/setup", "old", "guide/older", "help"), "Setup 1.0"),
+        **dict.fromkeys(("guide/setup", "old", "guide/older", "help"), "Setup 1.0"),
         **dict.fromkeys(("guide/v2/setup", "beta/setup"), "Setup 2.0"),
         "guide/dev/setup": "Setup",
+        "": "Widget",
         "team": "Ann",
         "join/more/rules": "Rules",
         "news/2024/01/02/hello": "Hello",
@@ -200,6 +212,10 @@ def test_the_old_urls_lead_to_their_pages(site):
     assert {url: arrival(site, url) for url in expected} == expected
     assert not (site.site / "guide/0.9/setup").exists() or arrival(site, "guide/0.9/setup") != "Setup 0.9"
     assert not (site.site / "guide/dev/internal").exists()
+    hero = site.page("").css_first(".ds-hero")
+    assert "Does things" in hero.text()
+    assert hero.css_first(".ds-buttons a").attributes["href"] == "guide/latest/setup/"
+    assert hero.css_first("img").attributes["src"] == "img/logo.svg"
     assert "Rules" in site.page("join/how").css_first("nav.md-nav--primary").text()
 
 
@@ -266,16 +282,25 @@ def test_a_config_that_needs_running_writes_nothing(project):
     assert not (project.root / "mkdocs.yml").exists()
 
 
-def test_sidebars_that_need_running_fail_but_the_rest_is_written(project):
+def test_one_run_lists_all_faults_and_writes_the_rest(project):
     files = {"sidebars.js": "module.exports = {docs: scan()};"}
-    assert "sidebars.js:1:25: error: `scan()`" in migrated(project, "module.exports = {title: 'A'}", files, 1)
+    files |= {
+        "versions.json": ["2.0", "1.0"],
+        "versioned_docs/version-1.0/a.md": "import B from './b.md'\n\n<B />",
+    }
+    files |= {"docs/b.md": "<Odd />"}
+    output = migrated(project, "module.exports = {title: 'A', presets: ['classic']}", files, 1)
+    assert "sidebars.js:1:25: error: `scan()`" in output
+    assert "version 2.0 has no folder" in output
+    assert "the imported file ./b.md does not exist" in output
+    assert "<Odd>" in output
     assert settings_of(project)[0]["site_name"] == "A"
 
 
-def test_a_second_run_changes_nothing_and_an_edited_file_is_kept(project):
+def test_a_second_run_changes_nothing_and_another_sites_file_is_kept(project):
     migrated(project, "module.exports = {title: 'no: #1'}")
     assert settings_of(project)[0]["site_name"] == "no: #1"
-    project.run("migrate")
+    assert "Wrote" not in project.run("migrate").output
     project.write({"mkdocs.yml": "site_name: Mine\n"})
     assert "the file exists" in project.run("migrate", code=2).output
     assert project.read("mkdocs.yml") == "site_name: Mine\n"
@@ -296,7 +321,7 @@ def test_a_wrong_value_anywhere_gives_settings_or_a_message(project):
         except Failure:
             outcomes.add("message")
         else:
-            outcomes.add(yaml.safe_load(migration.changes[0].new)["plugins"][1]["docstrata"]["dialect"])
+            outcomes.add(yaml.safe_load(migration.changes[-2].new)["plugins"][1]["docstrata"]["dialect"])
     assert "docusaurus" in outcomes
 
 

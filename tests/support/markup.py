@@ -8,8 +8,10 @@ from docstrata.dialects.docusaurus.mdx.render import render
 
 
 class Rendered:
-    def __init__(self, text, files=None, *, highlight=False, **components):
-        self.document = render(text, (files or {}).get, components=components, highlight=highlight)
+    def __init__(self, text, files=None, *, highlight=False, options=None, **components):
+        self.document = render(
+            text, (files or {}).get, components=components, highlight=highlight, options=options
+        )
         self.html = self.document.html(reference.destination for reference in self.document.references)
         self.findings = [(f.file, f.line, f.severity, f.message) for f in self.document.findings]
 

@@ -21,7 +21,8 @@ from docstrata.migrate.model import Migration
 def command(context: click.Context, config_file: str | None, output_format: str) -> None:
     """Move a Docusaurus site, or one published with mike, over.
 
-    Writes mkdocs.yml, changes no page, and lists what could not be carried over.
+    Writes mkdocs.yml, changes no page, and lists what could not be carried over. It can be run again,
+    and keeps what was edited by hand.
     """
     given = config_file or context.find_root().params.get("config_file")
     file = Path(given or ("mkdocs.yaml" if Path("mkdocs.yaml").exists() else "mkdocs.yml"))
@@ -29,7 +30,8 @@ def command(context: click.Context, config_file: str | None, output_format: str)
     migration = _migrate(file)
     write_changes(migration.changes)
     for change in migration.changes:
-        report.say(f"Wrote {change.name}" if change.old is None else change.diff().rstrip("\n"))
+        is_edit = change.old is not None and change.path == file
+        report.say(change.diff().rstrip("\n") if is_edit else f"Wrote {change.name}")
     report.say(f"{migration.summary}.")
     if migration.findings and output_format == "text":
         report.say("\nNot carried over:")

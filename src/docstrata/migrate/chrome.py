@@ -1,10 +1,10 @@
-"""Settings for what stands around the pages: top bar, footer, announcement, logo and edit links."""
+"""Settings for what stands around the pages: top bar, footer, announcement and edit links."""
 
 import posixpath
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from html import unescape
+from html import escape, unescape
 from typing import Any
 
 from docstrata.core import urls
@@ -16,6 +16,7 @@ from docstrata.sources.model import Edition, first_page
 _REPOSITORY = re.compile(r"https://(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)/[^/]+/[^/?#]+")
 # Every page has these, or the theme places them itself.
 _BUILT_IN = ("docsVersionDropdown", "localeDropdown", "search")
+_ANCHOR = re.compile(r"<a\s(?>[^<]++|<(?!/?a\b))*+</a>")
 _PAGE = "\0"
 
 
@@ -34,23 +35,16 @@ def navbar_links(items: Iterable[Option], targets: Targets) -> list[dict[str, An
     links = []
     for item in items:
         if not item.keys("navbar") or item["type"].value in _BUILT_IN:
+            # The menus of versions and languages hold no other links, so these stand in the bar.
             for key in ("dropdownItemsBefore", "dropdownItemsAfter"):
-                if item[key].value:
-                    item[key].leave(
-                        f"the extra links of {item['type'].value} were not carried over",
-                        "add them to `navbar`",
-                    )
+                links += navbar_links(item[key].items("navbar"), targets)
         elif item["items"].value is not None:
             children = navbar_links(item["items"].items("navbar"), targets)
-            own = (
-                [link]
-                if (item["to"].value or item["href"].value) and (link := _link(item, targets, "navbar"))
-                else []
-            )
+            own = _links(item, targets, "navbar") if item["to"].value or item["href"].value else []
             if children:
                 links.append({"label": item["label"].text("navbar") or "More", "items": [*own, *children]})
-        elif not _is_repository_icon(item) and (link := _link(item, targets, "navbar")):
-            links.append(link)
+        elif not _is_repository_icon(item) and not _is_rule(item):
+            links += _links(item, targets, "navbar")
     return links
 
 
@@ -61,31 +55,42 @@ def footer_columns(footer: Option, targets: Targets) -> list[dict[str, Any]]:
     groups.append(("", [entry for entry in entries if "items" not in entry.value]))
     columns = []
     for title, items in groups:
-        if links := [
-            link for item in items if item.keys("footer") and (link := _link(item, targets, "footer"))
-        ]:
-            columns.append({"title": title, "items": links})
+        links = [link for item in items if item.keys("footer") for link in _links(item, targets, "footer")]
+        if links:
+            columns.append({"title": title, "items": links} if title else {"items": links})
     return columns
 
 
-def _link(item: Option, targets: Targets, setting: str) -> dict[str, Any] | None:
-    before = len(item.findings)
+def _links(item: Option, targets: Targets, setting: str) -> list[dict[str, Any]]:
+    """An item is one link, unless it is HTML: that may hold several, or in the footer only words."""
+    findings_before = len(item.reading.findings)
     html = item["html"].text(setting) or item["value"].text(setting)
-    words, link = words_and_link(html)
-    label = item["label"].text(setting) or words
-    if not label and (alt := re.search(r"""\balt=(["'])([^<>]*?)\1""", html)):
-        label = unescape(alt[2])
-    label = label or item["aria-label"].text(setting) or item["title"].text(setting)
-    href = item["href"].text(setting) or item["to"].text(setting) or link
-    if not href:
-        href, title = _docs_link(item, targets)
-        label = label or title
-    if href and label:
-        return {"label": label, "href": site_link(href, targets.base_path)}
-    if len(item.findings) == before:
+    href = item["href"].text(setting) or item["to"].text(setting)
+    label = item["label"].text(setting)
+    found = []
+    for piece in ([] if href else _ANCHOR.findall(html)) or [html]:
+        words, link = words_and_link(piece)
+        link, title = (href or link, "") if href or link else _docs_link(item, targets)
+        words = label or words or _icon_name(item, piece, link) or title
+        if words and link:
+            found.append({"label": words, "href": site_link(link, targets.base_path)})
+        elif words and html and setting == "footer":
+            found.append({"label": words})
+    if not found:
+        item.settle()
+    if not found and len(item.reading.findings) == findings_before:
         what = repr(label) if label else f"of the type {item['type'].value or 'html'}"
         item.leave(f"the {setting} item {what} was not carried over", f"add a label and href to `{setting}`")
-    return None
+    return found
+
+
+def _icon_name(item: Option, html: str, href: str) -> str:
+    """Words for a link that shows only an icon: those for screen readers, else the name of its host."""
+    name = item["aria-label"].text("navbar") or item["title"].text("navbar")
+    if not name and (host := re.match(r"https?://(?:www\.)?([^/?#]+)", href)):
+        return host[1]
+    alt = re.search(r"""\balt=(["'])([^<>]*?)\1""", html)
+    return name or (unescape(alt[2]) if alt else "")
 
 
 def _docs_link(item: Option, targets: Targets) -> tuple[str, str]:
@@ -120,14 +125,27 @@ def site_html(html: str, base_path: str) -> str:
     return "\n".join(line.strip() for line in html.strip().splitlines())
 
 
-def footer_html(html: str, base_path: str) -> str:
-    """Colours and sizes chosen for the old footer can be unreadable in Material's, which is dark."""
+def footer_html(footer: Option, base_path: str) -> str:
+    """The logo and copyright. Colours chosen for the old footer can be unreadable in Material's dark one."""
+    html, logo = footer["copyright"].text("copyright"), footer["logo"]
+    if logo.keys("copyright") and (
+        source := logo["srcDark"].text("copyright") or logo["src"].text("copyright")
+    ):
+        logo["src"].settle()
+        alt, href = escape(logo["alt"].text("copyright")), logo["href"].text("copyright")
+        image = f'<img src="{escape(site_link(source, base_path))}" alt="{alt}" style="height: 2rem">'
+        html = (f'<a href="{escape(href)}">{image}</a>' if href else image) + f"<br>{html}"
 
     def plain(style: re.Match[str]) -> str:
         kept = (rule for rule in style[2].split(";") if not re.match(r"\s*(color|font-size)\s*:", rule))
         return f"style={style[1]}{';'.join(kept).strip()}{style[1]}"
 
     return re.sub(r"""\bstyle=(["'])([^<>]*?)\1""", plain, site_html(html, base_path))
+
+
+def _is_rule(item: Option) -> bool:
+    """Whether an item is only a line between the others."""
+    return isinstance(html := item["value"].value, str) and bool(re.fullmatch(r"\s*<hr\b[^<>]*>\s*", html))
 
 
 def _is_repository_icon(item: Option) -> bool:
@@ -161,53 +179,4 @@ def edit_url(docs: Option, docs_dir: str, locale: str, call: Callable[..., Any])
         return url.removesuffix(_PAGE)
     if url is not None:
         option.report_unknown(url if isinstance(url, Unknown) else option.value.unknown, "edit_uri")
-    return ""
-
-
-def theme_settings(config: Option, has_edit_links: bool) -> dict[str, Any]:
-    """Material, set to behave as the classic theme does: a plain top bar, system fonts, two colour modes."""
-    theme = config["themeConfig"]
-    mode, logo = theme["colorMode"], theme["navbar"]["logo"]
-    mode.keys("theme.palette")
-    logo.keys("theme.logo")
-    palettes = [
-        _palette("light", "default", "white", "dark", 7),
-        _palette("dark", "slate", "black", "light", 4),
-    ]
-    if mode["defaultMode"].text("theme.palette") == "dark":
-        palettes.reverse()
-    unused = [] if mode["respectPrefersColorScheme"].read(bool, "theme.palette") else ["media"]
-    if mode["disableSwitch"].read(bool, "theme.palette"):
-        palettes, unused = palettes[: 1 if unused else 2], [*unused, "toggle"]
-    features = ["navigation.footer", "navigation.indexes", "content.code.copy", "content.tabs.link"]
-    values = {
-        "name": "material",
-        "logo": logo["src"].text("theme.logo").removeprefix("/"),
-        "favicon": (config["favicon"].text("theme.favicon") or _icon_tag(config)).removeprefix("/"),
-        "font": False,
-        "features": features + ["content.action.edit"] * has_edit_links,
-        "palette": [
-            {key: value for key, value in palette.items() if key not in unused} for palette in palettes
-        ],
-    }
-    return {key: value for key, value in values.items() if value != ""}
-
-
-def _palette(mode: str, scheme: str, primary: str, other: str, icon: int) -> dict[str, Any]:
-    toggle = {"icon": f"material/brightness-{icon}", "name": f"Switch to {other} mode"}
-    return {
-        "media": f"(prefers-color-scheme: {mode})",
-        "scheme": scheme,
-        "primary": primary,
-        "toggle": toggle,
-    }
-
-
-def _icon_tag(config: Option) -> str:
-    """Read around the option, so that the other tags are still reported."""
-    tags = config.value.get("headTags")
-    for tag in tags if isinstance(tags, list) else ():
-        match tag:
-            case {"attributes": {"rel": "icon" | "shortcut icon", "href": str(href)}}:
-                return str(href)
     return ""

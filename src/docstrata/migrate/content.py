@@ -1,28 +1,15 @@
 """Settings for the docs, their versions, the blog and the other pages."""
 
-import posixpath
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from docstrata.core import disk
 from docstrata.core.settings import is_safe_name
+from docstrata.dialects.docusaurus.layout.blog import FEED_FILES
 from docstrata.migrate.option import Option
-from docstrata.sources.model import LATEST
+from docstrata.sources.model import LATEST, Catalog
 from docstrata.sources.versions import SIDEBARS_FILES
-
-_MARKDOWN_PLUGINS = (
-    "remarkPlugins",
-    "rehypePlugins",
-    "beforeDefaultRemarkPlugins",
-    "beforeDefaultRehypePlugins",
-)
-_BUILT_IN = {"remark-math", "rehype-katex", "remark-gfm", "remark-emoji", "mdx-mermaid"}
-_DEFAULT_EXCLUDES = ("**/_*.", "**/_*/**", "**/*.test.", "**/__tests__/**")
-_DEFAULT_INCLUDES = ({"**/*.md", "**/*.mdx"}, {f"**/*.{s}" for s in ("js", "jsx", "ts", "tsx", "md", "mdx")})
-_HARMLESS = {"showLastUpdateAuthor", "showLastUpdateTime", "breadcrumbs", "editUrl", "editLocalizedFiles"}
-_HARMLESS |= {"editCurrentVersion", "sidebarCollapsed", "sidebarCollapsible", "onInlineTags", "tags"}
 
 
 def path_in(root: Path, path: str) -> str:
@@ -75,7 +62,11 @@ def version_settings(docs: Option, releases: list[str]) -> dict[str, Any]:
                 entry["aliases"] = [path]
             else:
                 facts["path"].leave(f"the path {path!r} cannot be an alias of version {ours}")
-        facts.leave_rest({"banner", "badge", "className"})
+        usual_banner = "none" if name == latest else "unreleased" if name == "current" else "unmaintained"
+        if (banner := facts["banner"].text("versions")) == "none" and usual_banner == "unmaintained":
+            entry["status"] = "supported"
+        elif banner not in ("", usual_banner):
+            facts["banner"].leave()
         if entry := entry if name in shown else {"removed": True}:
             versions[ours] = entry
     return {
@@ -85,17 +76,30 @@ def version_settings(docs: Option, releases: list[str]) -> dict[str, Any]:
     }
 
 
+def old_folders(docs: Option, catalog: Catalog) -> dict[str, str]:
+    """The folder in which Docusaurus served each version, by the version's name here. It may be empty."""
+    folders = {}
+    for name, edition in catalog.editions.items():
+        version = edition.version
+        path = docs["versions"]["current" if version.unreleased else name]["path"].value
+        usual = "" if LATEST in version.aliases else name
+        folder = path.strip("/") if isinstance(path, str) else usual
+        folders[name] = folder and f"{folder}/"
+    return folders
+
+
 def _shown_versions(docs: Option, names: list[str]) -> list[str]:
     only = [item.text("versions") for item in docs["onlyIncludeVersions"].items("versions")]
     shown = [name for name in names if name in only] if only and all(only) else names
-    if docs["includeCurrentVersion"].read(bool, "versions") is False:
+    current = docs["includeCurrentVersion"]
+    if current.read(bool, "versions") is False or current.is_doubtful:
         shown = [name for name in shown if name != "current"]
     return ["current"] if docs["disableVersioning"].read(bool, "versions") or not shown else shown
 
 
-def extra_docs_settings(root: Path, instances: Iterable[Option]) -> dict[str, dict[str, str]]:
+def extra_docs_settings(root: Path, instances: Iterable[Option]) -> dict[str, dict[str, Any]]:
     """Further docs plugins become unversioned pages with sidebars."""
-    settings = {}
+    settings: dict[str, dict[str, Any]] = {}
     for docs in instances:
         name, route = docs["id"].text("extra_docs"), docs["routeBasePath"].read(str, "extra_docs")
         folder, sidebars = (
@@ -109,7 +113,8 @@ def extra_docs_settings(root: Path, instances: Iterable[Option]) -> dict[str, di
             "folder": path_in(root, folder),
             "url": "docs" if route is None else route.strip("/") or "/",
         }
-        settings[name] |= {"sidebars": path_in(root, sidebars)} if sidebars else {}
+        if sidebars or sidebars is False:
+            settings[name]["sidebars"] = sidebars and path_in(root, sidebars)
     return settings
 
 
@@ -121,66 +126,30 @@ def leave_other_versions(root: Path, instances: Iterable[Option]) -> None:
             docs["id"].leave(cause, "a site has one set of versions, in versions.json and versioned_docs/")
 
 
-def blog_settings(root: Path, blog: Option | None) -> str | dict[str, str] | None:
+def blog_settings(root: Path, blog: Option | None) -> str | dict[str, Any] | None:
     if not blog or not (root / (folder := path_in(root, blog["path"].text("blog") or "blog"))).is_dir():
+        if blog:
+            blog.settle()
         return None
-    match blog["feedOptions"].value:
-        case {"type": None}:
-            pass
-        case _:
-            blog["feedOptions"].leave("the blog's RSS and Atom feeds were not carried over")
-    route = blog["routeBasePath"].read(str, "blog")
-    values = {
-        "url": "" if route is None or route.strip("/") == "blog" else route.strip("/") or "/",
-        "title": blog["blogTitle"].text("blog"),
-        "description": blog["blogDescription"].text("blog"),
+    route, per_page = blog["routeBasePath"].read(str, "blog"), blog["postsPerPage"]
+    values: dict[str, Any] = {
+        "url": None if route is None or route.strip("/") == "blog" else route.strip("/") or "/",
+        "title": blog["blogTitle"].text("blog") or None,
+        "description": blog["blogDescription"].text("blog") or None,
+        "posts_per_page": 0 if per_page.value == "ALL" else per_page.count("blog"),
+        "feeds": _feed_settings(blog["feedOptions"]) or None,
     }
-    values = {key: value for key, value in values.items() if value}
+    values = {key: value for key, value in values.items() if value is not None}
     return {"folder": folder, **values} if values else folder
 
 
-def excluded(options: Option | None, setting: str, below: str = "") -> list[str]:
-    """`include` and `exclude` as lines of a .gitignore file."""
-    if not options:
-        return []
-    include, exclude = (
-        [
-            posixpath.normpath(glob)
-            for item in options[key].items(setting)
-            for glob in _expanded(item.text(setting))
-        ]
-        for key in ("include", "exclude")
-    )
-    lines = [f"/{below}{glob}" for glob in exclude if not glob.startswith(_DEFAULT_EXCLUDES)]
-    if include and set(include) not in _DEFAULT_INCLUDES:
-        return [f"/{below}**/*.md", f"/{below}**/*.mdx", *(f"!/{below}{glob}" for glob in include), *lines]
-    return lines
-
-
-def _expanded(glob: str) -> list[str]:
-    globs = [glob] if glob else []
-    for _ in range(3):
-        matches = ((glob, re.fullmatch(r"([^{}]*)\{([^{}]{0,200})\}(.*)", glob)) for glob in globs)
-        globs = [
-            g for glob, m in matches for g in ([m[1] + p + m[3] for p in m[2].split(",")] if m else [glob])
-        ]
-    return globs
-
-
-def leave_rest(options: Option | None) -> None:
-    """Report what is left of a content plugin's options."""
-    if not options:
-        return
-    for key in _MARKDOWN_PLUGINS:
-        for item in options[key].value if isinstance(options[key].value, list) else ():
-            plugin = item[0] if isinstance(item, list) and item else item
-            plugin = getattr(plugin, "unknown", plugin)
-            if (name := getattr(plugin, "module", "")) not in _BUILT_IN:
-                name = name or getattr(plugin, "expression", plugin)
-                options[key].leave(f"the Markdown plugin {name} was not carried over")
-    harmless = {"blogSidebarTitle", "blogSidebarCount", "postsPerPage", "showReadingTime"}
-    harmless |= {"onInlineAuthors", "onUntruncatedBlogPosts", "truncateMarker"}
-    stock = {key for key, value in (options.read(dict, "") or {}).items() if str(value).startswith("@theme/")}
-    options.leave_rest(
-        _HARMLESS | harmless | stock, {"sidebarItemsGenerator": "list the entries in the sidebars file"}
-    )
+def _feed_settings(feeds: Option) -> dict[str, Any]:
+    keys = feeds.keys("blog.feeds")
+    texts = {key: feeds[key].text("blog.feeds") for key in ("title", "description", "copyright")}
+    settings: dict[str, Any] = {key: text for key, text in texts.items() if text}
+    if "type" in keys:
+        chosen = feeds["type"].texts("blog.feeds")
+        settings["formats"] = [name for name in FEED_FILES if name in chosen or "all" in chosen]
+    if "limit" in keys:
+        settings["limit"] = feeds["limit"].count("blog.feeds") or 0 if feeds["limit"].value else 0
+    return settings

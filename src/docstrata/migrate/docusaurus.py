@@ -1,33 +1,32 @@
-"""mkdocs.yml for a Docusaurus site, from its config."""
+"""mkdocs.yml for a Docusaurus site, with its landing pages and style sheet, from its config."""
 
 import re
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any
 
-from docstrata.core import data, disk, limits
+from docstrata.core import disk
+from docstrata.core.cache import open_cache
 from docstrata.core.edits import Change
-from docstrata.core.findings import Failure, Finding, UsageError
+from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.dialects.docusaurus.javascript.modules import Reader
 from docstrata.dialects.docusaurus.javascript.values import Place, Unknown
-from docstrata.migrate import chrome, components, content, redirects
-from docstrata.migrate.draft import Draft
+from docstrata.dialects.docusaurus.layout.translations import languages_of
+from docstrata.migrate import brand, chrome, content, exclusions, redirects, site_settings
+from docstrata.migrate.built_site import built_site
+from docstrata.migrate.draft import Draft, readable_catalog
+from docstrata.migrate.leftovers import leftovers
 from docstrata.migrate.model import Migration
-from docstrata.migrate.option import Option
-from docstrata.migrate.plugins import ANALYTICS, Plugins, read_plugins
-from docstrata.sources.model import LATEST, Catalog
+from docstrata.migrate.option import Option, Reading
+from docstrata.migrate.plugins import Plugins, read_plugins
+from docstrata.migrate.previous_run import previous_run
+from docstrata.migrate.react_pages import LANDING, Home, ReactPages
+from docstrata.migrate.survey import Survey, theme_overrides
+from docstrata.site.languages import settings_for
+from docstrata.sources.model import LATEST, Catalog, Listed, first_page
 
 _CONFIGS = [f"docusaurus.config.{suffix}" for suffix in ("ts", "mts", "cts", "js", "mjs", "cjs")]
-_HARMLESS = {"organizationName", "projectName", "trailingSlash", "customFields", "future", "titleDelimiter"}
-_HARMLESS |= {"onBrokenLinks", "onBrokenAnchors", "onBrokenMarkdownLinks", "onDuplicateRoutes", "webpack"}
-_HARMLESS |= {"baseUrlIssueBanner", "githubHost", "githubPort", "storage"}
-_HARMLESS_IN_THEME = {"prism", "algolia", "typesense", "docs", "blog", "tableOfContents", "hideableSidebar"}
-_OVERRIDE = "put it in the `extrahead` block of main.html, in `theme.custom_dir`"
-_MENDS = dict.fromkeys(("headTags", "noIndex", "metadata", "image"), _OVERRIDE) | {
-    "scripts": "list them in `extra_javascript`",
-    "gtag": ANALYTICS,
-    "googleAnalytics": ANALYTICS,
-}
+_EXCLUSIONS = ("exclude_docs", "exclude_pages")
 
 
 def find_config(folder: Path) -> Path | None:
@@ -35,35 +34,44 @@ def find_config(folder: Path) -> Path | None:
 
 
 def migrate_docusaurus(config_file: Path, target: Path) -> Migration:
-    """`target` is the mkdocs.yml to write, beside the config."""
+    """`target` is the mkdocs.yml to write or to bring up to date, beside the config."""
     root = config_file.parent
-    project = disk.work_tree(root) or root
-    reader = Reader(root, project, date.today().year)
+    reader = Reader(root, disk.work_tree(root) or root, date.today().year)
     config = _open(reader, config_file)
     plugins = read_plugins(config)
     docs = plugins.docs or config.holding(None, "docs")
     draft = Draft(
-        target, _site_settings(root, config, docs, reader), _plugin_settings(root, config, plugins, docs)
+        target,
+        previous_run(root),
+        site_settings.mkdocs_settings(config, plugins, docs, reader),
+        site_settings.plugin_settings(config, plugins, docs, reader),
     )
-    draft.unpin_latest(is_chosen=bool(docs["lastVersion"].value))
-    try:
-        catalog = draft.catalog()
-    except Failure as failure:
-        catalog = Catalog({}, None, {}, {})
-        config.findings.extend(failure.findings)
-    _add_links(draft, config, plugins, catalog, reader)
-    _leave_rest(config, plugins)
-    findings = (*config.findings, *components.custom_components(catalog), *components.theme_overrides(root))
-    new = draft.text().encode()
-    if (old := target.read_bytes() if target.exists() else None) not in (None, new):
-        cause = "the file exists, and is left as it is"
-        raise UsageError(Finding(target.name, 1, cause, mend="move it away, or name another file with -f"))
-    changes = () if old == new else (Change(target.name, target, None, new),)
-    return Migration(changes, _summary(draft, catalog, config_file), findings)
+    move = _Move(reader, config, plugins, docs, draft)
+    for_docs, for_pages = move.exclusions()
+    # Pages that are only held back as a precaution are read too, for the problems that they have.
+    draft.config["exclude_docs"] = for_docs.text(with_precautions=False)
+    draft.options["exclude_pages"] = for_pages.text(with_precautions=False)
+    catalog, survey = move.read_pages()
+    react = move.add_links_and_landing_pages(catalog)
+    files = react.files | move.add_brand(survey)
+    if for_pages.reaches(f"{LANDING}/") and LANDING in draft.options["extra_docs"]:
+        for_pages.exact.append(f"!/{LANDING}/**")
+    draft.config["exclude_docs"] = for_docs.text(with_precautions=True)
+    draft.options["exclude_pages"] = for_pages.text(with_precautions=True)
+
+    changes, kept = draft.previous.file_changes(files, react.makeshifts)
+    record = list(draft.previous.record_change(*draft.values(), changes))
+    text, conflicts = draft.merged()
+    old = target.read_bytes() if target.exists() else None
+    if old != text.encode():
+        changes.append(Change(target.name, target, old, text.encode()))
+    findings = [*config.reading.findings, *react.findings, *survey.findings(), *kept]
+    findings += [*leftovers(config), *theme_overrides(root), *(_conflict(target, *c) for c in conflicts)]
+    return Migration((*changes, *record), _summary(draft, catalog, config_file), _unmended(findings, draft))
 
 
 def _open(reader: Reader, file: Path) -> Option:
-    config = Option(reader.default_of(file), "", Place(file.name), [])
+    config = Option(reader.default_of(file), "", Place(file.name), Reading())
     if isinstance(config.value, dict) and (config.value or not getattr(config.value, "gaps", ())):
         config.keys("site_name`, `site_url` and the other settings")
         if config.value:
@@ -78,144 +86,137 @@ def _open(reader: Reader, file: Path) -> Option:
     raise Failure(config.place.finding("the file exports no config", "unreadable", mend))
 
 
-def _site_settings(root: Path, config: Option, docs: Option, reader: Reader) -> dict[str, Any]:
-    theme = config["themeConfig"]
-    theme.keys("navbar`, `footer` and `announcement")
-    for part, setting in (("navbar", "navbar"), ("footer", "footer"), ("announcementBar", "announcement")):
-        theme[part].keys(setting)
-    url, base = config["url"].text("site_url").rstrip("/"), config["baseUrl"].text("site_url").strip("/")
-    if url and not re.match(r"https?://[^/\s]", url):
-        config["url"].leave(f"url {url!r} is no web address", "write `site_url` in mkdocs.yml")
-        url = ""
-    docs_dir = content.path_in(root, docs["path"].text("docs_dir") or "docs")
-    config["i18n"].keys("languages")
-    locale = config["i18n"]["defaultLocale"].text("languages") or "en"
-    edit_url = chrome.edit_url(docs, docs_dir, locale, reader.call)
-    values = {
-        "site_name": config["title"].text("site_name")
-        or theme["navbar"]["title"].text("site_name")
-        or root.name,
-        "site_description": config["tagline"].text("site_description"),
-        "site_url": url and f"{url}/{base}".rstrip("/") + "/",
-        "docs_dir": docs_dir if docs_dir != "docs" else "",
-        "site_dir": "build" if _holds_sources(root / "site") else "",
-        "exclude_docs": "".join(f"{line}\n" for line in content.excluded(docs, "exclude_docs")),
-        "copyright": chrome.footer_html(theme["footer"]["copyright"].text("copyright"), _base_path(config)),
-    }
-    return (
-        {key: value for key, value in values.items() if value}
-        | chrome.repository_settings(theme["navbar"]["items"].items("navbar"), edit_url)
-        | {"theme": chrome.theme_settings(config, bool(edit_url))}
-    )
+@dataclass(frozen=True)
+class _Move:
+    """The steps that need the site's files as well as its config. Each adds to the draft."""
 
+    reader: Reader
+    config: Option
+    plugins: Plugins
+    docs: Option
+    draft: Draft
 
-def _plugin_settings(root: Path, config: Option, plugins: Plugins, docs: Option) -> dict[str, Any]:
-    pages = plugins.pages and content.path_in(root, plugins.pages["path"].text("pages") or "src/pages")
-    if plugins.pages and plugins.pages["routeBasePath"].text("pages").strip("/"):
-        plugins.pages["routeBasePath"].leave(mend="move the pages into a subfolder of that name")
-    static = [
-        item for item in config["staticDirectories"].items("static") if (root / item.text("static")).is_dir()
-    ]
-    for other in static[1:]:
-        other.leave(
-            f"a second static folder, {other.value}, was not carried over", "move its files to the first"
+    def exclusions(self) -> tuple[exclusions.Exclusions, exclusions.Exclusions]:
+        root, options = self.reader.root, self.draft.options
+        mounted = {"": (self.plugins.pages, root / options["pages"])} if options["pages"] else {}
+        if blog := options["blog"]:
+            mounted["blog/"] = self.plugins.blog, root / (blog if isinstance(blog, str) else blog["folder"])
+        for extra in self.plugins.extra_docs:
+            if own := options["extra_docs"].get(extra["id"].text("extra_docs")):
+                mounted[f"{extra['id'].value}/"] = extra, root / own["folder"]
+        docs_dir = root / (self.draft.config["docs_dir"] or "docs")
+        return (
+            exclusions.docs_exclusions(root, docs_dir, self.config, self.plugins.docs),
+            exclusions.pages_exclusions(root, self.config, mounted),
         )
-    first = content.path_in(root, static[0].text("static") if static else "static")
-    content.leave_other_versions(root, (docs, *plugins.extra_docs))
-    return {
-        "dialect": "docusaurus",
-        **content.docs_settings(root, docs),
-        "pages": pages if pages and (root / pages).is_dir() else None,
-        "static": first if (root / first).is_dir() else None,
-        "blog": content.blog_settings(root, plugins.blog),
-        "extra_docs": content.extra_docs_settings(root, plugins.extra_docs),
-        "exclude_pages": _excluded_pages(plugins),
-        "branch": config["deploymentBranch"].text("branch") or _apache_branch(root),
-        **content.version_settings(docs, _releases(root)),
-        "languages": _languages(config["i18n"]),
-    }
+
+    def read_pages(self) -> tuple[Catalog, Survey]:
+        """The default language's catalog, and a survey of the pages in all languages."""
+        missing = self._missing_releases()
+        self.draft.unpin_latest(missing, is_chosen=bool(self.docs["lastVersion"].value))
+        settings = self.draft.settings()
+        survey, catalogs = Survey(settings), []
+        with open_cache(settings.root, keep=False) as cache:
+            for language in [None, *languages_of(settings)[1:]]:
+                own = settings_for(settings, language) if language and not missing else settings
+                if language is None or own is not settings:
+                    catalog, faults = readable_catalog(own, cache, missing)
+                    self.config.reading.findings += faults
+                    catalogs.append(catalog)
+                    for edition in catalog.all_editions:
+                        survey.read(edition)
+        return catalogs[0], survey
+
+    def _missing_releases(self) -> list[Listed]:
+        root, facts = self.reader.root, self.draft.options["versions"]
+        missing = []
+        for name in site_settings.release_names(root):
+            folder = f"versioned_docs/version-{name}"
+            if not (root / folder).is_dir() and not facts.get(name, {}).get("removed"):
+                line = line_of(disk.read_text(root / "versions.json", "versions.json"), f'"{name}"')
+                mend = "if a script of the site makes it, run that before migrate and before each build"
+                place = Place("versions.json", line)
+                finding = place.finding(f"version {name} has no folder {folder}", "versions", mend, "error")
+                self.config.reading.findings.append(finding)
+                missing.append(Listed(name, name))
+        return missing
+
+    def add_links_and_landing_pages(self, catalog: Catalog) -> ReactPages:
+        options, theme = self.draft.options, self.config["themeConfig"]
+        prefix = options["prefix"] and options["prefix"] + "/"
+        editions = sorted(
+            catalog.editions.values(), key=lambda edition: LATEST not in edition.version.aliases
+        )
+        base = site_settings.base_path(self.config)
+        targets = chrome.Targets(base, prefix, tuple(editions), catalog.unversioned)
+        options["navbar"] = chrome.navbar_links(theme["navbar"]["items"].items("navbar"), targets)
+        options["footer"] = chrome.footer_columns(theme["footer"], targets)
+        paths = redirects.old_paths(catalog, prefix, content.old_folders(self.docs, catalog))
+        react = self._react_pages(catalog, targets)
+        unversioned = catalog.unversioned
+        files = unversioned.files.values() if unversioned and options["pages"] else ()
+        pages = unversioned.pages.items() if unversioned else ()
+        landed = {f"/{page.url.removesuffix('/')}" for path, page in pages if path.startswith(f"{LANDING}/")}
+        sources = [source for source in files if source.name.startswith(options["pages"] + "/")]
+        react.convert(sources, [path for path in paths if path not in landed], f"/{prefix}")
+        written = self.draft.previous.options.get("extra_docs", {}).get(LANDING)
+        has_folder = (self.reader.root / LANDING).is_dir()
+        if has_folder if written else react.files:
+            options["extra_docs"][LANDING] = {"folder": LANDING, "url": "/", "sidebars": False}
+        options["redirects"] = react.redirects
+        if self.plugins.redirects:
+            options["redirects"] |= redirects.client_redirects(
+                self.plugins.redirects, paths, self.reader.call
+            )
+        return react
+
+    def _react_pages(self, catalog: Catalog, targets: chrome.Targets) -> ReactPages:
+        root, config, settings = self.reader.root, self.draft.config, self.draft.settings()
+        docs_link = f"/{targets.prefix}"
+        for edition in targets.editions[:1]:
+            if path := first_page([item for sidebar in edition.sidebars.values() for item in sidebar]):
+                docs_link = f"/{targets.prefix}{LATEST}/{edition.pages[path].url}"
+        home = Home(
+            config["site_name"], config["site_description"], config["theme"].get("logo", ""), docs_link
+        )
+        read_built = built_site(root, self.reader.project, self.draft.options["branch"] or "gh-pages")
+        folders = {language: settings.name_of(language.folder) for language in languages_of(settings)[1:]}
+        return ReactPages(read_built, home, targets.base_path, folders, catalog.static)
+
+    def add_brand(self, survey: Survey) -> dict[str, bytes]:
+        """The style sheet and its fonts, by their names from the folder of mkdocs.yml."""
+        draft = self.draft
+        around_pages = draft.config["copyright"] + draft.options["announcement"]
+        classes = survey.classes.union(*map(str.split, re.findall(r"""\bclass=["']([^"']*)""", around_pages)))
+        files = brand.brand_files(
+            self.reader.root, self.reader.project, self.config, self.plugins.theme, classes
+        )
+        if files:
+            # A `static` folder that Docusaurus was told not to use is not to be published.
+            draft.options["static"] = draft.options["static"] or (
+                "static-files" if (self.reader.root / "static").exists() else "static"
+            )
+            draft.config["extra_css"] = [brand.SHEET]
+        return {f"{draft.options['static']}/{path}": content for path, content in files.items()}
 
 
-def _excluded_pages(plugins: Plugins) -> str:
-    lines = content.excluded(plugins.pages, "exclude_pages")
-    mounted = {"blog/": plugins.blog} | {f"{docs['id'].value}/": docs for docs in plugins.extra_docs}
-    # The patterns of one plugin must not reach the folders of the others.
-    lines += [f"!/{mount}**" for mount, options in mounted.items() if options and lines]
-    for mount, options in mounted.items():
-        lines += content.excluded(options, "exclude_pages", mount)
-    return "".join(f"{line}\n" for line in lines)
+def _conflict(target: Path, name: str, line: int) -> Finding:
+    cause = f"`{name}` stays as it was edited here, though the Docusaurus config now gives another value"
+    # The newer value may exclude a page that the edited one does not.
+    is_risky = name in _EXCLUSIONS or name.endswith(".removed")
+    return Finding(target.name, line, cause, severity="error" if is_risky else "warning", rule="edited")
 
 
-def _add_links(draft: Draft, config: Option, plugins: Plugins, catalog: Catalog, reader: Reader) -> None:
-    """These settings name pages, so they wait for the catalog."""
-    theme, base = config["themeConfig"], _base_path(config)
-    prefix = draft.options["prefix"] and draft.options["prefix"] + "/"
-    editions = sorted(catalog.editions.values(), key=lambda edition: LATEST not in edition.version.aliases)
-    targets = chrome.Targets(base, prefix, tuple(editions), catalog.unversioned)
-    paths = redirects.old_paths(catalog, prefix)
-    files = catalog.unversioned.files.values() if catalog.unversioned and draft.options["pages"] else ()
-    in_pages = (source for source in files if source.name.startswith(draft.options["pages"] + "/"))
-    moved, findings = redirects.react_pages(in_pages, paths, base, f"/{prefix}")
-    config.findings.extend(findings)
-    draft.options |= {
-        "announcement": chrome.site_html(theme["announcementBar"]["content"].text("announcement"), base),
-        "navbar": chrome.navbar_links(theme["navbar"]["items"].items("navbar"), targets),
-        "footer": chrome.footer_columns(theme["footer"], targets),
-        "redirects": moved
-        | (redirects.client_redirects(plugins.redirects, paths, reader.call) if plugins.redirects else {}),
-    }
-
-
-def _leave_rest(config: Option, plugins: Plugins) -> None:
-    for options in (plugins.docs, plugins.blog, plugins.pages, *plugins.extra_docs):
-        content.leave_rest(options)
-    sheets = config["stylesheets"].value
-    if sheets and not (isinstance(sheets, list) and all("katex" in str(sheet) for sheet in sheets)):
-        config["stylesheets"].leave(mend="list them in `extra_css`")
-    config["markdown"].leave_rest({"mermaid", "hooks", "format", "mdx1Compat", "emoji"})
-    config["themeConfig"]["footer"].leave_rest({"style"}, {"logo": "put an <img> in `copyright`"})
-    config["themeConfig"].leave_rest(_HARMLESS_IN_THEME, _MENDS)
-    config.leave_rest(_HARMLESS, _MENDS)
-
-
-def _languages(i18n: Option) -> dict[str, Any]:
-    default = i18n["defaultLocale"].text("languages") or "en"
-    locales = dict.fromkeys(
-        [default, *filter(None, (item.text("languages") for item in i18n["locales"].items("languages")))]
+def _unmended(findings: list[Finding], draft: Draft) -> tuple[Finding, ...]:
+    """The findings, less those that ask for an exclusion which has since been written by hand."""
+    if not draft.file.exists() or not any(finding.rule == exclusions.RULE for finding in findings):
+        return tuple(findings)
+    settings = draft.settings()
+    present, made = {**settings.config.values, **settings.options.values}, {**draft.config, **draft.options}
+    edited = [name for name in _EXCLUSIONS if (present.get(name) or "") != made[name]]
+    return tuple(
+        f for f in findings if f.rule != exclusions.RULE or not any(name in f.mend for name in edited)
     )
-    i18n["localeConfigs"].keys("languages")
-    languages: dict[str, Any] = {}
-    for locale in locales:
-        own = i18n["localeConfigs"][locale]
-        label = own["label"].text("languages") or locale
-        folder = f"{i18n['path'].text('languages') or 'i18n'}/{own['path'].text('languages') or locale}"
-        languages[locale] = label if folder == f"i18n/{locale}" else {"label": label, "folder": folder}
-        own.leave_rest({"direction", "htmlLang", "calendar", "translate"})
-    return {} if list(languages) == ["en"] else languages
-
-
-def _releases(root: Path) -> list[str]:
-    """A file that is wrong is reported when the catalog reads it."""
-    file = root / "versions.json"
-    names = data.read_json(file, file.name) if file.exists() else []
-    return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
-
-
-def _apache_branch(root: Path) -> str:
-    """Apache's projects name the branch that is served in a file of the foundation's."""
-    file = root / ".asf.yaml"
-    match file.is_file() and data.parse_yaml(disk.read_text(file, file.name, limits.DATA_BYTES), file.name):
-        case {"publish": {"whoami": str(branch)}}:
-            return branch
-    return ""
-
-
-def _base_path(config: Option) -> str:
-    return f"/{config['baseUrl'].text('site_url').strip('/')}/".replace("//", "/")
-
-
-def _holds_sources(folder: Path) -> bool:
-    return folder.exists() and not (folder / "404.html").exists()
 
 
 def _summary(draft: Draft, catalog: Catalog, config_file: Path) -> str:

@@ -1,6 +1,5 @@
-"""A value in a Docusaurus config. What cannot be read, or is never asked for, becomes a finding."""
+"""A value in a Docusaurus config. What cannot be read becomes a finding, and what is asked for is noted."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -8,7 +7,18 @@ from docstrata.core.findings import Finding
 from docstrata.dialects.docusaurus.javascript.values import Function, Place, Record, Unknown
 
 T = TypeVar("T")
-_KINDS = {str: "text", bool: "true or false", list: "a list", dict: "an object"}
+_KINDS = {str: "text", bool: "true or false", list: "a list", dict: "an object", float: "a number"}
+
+
+@dataclass
+class Reading:
+    """What all options of one config share. Objects and lists are known by their identity."""
+
+    findings: list[Finding] = field(default_factory=list)
+    asked: set[tuple[int, str]] = field(default_factory=set)
+    """Each key that has been looked up, with its object."""
+    settled: set[int] = field(default_factory=set)
+    """Objects and lists that were carried over or reported as a whole."""
 
 
 @dataclass
@@ -17,23 +27,43 @@ class Option:
     name: str
     """As Docusaurus' documentation calls it, such as `themeConfig.navbar`."""
     place: Place
-    findings: list[Finding]
-    """Shared by all options of a config."""
+    reading: Reading
     _children: dict[str, "Option"] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        unknown = isinstance(self.value, Unknown | Function) or getattr(self.value, "gaps", ())
+        items = self.value if isinstance(self.value, list) else ()
+        self.is_doubtful = bool(unknown) or any(isinstance(item, Unknown | Function) for item in items)
+        """Whether the value, or one of its items or keys, is known only by running the config."""
 
     def __getitem__(self, key: str) -> "Option":
         if key not in self._children:
-            value = self.value.get(key) if isinstance(self.value, dict) else None
+            self.reading.asked.add((id(self.value), key))
             place = self.value.places.get(key, self.place) if isinstance(self.value, Record) else self.place
-            self._children[key] = Option(value, f"{self.name}.{key}".lstrip("."), place, self.findings)
+            self._children[key] = Option(
+                self.peek(key), f"{self.name}.{key}".lstrip("."), place, self.reading
+            )
         return self._children[key]
+
+    def peek(self, key: str) -> Any:
+        """The value of a key, which is still reported unless something else asks for it."""
+        return self.value.get(key) if isinstance(self.value, dict) else None
 
     def text(self, setting: str) -> str:
         return str(self.read(str, setting) or "")
 
+    def count(self, setting: str) -> int | None:
+        number = self.value if type(self.value) is int else self.read(float, setting)
+        return int(number) if number is not None and 0 <= number < 1e9 else None
+
     def items(self, setting: str) -> list["Option"]:
         """The items of a list, less the empty ones that `condition && item` leaves."""
         return [self.holding(item) for item in self.read(list, setting) or () if item not in (None, False)]
+
+    def texts(self, setting: str) -> list[str]:
+        """The value of an option that takes one text or a list of them."""
+        items = self.items(setting) if isinstance(self.value, list) else [self] if self.value else []
+        return [text for item in items if (text := item.text(setting))]
 
     def keys(self, setting: str) -> list[str]:
         """Also the way to report an object that cannot be read, or not all of it."""
@@ -43,7 +73,7 @@ class Option:
         return list(record)
 
     def holding(self, value: Any, name: str = "") -> "Option":
-        return Option(value, name or self.name, getattr(value, "place", self.place), self.findings)
+        return Option(value, name or self.name, getattr(value, "place", self.place), self.reading)
 
     def read(self, kind: type[T], setting: str) -> T | None:
         """`setting` is what to write in mkdocs.yml if the value cannot be read."""
@@ -53,21 +83,20 @@ class Option:
             self.report_unknown(unknown, setting, has_fallback=self.value is not None)
         elif self.value is not None and not isinstance(self.value, kind):
             self.leave(f"{self.name} must be {_KINDS[kind]}", f"write `{setting}` in mkdocs.yml")
-            self.value = None
+            self.value, self.is_doubtful = None, True
         return self.value if isinstance(self.value, kind) else None
 
     def report_unknown(self, unknown: Unknown, setting: str, has_fallback: bool = False) -> None:
         outcome = "its fallback was taken" if has_fallback else "it was not carried over"
         cause = f"{self.name or 'the config'}: {unknown.cause}, so {outcome}"
         mend = f"{'check' if has_fallback else 'write'} `{setting}` in mkdocs.yml"
-        self.findings.append(unknown.place.finding(cause, "unreadable", mend))
+        self.reading.findings.append(unknown.place.finding(cause, "unreadable", mend))
 
     def leave(self, cause: str = "", mend: str = "") -> None:
-        self.findings.append(self.place.finding(cause or f"{self.name} was not carried over", "left", mend))
+        self.settle()
+        cause = cause or f"{self.name} was not carried over"
+        self.reading.findings.append(self.place.finding(cause, "left", mend))
 
-    def leave_rest(self, harmless: Iterable[str], mends: Mapping[str, str] | None = None) -> None:
-        """Report the keys that nothing has asked for, unless readers lose nothing without them."""
-        done = {*self._children, *harmless}
-        for key, value in self.value.items() if isinstance(self.value, dict) else ():
-            if key not in done and value not in (None, False, "", [], {}):
-                self[key].leave(mend=(mends or {}).get(key, ""))
+    def settle(self) -> None:
+        """Nothing within this value is to be reported as left over."""
+        self.reading.settled.add(id(self.value))

@@ -6,17 +6,31 @@ from dataclasses import dataclass
 from docstrata.dialects.docusaurus.javascript.values import Function, Unknown
 from docstrata.migrate.option import Option
 
-ANALYTICS = "write `extra.analytics` in mkdocs.yml"
-_OWN = re.compile(r"(?:@docusaurus/(?:plugin-)?)?(?:content-)?(docs|blog|pages|client-redirects)")
-_BUILT_IN = re.compile(
-    r"search|lunr|algolia|typesense|mermaid|sitemap|ideal-image|sass|svgr|theme-classic|debug"
+_OWN = re.compile(
+    r"(?:@docusaurus/(?:plugin-|theme-)?)?(?:content-)?"
+    r"(docs|blog|pages|client-redirects|classic|google-gtag|google-analytics|google-tag-manager)"
 )
+_BUILT_IN = re.compile(r"search|lunr|algolia|typesense|mermaid|ideal-image|sass|svgr|debug|openapi-docs")
+_IN_PRESET = {
+    "docs": "docs",
+    "blog": "blog",
+    "pages": "pages",
+    "theme": "classic",
+    "gtag": "google-gtag",
+    "googleAnalytics": "google-analytics",
+    "googleTagManager": "google-tag-manager",
+}
 _SETTINGS = {
     "docs": "docs_dir` and `prefix",
     "blog": "blog",
     "pages": "pages",
     "client-redirects": "redirects",
+    "classic": "extra_css",
+    "google-gtag": "extra.analytics",
+    "google-analytics": "extra.analytics",
+    "google-tag-manager": "head",
 }
+"""For each kind of plugin, what to write in mkdocs.yml if its options cannot be read."""
 
 
 @dataclass(frozen=True)
@@ -27,39 +41,55 @@ class Plugins:
     blog: Option | None
     pages: Option | None
     redirects: Option | None
+    theme: Option | None
+    gtag: Option | None
+    tag_manager: Option | None
     extra_docs: tuple[Option, ...]
+
+    @property
+    def content(self) -> list[Option]:
+        """The plugins that publish Markdown."""
+        return [options for options in (self.docs, self.blog, self.pages, *self.extra_docs) if options]
 
 
 def read_plugins(config: Option) -> Plugins:
     found: dict[str, list[Option]] = {kind: [] for kind in _SETTINGS}
     for name, options in _entries(config["presets"], "docs_dir`, `prefix` and `pages"):
         if not name.endswith("classic"):
-            options.leave(f"the preset {name} was not carried over; its docs, blog and pages options were")
+            cause = f"the preset {name} was not carried over; its docs, blog and pages options were"
+            options.holding(None).leave(cause)
         options.keys("docs_dir`, `prefix` and `pages")
-        for kind in ("docs", "blog", "pages"):
-            if options[kind].value is not False:
-                found[kind].append(options[kind].holding(options[kind].value, kind))
-        css = "restyle for Material in a file under `static`, and name that in `extra_css`"
-        options["theme"].leave_rest((), {"customCss": css})
-        mends = dict.fromkeys(("gtag", "googleAnalytics", "googleTagManager"), ANALYTICS)
-        options.leave_rest({"sitemap", "debug", "svgr"}, mends)
+        for key, kind in _IN_PRESET.items():
+            value = options[key].value
+            if value is not False and (value or kind in ("docs", "blog", "pages")):
+                found[kind].append(own := options[key].holding(value, key))
+                own.is_doubtful |= options.is_doubtful and value is None
     for name, options in [*_entries(config["plugins"], "plugins"), *_entries(config["themes"], "plugins")]:
         if match := _OWN.fullmatch(name):
             found[match[1]].append(options)
-        elif not _BUILT_IN.search(name) or name.startswith((".", "/")):
-            mend = ANALYTICS if re.search("gtag|google|analytics", name) else ""
+        elif name.startswith((".", "/")) or not (_BUILT_IN.search(name) or name.endswith("plugin-sitemap")):
             options.leave(
-                f"the plugin {name.rpartition('/')[2] if name[:1] == '/' else name} was not carried over",
-                mend,
+                f"the plugin {name.rpartition('/')[2] if name[0] == '/' else name} was not carried over"
             )
+        elif not name.endswith("sitemap"):
+            options.settle()
     for kind, instances in found.items():
         for options in instances:
             options.keys(_SETTINGS[kind])
         instances.sort(key=lambda options: options["id"].value not in (None, "default"))
         for other in instances[1:] if kind != "docs" else ():
-            other["id"].leave(f"a second {kind} plugin ({other['id'].value}) was not carried over")
-    docs, blog, pages, redirects = (next(iter(instances), None) for instances in found.values())
-    return Plugins(docs, blog, pages, redirects, tuple(found["docs"][1:]))
+            other.leave(f"a second {kind} plugin ({other['id'].value}) was not carried over")
+    first = {kind: instances[0] for kind, instances in found.items() if instances}
+    return Plugins(
+        docs=first.get("docs"),
+        blog=first.get("blog"),
+        pages=first.get("pages"),
+        redirects=first.get("client-redirects"),
+        theme=first.get("classic"),
+        gtag=first.get("google-gtag") or first.get("google-analytics"),
+        tag_manager=first.get("google-tag-manager"),
+        extra_docs=tuple(found["docs"][1:]),
+    )
 
 
 def _entries(listed: Option, setting: str) -> list[tuple[str, Option]]:
@@ -73,7 +103,8 @@ def _entries(listed: Option, setting: str) -> list[tuple[str, Option]]:
         if isinstance(name, Unknown) and name.module:
             name = name.module
         if isinstance(name, Function):
+            entry.settle()
             entry.holding(name.unknown).leave("a plugin written in JavaScript was not carried over")
         elif name := entry.holding(name).text(setting):
-            entries.append((name, Option(options, name.rpartition("/")[2], place, listed.findings)))
+            entries.append((name, Option(options, name.rpartition("/")[2], place, listed.reading)))
     return entries

@@ -7,13 +7,16 @@ if TYPE_CHECKING:
 
 
 def landing(html: str) -> str:
-    """The hero is all before the first `##`. Each `###` starts a card; a paragraph of links is buttons."""
+    """The hero is all before the first `##`. Each `###` starts a card, and a rule ends the cards."""
     from selectolax.lexbor import LexborHTMLParser
 
     tree = LexborHTMLParser(f"<body>{html}")
     assert tree.body
     sections: list[list[list[LexborNode]]] = [[[]]]
     for node in tree.body.iter(include_text=True):
+        if node.tag == "hr" and len(sections[-1]) > 1:
+            sections.append([[]])
+            continue
         if node.tag == "h2" or (node.tag == "h3" and len(sections) == 1):
             sections.append([[]])
         if node.tag == "h3":

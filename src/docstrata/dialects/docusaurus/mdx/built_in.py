@@ -103,13 +103,25 @@ def _browser_only(element: Element) -> str:
     return text
 
 
-def _doc_card(element: Element) -> str:
-    match element.props.get("item"):
-        case {"href": str(href), "label": label, **rest}:
-            link = html.write_element(element.file, "a", {"href": href}, f"<strong>{as_html(label)}</strong>")
-            about = html.as_blocks(as_html(rest.get("description")))
-            return f'<div class="grid cards"><ul><li><p>{link}</p>{about}</li></ul></div>'
-    return write_unknown(element)
+def _doc_card_list(element: Element) -> str:
+    """Without `items` of its own, it lists the page's sidebar category, which only the version knows."""
+    given = [a.value.text for a in element.tag.attributes if a.name == "items" and a.value]
+    if not given or "useCurrentSidebarCategory" in given[0]:
+        return DOC_CARDS
+    items = element.props.get("items")
+    return _cards(element, items) if isinstance(items, list) else DOC_CARDS
+
+
+def _cards(element: Element, items: list[object]) -> str:
+    cards = ""
+    for item in items:
+        if isinstance(item, dict) and isinstance(item.get("href"), str):
+            label = f"<strong>{as_html(item.get('label'))}</strong>"
+            link = html.write_element(element.file, "a", {"href": item["href"]}, label)
+            cards += f"<li><p>{link}</p>{html.as_blocks(as_html(item.get('description')))}</li>"
+        else:
+            element.warn(f"an item of <{element.tag.name}> has no `href`; it is left out")
+    return f'<div class="grid cards"><ul>{cards}</ul></div>'
 
 
 def _api_endpoint(element: Element) -> str:
@@ -126,8 +138,8 @@ BUILT_IN: Mapping[str, Callable[[Element], str]] = {
     "CodeBlock": fences.write_component,
     "Details": _details,
     "details": _details,
-    "DocCardList": lambda element: DOC_CARDS,
-    "DocCard": _doc_card,
+    "DocCardList": _doc_card_list,
+    "DocCard": lambda element: _cards(element, [element.props.get("item")]),
     "Fragment": lambda element: element.inner,
     "Head": _head,
     "head": _head,

@@ -44,7 +44,7 @@ def write(element: Element) -> Written:
     if _is_partial(file, name):
         return Written(_partial(element), "", element)
     value = file.names.get(name) if name[:1].isupper() else None
-    if name[:1].isupper() and not is_known(file, name) and name.lower() not in html.KNOWN:
+    if name[:1].isupper() and not is_known(file, name):
         value = modules.site_wide_component(file, name)
         component = _component_in(value.module, name) if isinstance(value, Unknown) else name
     is_wrapper_of_built_in = name in file.imports and component in BUILT_IN
