@@ -180,7 +180,7 @@ def test_the_brand_and_tabs_in_a_browser(site, tab):
         assert style(".Card_box", "marginLeft") == "7px"
         tab.get_by_title("Switch to dark mode").click()
         tab.wait_for_function(
-            "getComputedStyle(document.querySelector('article p > a')).color == 'rgb(0, 200, 0)'"
+            "getComputedStyle(document.querySelector('.Card_box + p > a')).color == 'rgb(0, 200, 0)'"
         )
         assert (style(".shout", "color"), logo()) == ("rgb(1, 2, 3)", "dark.svg")
     assert (site.site / "brand/own.woff2").read_bytes() == b"font"

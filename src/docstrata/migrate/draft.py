@@ -48,6 +48,7 @@ class Draft:
             raise UsageError(
                 Finding(self.file.name, 1, cause, mend="move it away, or name another file with -f")
             )
+        assert isinstance(top, yaml.MappingNode)
         merge.update(entry, self.previous.options, options)
         merge.update(top, self.previous.config, config)
         return merge.result(), merge.conflicts

@@ -18,7 +18,9 @@ class Translation(NamedTuple):
 def translate_glob(glob: str) -> Translation:
     """Write out the choices of braces and groups. Any other special form is widened to stars."""
     # At the start of a glob, `**.md` means any depth.
-    pending, patterns, is_exact = [re.sub(r"^(?:\./)*\*\*(?=\.)", "**/*", glob)], [], True
+    pending = [re.sub(r"^(?:\./)*\*\*(?=\.)", "**/*", glob)]
+    patterns: list[str] = []
+    is_exact = True
     for _ in range(10 * _MOST_PATTERNS):
         if not pending or len(patterns) > _MOST_PATTERNS:
             break

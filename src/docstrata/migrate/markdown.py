@@ -36,7 +36,7 @@ def markdown_settings(
         "package_managers": _read_plugins(content_plugins),
         "replace": _replacements(markdown["preprocessor"], call),
     }
-    settings = {key: value for key, value in values.items() if value}
+    settings: dict[str, Any] = {key: value for key, value in values.items() if value}
     if prism["magicComments"].read(list, "markdown.magic_comments") is not None:
         settings["magic_comments"] = list(map(_magic_comment, prism["magicComments"].items("markdown")))
     return settings

@@ -31,9 +31,9 @@ class Option:
     _children: dict[str, "Option"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        unknown = isinstance(self.value, Unknown | Function) or getattr(self.value, "gaps", ())
-        items = self.value if isinstance(self.value, list) else ()
-        self.is_doubtful = bool(unknown) or any(isinstance(item, Unknown | Function) for item in items)
+        has_gaps = isinstance(self.value, Record) and bool(self.value.gaps)
+        items = self.value if isinstance(self.value, list) else [self.value]
+        self.is_doubtful = has_gaps or any(isinstance(item, Unknown | Function) for item in items)
         """Whether the value, or one of its items or keys, is known only by running the config."""
 
     def __getitem__(self, key: str) -> "Option":

@@ -13,8 +13,7 @@ from docstrata.sources.model import Edition
 from docstrata.theme.chrome import chrome_of, cut_at_root_links, script_url
 from docstrata.theme.defaults import chosen_theme
 from docstrata.theme.landing import landing
-from docstrata.theme.markdown import markdown_name
-from docstrata.theme.paths import CHANGES, FROM_ROOT, HISTORY, IN_LANGUAGE
+from docstrata.theme.paths import CHANGES, FROM_ROOT, HISTORY, IN_LANGUAGE, markdown_name
 from docstrata.theme.words import words_of
 
 

@@ -90,7 +90,7 @@ def test_null_is_not_undefined():
     source = (
         "Is {[null === undefined, null == undefined, ({a: null}).a === null, [][0] === undefined].join()} "
     )
-    assert Rendered(source + "{(typeof null)} {((a = 1) => a)(null) ?? 2}").texts("p") == [
+    assert Rendered(source + "{typeof null} {((a = 1) => a)(null) ?? 2}").texts("p") == [
         "Is false,true,true,true object 2"
     ]
 

@@ -74,15 +74,26 @@ class Targets:
         """The file at a path from the page's folder, or from `@site/`."""
         job = self._job
         if origin.startswith(SITE):
-            location = os.path.join(job.version.base, origin.removeprefix(SITE))
+            location = job.place_of(origin.removeprefix(SITE))
         elif self._holds(page, path := _beside(page.source.path, origin)):
             return self._files.get(normal(path))
         else:
-            location = os.path.join(self._folder_on_disk(page), origin)
+            location = self._frozen_copy(path) or os.path.join(self._folder_on_disk(page), origin)
         if (content := job.read_outside(location, limit=None)) is None:
             return None
-        name = disk.relative(location, job.version.base)
+        name = disk.relative(location, job.version.base if job.version.ref else job.settings.root)
         return Source(name, name, os.path.normpath(location), disk.digest(content), len(content))
+
+    def _frozen_copy(self, path: str) -> str | None:
+        """A release's own copy of a file that its pages reached from outside the docs folder."""
+        version, settings = self._job.version, self._job.settings
+        if version.base == settings.root:
+            return None
+        location = os.path.normpath(os.path.join(version.base, settings.name_of(settings.docs_dir), path))
+        is_own = (
+            disk.is_inside(location, version.folder) and self._job.read_outside(location, None) is not None
+        )
+        return location if is_own else None
 
     def _mount(self, page: Page) -> str:
         """The root of the page's own folder on disk, among the edition's paths."""

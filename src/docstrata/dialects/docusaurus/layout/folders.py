@@ -33,6 +33,9 @@ def read_folder(
         metas = front_matter([shown[path] for path in _included(settings, version, paths, mount)])
         if defaults := front_matter_defaults(settings):
             metas = {path: {**defaults, **meta} for path, meta in metas.items()}
+        if settings.serve_url:
+            # Drafts are for their authors to see, as in Docusaurus' own preview.
+            metas |= {path: {**meta, "draft": False} for path, meta in metas.items() if meta.get("draft")}
         if settings.to_top:
             metas |= {
                 path: {**meta, "untranslated": True} for path, meta in metas.items() if path not in over

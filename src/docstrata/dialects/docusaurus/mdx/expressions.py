@@ -10,6 +10,7 @@ from docstrata.dialects.docusaurus.mdx.values import NeedsJavaScript, as_html
 
 _OPENING = re.compile(r"""\s*+(?:!*+(?![0-9])([\w$]++)|/[*/]|['"`<(\[])""")
 _PROGRAM = re.compile(r"=>|\A\s*+`[^`]*\$\{|\bnew [A-Z]|\A\s*+(?>[\w$]++\.)*+[\w$]++\(")
+_KEYWORD = re.compile(r"\s*+(?:typeof\s|(?:null|undefined|true|false)\s*+(?:\?|[=!]=|&&|\|\|))")
 
 
 def write_expression(file: File, code: Line) -> str | None:
@@ -18,7 +19,7 @@ def write_expression(file: File, code: Line) -> str | None:
         return None
     name = opening[1]
     is_script = name in file.names.maps[0] or name in file.imports or _PROGRAM.search(code.text)
-    if name and not is_script:
+    if name and not is_script and not _KEYWORD.match(code.text):
         return None
     try:
         return as_html(evaluate(file, code))

@@ -6,6 +6,15 @@ from docstrata.dialects.docusaurus.mdx.context import CUT, File
 from docstrata.dialects.docusaurus.mdx.tree import Line
 from docstrata.sources.model import SITE
 
+SCRIPTS = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs")
+
+
+def script_files(path: str) -> list[str]:
+    """The files that an import of JavaScript may mean, in the order in which they are tried."""
+    if path.endswith(SCRIPTS):
+        return [path]
+    return [f"{stem}{suffix}" for stem in (path, f"{path}/index") for suffix in SCRIPTS]
+
 
 def origin_of(file: File, module: str) -> str:
     """The origin of a file that `file` imports."""

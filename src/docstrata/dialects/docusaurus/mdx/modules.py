@@ -8,7 +8,7 @@ from typing import Any
 from docstrata.core import data
 from docstrata.core.findings import Failure
 from docstrata.dialects.docusaurus.mdx.context import CUT, File
-from docstrata.dialects.docusaurus.mdx.imports import origin_of, read_import, read_raw
+from docstrata.dialects.docusaurus.mdx.imports import origin_of, read_import, read_raw, script_files
 from docstrata.dialects.docusaurus.mdx.packages import CSS_MODULES, CssModule, package_export
 from docstrata.dialects.docusaurus.mdx.script import guarded
 from docstrata.dialects.docusaurus.mdx.tree import Container, Line, Tree
@@ -22,7 +22,6 @@ _IMPORT = re.compile(
 )
 _IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|mp4|webm|mov|mp3|ogg|wav)\Z", re.IGNORECASE)
 _DOWNLOAD = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|zip|rar)\Z", re.IGNORECASE)
-_SCRIPTS = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs")
 
 
 def bind_names(file: File) -> None:
@@ -102,8 +101,7 @@ def _load_script(file: File, module: Line) -> Any:
     if stem in page.scripts or not module.text.startswith((".", SITE)):
         return page.scripts.get(stem)
     page.scripts[stem] = None  # Files may import each other in a circle.
-    origins = [f"{start}{suffix}" for start in (stem, f"{stem}/index") for suffix in _SCRIPTS]
-    for origin in [stem] if stem.endswith(_SCRIPTS) else origins:
+    for origin in script_files(stem):
         if (text := page.read(origin)) is not None:
             file.spend(module.start, len(text) + 1000)
             script = File(
