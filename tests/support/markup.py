@@ -8,10 +8,8 @@ from docstrata.dialects.docusaurus.mdx.render import render
 
 
 class Rendered:
-    def __init__(self, text, files=None, *, highlight=False, options=None, **components):
-        self.document = render(
-            text, (files or {}).get, components=components, highlight=highlight, options=options
-        )
+    def __init__(self, text, files=None, *, highlight=False, **components):
+        self.document = render(text, (files or {}).get, components=components, highlight=highlight)
         self.html = self.document.html(reference.destination for reference in self.document.references)
         self.findings = [(f.file, f.line, f.severity, f.message) for f in self.document.findings]
 

@@ -108,10 +108,9 @@ def test_mermaid_and_maths_load_only_where_they_are_used(project, reader):
         reader.wait_for_function("window.drawn === 'graph TD; A-->B' && window.typeset === 'arithmatex'")
 
 
-def test_our_script_and_style_are_small(site):
-    ours = list(site.project.site.glob("docs/_shared/theme-*/assets/docstrata.*"))
-    assert len(ours) == 2
-    assert sum(len(gzip.compress(file.read_bytes())) for file in ours) < 25_000
+def test_our_style_sheet_is_small(site):
+    [sheet] = site.project.site.glob("docs/_shared/theme-*/assets/docstrata.css")
+    assert len(gzip.compress(sheet.read_bytes())) < 10_000
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import click
 
 from docstrata.cli import report
 from docstrata.cli.options import format_option
+from docstrata.cli.progress import show_progress
 from docstrata.core.edits import write_changes
 from docstrata.core.findings import UsageError
 from docstrata.migrate.model import Migration
@@ -34,7 +35,8 @@ def command(context: click.Context, config_file: str | None, output_format: str)
         report.say(change.diff().rstrip("\n") if is_edit else f"Wrote {change.name}")
     report.say(f"{migration.summary}.")
     if migration.findings and output_format == "text":
-        report.say("\nNot carried over:")
+        are_notes = all(finding.severity == "note" for finding in migration.findings)
+        report.say("\nNotes:" if are_notes else "\nNot carried over:")
     report.show(migration.findings, output_format, file.parent)
     sys.exit(any(finding.severity == "error" for finding in migration.findings))
 
@@ -47,7 +49,8 @@ def _migrate(file: Path) -> Migration:
     if config := find_config(file.parent):
         return migrate_docusaurus(config, file)
     if file.is_file():
-        return migrate_mike(load_settings(file))
+        with show_progress() as progress:
+            return migrate_mike(load_settings(file), progress)
     below = [path.parent.name for path in sorted(file.parent.glob("*/docusaurus.config.*"))]
     hint = f"run it in {below[0]}" if below else "run it in the site's folder"
     raise UsageError(f"there is no docusaurus.config.js or .ts here, and no {file.name}; {hint}")

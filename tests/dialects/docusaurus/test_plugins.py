@@ -2,9 +2,16 @@
 
 import pytest
 
+from docstrata.dialects.docusaurus.mdx.render import render
 from docstrata.dialects.docusaurus.options import MagicComment, MarkdownOptions
 
 from support.markup import Rendered
+
+
+class Configured(Rendered):
+    def __init__(self, text, options):
+        self.document = render(text, {}.get, highlight=False, options=options)
+        self.html = "".join(self.document.parts)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +111,7 @@ def test_anchors_of_headings_with_emoji_footnotes_and_images():
         ("a-c", "C"),
         ("d", "D"),
     ]
-    assert Rendered("## My API", options=MarkdownOptions(keep_anchor_case=True)).document.anchors == {
+    assert Configured("## My API", options=MarkdownOptions(keep_anchor_case=True)).document.anchors == {
         "My-API"
     }
 
@@ -113,18 +120,18 @@ def test_commonmark_has_indented_code_and_no_javascript():
     source = "import a from 'b'\n\n    - x\n\n      y\n\n{'z'}\n    lazy\n\n- item\n\n      code\n\n<div>\n    <b>bold</b>\n</div>"
     detect = MarkdownOptions(format="detect")
     for page in (
-        Rendered(source, options=detect.for_page("a.md")),
+        Configured(source, options=detect.for_page("a.md")),
         Rendered(f"---\nmdx:\n  format: md\n---\n{source}"),
     ):
         assert [code.text() for code in page.css("code")] == ["- x\n\n  y\n", "code\n"]
         assert page.texts("p")[:2] == ["import a from 'b'", "{'z'}\nlazy"]
         assert page.texts("div b") == ["bold"]
-    assert not Rendered(source, options=detect.for_page("a.mdx")).css("code")
+    assert not Configured(source, options=detect.for_page("a.mdx")).css("code")
 
 
 def test_a_sites_own_magic_comments_replace_the_usual_ones():
     options = MarkdownOptions(magic_comments=(MagicComment("bad", "", "no (", "no )"),))
-    page = Rendered("```sh\n# no (\na\n# no )\n# highlight-next-line\nb\n```", options=options)
+    page = Configured("```sh\n# no (\na\n# no )\n# highlight-next-line\nb\n```", options=options)
     assert (page.texts("code"), page.texts(".hll.bad")) == (["a\n# highlight-next-line\nb"], ["a"])
 
 
