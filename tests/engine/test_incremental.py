@@ -10,7 +10,6 @@ from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure
 from docstrata.core.settings import load_settings
 from docstrata.dialects.catalog import read_catalog
-from docstrata.history.changes import fingerprints
 
 from support.project import Project, snapshot
 
@@ -82,11 +81,11 @@ def test_the_same_sources_give_the_same_bytes(project, tmp_path, dialect, hooks)
     assert snapshot(project.site) == snapshot(other.site)
 
 
-def test_only_the_edited_version_is_composed_again(project):
+def test_only_the_edited_version_is_built_again(project):
     start(project, random.Random(4), "docusaurus").run("build")
-    assert "Composing" not in project.run("build").stderr
+    assert "Building" not in project.run("build").stderr
     project.write({"docs/a.md": "# New"})
-    assert "Composing versions: 1/1" in project.run("build").stderr
+    assert "Building versions: 1/1" in project.run("build").stderr
 
 
 def test_the_cache_sees_the_environment_and_a_snippet_that_appears(project):
@@ -134,9 +133,5 @@ def test_a_page_that_is_saved_during_a_build_does_not_pass_for_its_earlier_self(
     catalog = read_catalog(settings, cache)
     project.write({"docs/a.md": "# After"})
     edition = catalog.editions["next"]
-    for read in (
-        lambda: fingerprints(settings, cache, catalog),
-        lambda: edition.text_of(edition.pages["a.md"]),
-    ):
-        with pytest.raises(Failure, match="changed meanwhile"):
-            read()
+    with pytest.raises(Failure, match="changed meanwhile"):
+        edition.text_of(edition.pages["a.md"])

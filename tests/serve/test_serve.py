@@ -1,6 +1,8 @@
 """`docstrata serve`, over HTTP."""
 
+import itertools
 import os
+import re
 import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -30,13 +32,21 @@ def write_site(project, dialect="docusaurus", config=None, **options):
     return project
 
 
+def article_of(page):
+    """A page from its sidebars to its footer."""
+    return page.partition(b"<main")[2].partition(b"</footer>")[0]
+
+
 def assert_same_as_built(project, served):
     project.run("build")
     files = snapshot(project.site)
-    pages_first = sorted(
-        (path for path in files if path[0] != "."), key=lambda path: not path.endswith(".html")
-    )
-    for path in pages_first:
+    # A page comes from the loop alone at first, and is finished once the whole site has been asked for.
+    for path in (
+        path for path in files if "/next/" in path and path.endswith(".html") and "_changes" not in path
+    ):
+        assert article_of(served.get(f"/my base/{path}").body) == article_of(files[path]), path
+    served.get("/my base/sitemap.xml")
+    for path in (path for path in files if path[0] != "."):
         answer = served.get(f"/my base/{path.removesuffix('index.html')}")
         body = answer.body.rpartition(b"<script data-state")[0] if path.endswith(".html") else answer.body
         assert (answer.status, body) == (200, files[path]), path
@@ -62,20 +72,54 @@ def test_after_edits_every_file_is_the_one_that_a_build_gives(project, serve, di
     assert_same_as_built(project, served)
 
 
-@pytest.mark.parametrize("url", ["docs/next/a/", "docs/next/guide/über/", "docs/0.9/a/"])
-def test_the_first_page_has_the_canonical_url_of_the_built_one(project, serve, url):
-    write_site(project).write({"versioned_docs/version-0.9/a.md": "# Old\n"}).run("build")
-    first = serve(project).get(f"/my base/{url}").body.rpartition(b"<script data-state")[0]
-    assert "/docs/latest/" in project.page(url).css_first("link[rel=canonical]").attributes["href"]
-    assert first == (project.site / url / "index.html").read_bytes()
+HOOK = """
+from pathlib import Path
+
+def on_startup(command, **_):
+    global told
+    told = command
+
+def on_page_markdown(markdown, **_):
+    return f"{markdown}\\n\\nHooked once under {told}, with {Path('data/word.txt').read_text()}"
+
+def on_serve(server, **_):
+    server.watch("elsewhere")
+"""
 
 
-def test_a_site_with_a_hook(project, serve):
-    hook = "def on_page_markdown(markdown, **_):\n    return markdown + '\\n\\nHooked once'\n"
-    served = serve(write_site(project, "mkdocs", {"hooks": ["hook.py"]}).write({"hook.py": hook}))
-    served.shows("/my base/docs/next/a/", "Hooked once")
-    project.write({"hook.py": hook.replace("once", "a second time")})
-    served.shows("/my base/docs/next/a/", "Hooked a second time")
+def test_hooks_are_told_serve_and_what_they_read_is_watched(project, serve):
+    write_site(project, "mkdocs", {"hooks": ["hook.py"], "draft_docs": "draft.md"})
+    project.write(
+        {"hook.py": HOOK, "data/word.txt": "pears", "elsewhere/x": "", "docs/draft.md": "# Not yet"}
+    )
+    served, page = serve(project), "/my base/docs/next/a/"
+    served.shows(page, "Hooked once under serve, with pears")
+    served.shows("/my base/docs/next/draft/", "mkdocs-draft-marker")
+    project.write({"hook.py": HOOK.replace("once", "a second time")})
+    served.shows(page, "Hooked a second time")
+    project.write({"data/word.txt": "plums"})
+    state = re.search(r'data-state="(\w+)"', served.shows(page, "plums").text)[1]
+    saves = itertools.count()
+    served.until(
+        lambda: project.write({"elsewhere/x": str(next(saves))}) and state not in served.get(page).text
+    )
+
+
+def test_a_draft_a_missing_snippet_and_a_site_url_that_changes_back(project, serve):
+    write_site(project, "mkdocs", {"draft_docs": "draft.md", "markdown_extensions": ["pymdownx.snippets"]})
+    served, page = serve(project.write({"docs/draft.md": "# Not yet"})), "/my base/docs/next/a/"
+    served.shows("/my base/docs/next/draft/", "Not yet")
+    project.write({"docs/a.md": '# Again\n\n--8<-- "gone.md"\n'})
+    served.shows(page, "Again")
+    served.get(f"/.docstrata/errors?path={page}")
+    served.prints("docs/a.md:3:1: warning: there is no snippet gone.md")
+    settings = project.read("mkdocs.yml")
+    project.write({"mkdocs.yml": settings.replace("my%20base", "other")})
+    assert "data-state" in served.shows(page, 'href="/other/"', status=404).text
+    project.write({"mkdocs.yml": settings})
+    served.shows(page, "Again")
+    project.run("build")
+    assert not (project.site / "docs/next/draft").exists()
 
 
 def test_it_answers_as_a_static_host_and_with_nothing_else(project, serve):
@@ -141,7 +185,7 @@ def test_however_the_editor_saves(project, serve):
     served.shows(page, "After a backup")
     file.rename(project.root / "docs/b.md")
     served.shows("/my base/docs/next/b/", "After a backup")
-    served.shows(page, status=404)
+    assert served.shows(page, status=302).headers["Location"] == "/my%20base/docs/next/b/"
     for word in ("Switched", "Switched again"):
         shutil.rmtree(project.root / "docs")
         project.write({"docs/deep/er/c.md": f"# {word}.\n"})
@@ -181,7 +225,7 @@ def test_the_first_page_does_not_wait_for_other_versions(project, serve):
 
 
 def test_many_saves_leave_one_copy_of_the_version_on_disk(project, serve):
-    served, packs = serve(write_site(project)), project.root / ".cache/docstrata/serve/packs"
+    served, packs = serve(write_site(project)), project.root / ".cache/docstrata/packs"
     counts = []
     for number in range(6):
         project.write({"docs/a.md": f"# Save {number}.\n"})

@@ -101,37 +101,36 @@ def test_a_large_folder_is_checked_and_replaced_like_a_small_one(project):
     assert "2/8/mine.txt" in project.write({"site/2/8/mine.txt": "Mine"}).run("build", code=2).stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the whole folder is replaced")
-@pytest.mark.parametrize("second_exchange", ["os.killpg(GROUP, signal.SIGKILL)", "return False"])
-def test_changed_files_move_in_all_or_none(site, tmp_path, second_exchange):
-    """The build is killed, or the disk refuses, when one of several files has been exchanged."""
+@pytest.mark.skipif(sys.platform == "win32", reason="there no process outlives the build")
+@pytest.mark.parametrize("third_move", ["os.killpg(GROUP, signal.SIGKILL)", "raise OSError(5, 'I/O error')"])
+def test_changed_files_move_in_all_or_none(site, tmp_path, third_move):
+    """The build is killed, or the disk refuses, when some of the files have moved."""
     stumbling = f"""
 import os, signal
 from docstrata.cli.main import main
-from docstrata.site import swap
 
-GROUP, exchange, calls = os.getpgid(0), swap._exchange, []
+GROUP, replace, calls = os.getpgid(0), os.replace, []
 
-def stumble(*pair):
-    calls.append(pair)
-    if len(calls) == 2:
-        {second_exchange}
-    return exchange(*pair)
+def stumble(source, place):
+    if "/site/" in str(place):
+        calls.append(place)
+        if len(calls) == 3:
+            {third_move}
+    return replace(source, place)
 
-def refuse(*_):
-    os._exit(9)
-
-swap._exchange, os.link = stumble, refuse
+os.replace = stumble
 main()
 """
     site.run("build")
     before = snapshot(site.site)
-    site.write({"docs/a.md": "# A\n\nMore"}).run("build", "-d", tmp_path / "whole")
+    site.write({"docs/a.md": "# A\n\nMore", "docs/img/a.png": None, "docs/new/b.md": "# B"})
+    site.run("build", "-d", tmp_path / "whole")
     # The pipe is closed only when every process of the build has ended.
     command = [sys.executable, "-c", stumbling, "build"]
     code = subprocess.run(command, cwd=site.root, start_new_session=True, capture_output=True).returncode
-    is_killed = "kill" in second_exchange
-    assert code == (-9 if is_killed else 9)
+    is_killed = "kill" in third_move
+    assert code == (-9 if is_killed else 1)
     assert snapshot(site.site) == (snapshot(tmp_path / "whole") if is_killed else before)
     site.run("build")
     assert snapshot(site.site) == snapshot(tmp_path / "whole")
+    assert not (site.site / "next/img").exists()

@@ -22,7 +22,15 @@ def check_place(settings: Settings, folder: Path) -> None:
         raise UsageError(f"the output folder {folder} is a file")
     inner = (VERSIONED_DOCS, VERSIONED_SIDEBARS, "diagrams", "i18n", ".cache/docstrata")
     named = (settings.options.get(key, str, "") for key in ("components",))
-    sources = [settings.docs_dir, settings.pages_dir, settings.static_dir, custom_dir(settings)]
+    # With `docs_dir: .` any folder in the project lies among the pages, and `site_dir` is left out of them.
+    is_spared = disk.is_inside(settings.root, settings.docs_dir) and disk.is_inside(folder, settings.site_dir)
+    is_spared &= not disk.is_inside(settings.root, folder)
+    sources = [
+        None if is_spared else settings.docs_dir,
+        settings.pages_dir,
+        settings.static_dir,
+        custom_dir(settings),
+    ]
     sources += [settings.project / ".git", *(settings.root / name for name in (*inner, *named) if name)]
     for source in filter(None, sources):
         if disk.is_inside(folder, source) or disk.is_inside(source, folder):

@@ -1,7 +1,6 @@
 """Go through an output folder, a large one on all cores."""
 
 import os
-import shutil
 from collections.abc import Container
 from functools import partial
 from pathlib import Path
@@ -28,12 +27,6 @@ def stamps_in(top: Path, spared: Container[str], is_large: bool) -> dict[str, St
     for found in shares:
         stamps |= found
     return stamps
-
-
-def delete_most(top: Path) -> None:
-    """The upper levels stay, and whatever cannot be deleted."""
-    folders = [top / folder for folder in _upper_levels(str(top), ())[1]]
-    list(run_jobs(partial(shutil.rmtree, ignore_errors=True), folders, needs_fork=True))
 
 
 def _upper_levels(top: str, spared: Container[str]) -> tuple[dict[str, Stamp], list[str]]:
