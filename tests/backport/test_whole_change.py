@@ -115,6 +115,7 @@ def test_no_edit_is_written_that_breaks_a_link(project):
         "chain.md": "# C\n",
         "typo.md": "# T\n\nThe grene button.\n",
         "other.md": "# Other\n",
+        "image.md": "# I\n",
     }
     for folder in ("docs", "versioned_docs/version-1.0"):
         project.write({f"{folder}/{name}": text for name, text in pages.items()})
@@ -123,7 +124,7 @@ def test_no_edit_is_written_that_breaks_a_link(project):
     )
     pages["label.md"] += "\n[spec]: https://example.org/\n"
     project.write({"docs/other.md": "# Other\n\n## Later\n", "docs/later.md": "# Later\n"})
-    project.configure().write({"docs/label.md": pages["label.md"]}).commit()
+    project.configure({"exclude_docs": "private.png"}).write({"docs/label.md": pages["label.md"]}).commit()
     before = snapshot(project.root / "versioned_docs/version-1.0")
     project.write(
         {
@@ -132,6 +133,8 @@ def test_no_edit_is_written_that_breaks_a_link(project):
             "docs/label.md": pages["label.md"].replace("Text.", "See [it][spec]."),
             "docs/heading.md": "# H\n\n## Installation\n",
             "docs/gone.md": None,
+            "docs/image.md": "# I\n\n![](private.png)\n",
+            "docs/private.png": b"\0",
             "docs/fresh.md": "# Fresh\n\nIt needs [a later page](later.md).\n",
             "docs/chain.md": "# C\n\n[Fresh](fresh.md)\n",
             "docs/typo.md": "# T\n\nThe green [button](other.md).\n",

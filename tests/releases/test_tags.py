@@ -11,6 +11,7 @@ from docstrata.sources.versions import list_versions, source_versions
 from support.project import Project
 
 TAGS = ["v0.9.0", "v1.8.0", "v1.9.0", "v1.9.10", "v1.9.2", "v1.9.11rc1", "v1.10", "v2.0.0-rc.1", "vscode-3.0"]
+TAGS += ["v2.1.0-test", "v2.2.0-0"]
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +44,7 @@ def versions(project, published=(), **options):
         ({"per": "major", "name": "{version}.x"}, "1.x/latest=v1.10 0.x=v0.9.0"),
         ({"per": "patch", "from": "1.9.2"}, "1.10.0/latest=v1.10 1.9.10=v1.9.10 1.9.2=v1.9.2"),
         ({"from": "1.9", "prereleases": True}, "2.0=v2.0.0-rc.1 1.10/latest=v1.10 1.9=v1.9.10"),
-        ({"match": ["vscode-*"]}, "3.0/latest=vscode-3.0"),
+        ({"match": ["vscode-*", "v*-test"]}, "3.0/latest=vscode-3.0 2.1=v2.1.0-test"),
     ],
 )
 def test_each_series_is_built_from_its_newest_tag(tagged, tags, expected):

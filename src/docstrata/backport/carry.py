@@ -74,6 +74,8 @@ class _Step:
         else:
             result = self._merged(edit.new, current, new_path)
         if new_path != path:
+            if self.file(new_path).exists() and self.file(new_path).samefile(self.file(path)):
+                raise CannotCarry(f"{path} and {new_path} are one file on this disk; rename it with `git mv`")
             if read(self.file(new_path)) not in (None, result):
                 raise CannotCarry(
                     f"the edit renames the file to {new_path}, but this version has another there"

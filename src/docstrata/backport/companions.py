@@ -130,7 +130,11 @@ class Companions:
         if place in self.files:
             return True
         file = self.folder.path / path
-        content = None if file.is_dir() else self.history.read(file)
+        # A release has its own exclusions, and would publish a file that today's hide.
+        is_hidden = (
+            file.exists() and path not in self.source.files and not (is_included or self.folder.language)
+        )
+        content = None if file.is_dir() or is_hidden else self.history.read(file)
         if content is None:
             return False
         self.files[place] = path, content

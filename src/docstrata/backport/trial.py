@@ -14,7 +14,7 @@ from docstrata.backport.overlay import Deletion
 from docstrata.backport.plan import Plan, plan_backport
 from docstrata.backport.scratch_tree import checked_out
 from docstrata.backport.sources import Edit
-from docstrata.core import disk, urls
+from docstrata.core import disk, git, urls
 from docstrata.core.cache import Cache
 from docstrata.core.edits import Change
 from docstrata.core.findings import Failure, Finding
@@ -99,7 +99,7 @@ def _new_faults(
     uncommitted = history_of(settings)
     with checked_out(settings, cache, uncommitted.start) as (tree, own_cache):
         file = tree / settings.file.relative_to(settings.project)
-        _copy_uncommitted(settings, catalog, uncommitted, tree, names)
+        _copy_uncommitted(settings, catalog, uncommitted, tree)
         before = _faults(file, own_cache, names)
         for change in plan.changes:
             is_deleted = isinstance(change, Deletion)
@@ -134,20 +134,24 @@ def _faults(file: Path, cache: Cache, names: list[str]) -> list[Finding] | Failu
     return errors + [finding for finding in judge(site) if finding.rule in BROKEN]
 
 
-def _copy_uncommitted(
-    settings: Settings, catalog: Catalog, history: History, tree: Path, names: list[str]
-) -> None:
-    """Bring the copy from HEAD to the work tree's state, with the versions' ignored files too."""
+def _copy_uncommitted(settings: Settings, catalog: Catalog, history: History, tree: Path) -> None:
+    """Bring the copy from HEAD to the work tree's state, with submodules and the pages that git ignores."""
     top = settings.project
-    paths = [name for name in history.changed(["."]) if not (top / name).is_relative_to(settings.site_dir)]
-    sources = (source for name in names for source in catalog.editions[name].files.values())
-    located = (disk.relative(source.location, top) for source in sources)
-    for path in [*paths, *(path for path in located if not os.path.lexists(tree / path))]:
-        is_file = (top / path).is_file() or (top / path).is_symlink()
-        if is_file or (tree / path).is_file() or (tree / path).is_symlink():
-            copy = _cleared(tree, path)
-            if is_file:
-                shutil.copy(top / path, copy, follow_symlinks=False)
+    changed = [name for name in history.changed(["."]) if not (top / name).is_relative_to(settings.site_dir)]
+    folders = [edition.files for edition in catalog.all_editions if not edition.version.ref]
+    sources = (source for files in (*folders, catalog.static) for source in files.values())
+    others = [disk.relative(source.location, top) for source in sources]
+    if (top / ".gitmodules").is_file():
+        others += os.fsdecode(git.run(top, "ls-files", "-z", "--recurse-submodules")).split("\0")
+    for path in [*changed, *(path for path in others if not os.path.lexists(tree / path))]:
+        if _is_file(top / path):
+            shutil.copy(top / path, _cleared(tree, path), follow_symlinks=False)
+        elif _is_file(tree / path):
+            _cleared(tree, path)
+
+
+def _is_file(path: Path) -> bool:
+    return path.is_file() or path.is_symlink()
 
 
 def _cleared(tree: Path, path: str) -> Path:

@@ -18,6 +18,7 @@ _STAGES = {
     **dict.fromkeys(("m", "milestone", "ea"), _MILESTONE),
     **dict.fromkeys(("c", "rc", "cr", "pre", "prerelease", "preview"), _CANDIDATE),
 }
+_RELEASE_LABELS = ("post", "final", "ga", "release", "stable", "lts", "incubating")
 
 
 class Number(NamedTuple):
@@ -73,6 +74,14 @@ def release_order(name: str) -> tuple[bool, Number, list[str | int]]:
 def is_prerelease(name: str) -> bool:
     number = number_of(name)
     return number is not None and number.is_prerelease
+
+
+def unknown_labels(name: str) -> list[str]:
+    """List what follows a dotted number and marks neither a pre-release nor a release, such as `test`."""
+    dotted = _DOTTED.search(name.lower())
+    suffix = dotted[3].partition("+")[0] if dotted else ""
+    words = re.findall(r"^-[0-9]+|[a-z]+", suffix)
+    return [word for word in words if word not in _STAGES and word not in _RELEASE_LABELS]
 
 
 def _stages(suffix: str) -> tuple[tuple[int, int], ...]:

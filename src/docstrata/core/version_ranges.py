@@ -169,13 +169,3 @@ def _number_meets(number: Number, sign: str, limit: Number) -> bool:
         return bool(_COMPARISONS[sign](number.order, limit.order))
     length -= limit.parts[-1] == WILDCARD
     return bool(_COMPARISONS[sign](number.series(length), limit.series(length)))
-
-
-UNRELEASED = "999999999"
-
-
-def meets_pep_440(number: object, bounds: str) -> bool:
-    """Diagram definitions call this until they move to `holds`."""
-    from packaging.specifiers import SpecifierSet
-
-    return SpecifierSet(bounds).contains(str(number), prereleases=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from docstrata.core import git
 from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.core.settings import Settings, is_safe_name
-from docstrata.core.version_order import Number, is_prerelease, number_of, release_order
+from docstrata.core.version_order import Number, is_prerelease, number_of, release_order, unknown_labels
 from docstrata.sources import refs
 from docstrata.sources.tag_docs import commits_with_docs
 
@@ -167,13 +167,16 @@ def _parse_tags(listing: str) -> dict[str, str]:
 
 
 def _number_of_tag(rule: TagRule, tag: str) -> Number | None:
-    """As in a workflow's filter, `*` matches no slash: `v*` is not meant to take `vendor/lib/v2.0`."""
+    """Give the number of a tag that matches, unless the tag is likely to be something else than a release."""
     for pattern in rule.patterns:
-        if fnmatchcase(tag, pattern) and tag.count("/") == pattern.count("/"):
-            # Nor is it meant to take `vscode-2.0`.
-            is_other_word = pattern == "v*" and not tag[1:2].isdigit()
-            if not is_other_word:
-                return number_of(tag)
+        # `v*` is not meant to take `vendor/lib/v2.0` or `vscode-2.0`.
+        is_other_project = tag.count("/") != pattern.count("/") or (
+            pattern == "v*" and not tag[1:2].isdigit()
+        )
+        # Nor must `v2.0.0-test` go out as 2.0.
+        is_other_kind = any(label not in pattern.lower() for label in unknown_labels(tag))
+        if fnmatchcase(tag, pattern) and not is_other_project and not is_other_kind:
+            return number_of(tag)
     return None
 
 
