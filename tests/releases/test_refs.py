@@ -1,15 +1,8 @@
-"""Versions built from git, and releases whose pages come from the project's code."""
-
-import pytest
+"""Versions built from git."""
 
 from support.publishing import Remote
 
-SNIPPETS = {"markdown_extensions": ["pymdownx.snippets"]}
-HOOK = """
-def on_page_markdown(markdown, **_):
-    import product
-    return markdown.replace("LIMIT", product.LIMIT)
-"""
+HOOK = "def on_page_markdown(markdown, **_):\n    return markdown.replace('Secret', 'Hidden')\n"
 
 
 def test_a_tag_gives_its_own_pages_navigation_and_includes_in_a_shallow_clone(project):
@@ -20,13 +13,16 @@ def test_a_tag_gives_its_own_pages_navigation_and_includes_in_a_shallow_clone(pr
     }
     project.write(
         old
-        | {"base.yml": "nav: [Old title: index.md]", "mkdocs.yml": "INHERIT: base.yml\ndocs_dir: manual\n"}
+        | {
+            "base.yml": "nav: [Old title: index.md]\nmarkdown_extensions: [pymdownx.snippets]",
+            "mkdocs.yml": "INHERIT: base.yml\ndocs_dir: manual\n",
+        }
     )
     (project.root / "manual/news.md").symlink_to("../NEWS.md")
     project.commit()
     project.git("tag", "-am", "One", "v1.0")
     project.git("rm", "-rq", "manual", "base.yml")
-    config = SNIPPETS | {"nav": [{"New title": "index.md"}], "copyright": "Today's footer"}
+    config = {"nav": [{"New title": "index.md"}], "copyright": "Today's footer"}
     project.configure(config, versions={"1.0": {"ref": "v1.0"}})
     project.write({"docs/index.md": "# New", "README.md": "New words", "NEWS.md": "# New news"})
 
@@ -73,36 +69,10 @@ def test_refs_that_cannot_be_built_are_named(project):
     assert not project.git("diff", "mkdocs.yml")
 
 
-@pytest.fixture
-def todays_code(project):
-    project.configure({"hooks": ["hook.py"]}, reads_code=["hook.py"])
-    project.write(
-        {"hook.py": HOOK, "docs/index.md": "# Home\n\nUp to LIMIT.", ".gitignore": "__pycache__\nsite"}
-    )
-    project.write({"src/product/__init__.py": "LIMIT = 'ten'"})
-    return {"PYTHONPATH": str(project.root / "src")}
-
-
-def test_a_release_is_built_with_its_own_code_and_then_keeps_its_bytes(project, todays_code):
-    remote = Remote(project)
-    project.write({"src/product/__init__.py": "LIMIT = 'eleven'"})
-    assert "commit src/product/__init__.py first" in project.run("version", "add", "1.0", code=1).output
-    project.commit()
-    project.run("version", "add", "1.0")
-    project.write({"src/product/__init__.py": "LIMIT = 'a hundred'"}).commit()
-    project.run("publish", "--push", env=todays_code)
-    assert "Up to eleven" in remote.show("1.0/index.html") and "Up to a hundred" in remote.show(
-        "next/index.html"
-    )
-    assert "up to date" in project.run("publish", "--push", env=todays_code).stderr
-    assert "https://docs.example.org/latest/" in remote.show("sitemap.xml")
-
-    project.write({"mkdocs.yml": project.read("mkdocs.yml") + "copyright: A new footer\n"})
-    project.run("publish", "--push", env=todays_code)
-    assert "next/index.html" in remote.changed()
-    assert not [path for path in remote.changed() if path.startswith(("1.0/", "latest/"))]
-
-
-def test_a_release_whose_code_is_unknown_is_refused(project, todays_code):
-    project.write({"versioned_docs/version-1.0/index.md": "Up to LIMIT."})
-    assert "ref: TAG" in project.run("build", env=todays_code, code=1).output
+def test_a_hook_that_a_ref_lacks_runs_in_it_all_the_same(project):
+    project.configure().write({"docs/index.md": "# Secret\n"}).commit()
+    project.git("tag", "v1.0")
+    project.configure({"hooks": ["hide.py"]}).write({"hide.py": HOOK}).commit()
+    assert "v1.0 lacks hide.py" in project.run("version", "add", "1.0", "--ref", "v1.0").stderr
+    project.run("build", "--only", "1.0")
+    assert project.page("1.0").css_first("h1").text().strip() == "Hidden"

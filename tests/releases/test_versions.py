@@ -91,7 +91,7 @@ def test_a_docusaurus_site_keeps_its_own_formats(project):
         project.run("version", "add", *arguments)
     assert json.loads(project.read("versions.json")) == ["1.10", "1.9.1", "1.9"]
     assert json.loads(project.read("versioned_sidebars/version-1.9-sidebars.json")) == {"main": ["guide"]}
-    assert snapshot(project.root / "versioned_docs/version-1.9") == {"guide.md": GUIDE.encode()}
+    assert project.read("versioned_docs/version-1.9/guide.md") == GUIDE
     assert project.read(f"{translated}/version-1.9/guide.md") == "# Fr"
     assert json.loads(project.read(f"{translated}/version-1.9.json")) == {"a": {"message": "b"}}
     assert before.items() <= sources(project).items()

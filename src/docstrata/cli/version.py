@@ -52,9 +52,12 @@ def add(
     title = os.fsencode(title or "").decode(errors="replace")
     new = NewVersion(name, title, tuple(dict.fromkeys(aliases)), hidden, ref or "")
     with open_cache(settings.root) as cache:
-        written = add_version(settings, cache, new, start or "", "replace" if replace else "add")
+        added = add_version(settings, cache, new, start or "", "replace" if replace else "add")
     done = f"Replaced version {start} with {name}" if replace else f"Added version {name}"
-    _show(written, f"{done}. Commit these changes; the next publish puts it up.")
+    if added.plugins_for_all:
+        names = ", ".join(added.plugins_for_all)
+        say(printable(f"{ref} lacks {names}, so `plugins_for_all` now runs that in every release."))
+    _show(added.paths, f"{done}. Commit these changes; the next publish puts it up.")
 
 
 @command.command("rename")
@@ -68,8 +71,8 @@ def rename(settings: Settings, old: str, new: str) -> None:
     from docstrata.releases.entries import NewVersion
 
     with open_cache(settings.root) as cache:
-        changed = add_version(settings, cache, NewVersion(new), old, "rename")
-    _show(changed, f"Renamed version {old} to {new}. Commit these changes; the next publish moves it.")
+        added = add_version(settings, cache, NewVersion(new), old, "rename")
+    _show(added.paths, f"Renamed version {old} to {new}. Commit these changes; the next publish moves it.")
 
 
 @command.command("remove")

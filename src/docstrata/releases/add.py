@@ -21,6 +21,7 @@ from docstrata.releases.sources import list_change, listed_names, release_paths,
 from docstrata.releases.transaction import Transaction, transaction
 from docstrata.sources.checkout import checkout
 from docstrata.sources.model import LATEST, Listed
+from docstrata.sources.release_settings import missing_plugins
 from docstrata.sources.versions import (
     NAME_RULE,
     VERSIONED_DOCS,
@@ -42,10 +43,18 @@ class _Sources:
     folders: Mapping[Path, Contents | Path] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Added:
+    paths: list[str]
+    """The files and folders that were written or deleted."""
+    plugins_for_all: list[str]
+    """The plugins and hooks that were written into that setting, because the version's ref lacks them."""
+
+
 def add_version(
     settings: Settings, cache: Cache, new: NewVersion, start: str = "", mode: Mode = "add"
-) -> list[str]:
-    """Add a version from `docs/`, from a git ref, or from the version `start`. Returns the changed paths."""
+) -> Added:
+    """Add a version from `docs/`, from a git ref, or from the version `start`."""
     for name in (new.name, *new.aliases):
         if not is_safe_name(name):
             raise UsageError(f"{name!r} cannot name a version: {NAME_RULE}")
@@ -54,35 +63,33 @@ def add_version(
         scratch = settings.root / VERSIONED_DOCS / f".adding-{new.name}"
         is_resumed = scratch.is_dir()
         entry = version_facts(settings).get(new.name)
+        for_all: list[str] = []
         with transaction(scratch) as steps:
             if is_resumed and mode != "add" and entry and entry.strings("replaces"):
                 _retire(settings, steps, entry.strings("replaces")[-1])
             else:
                 others = _other_versions(settings, new, is_resumed)
                 origin = _origin(settings, others, new, start, mode)
+                for_all = _plugins_that_ref_lacks(settings, cache, new)
                 sources = _sources(settings, cache, new, origin, mode)
                 if not is_resumed:
                     _refuse_to_overwrite(settings, new.name, sources)
-                _add(settings, steps, new, sources, origin, is_replacing=mode != "add")
-    return [settings.name_of(path) for path in dict.fromkeys(steps.touched)]
+                edits = settings_changes(settings, new, origin, for_all, replace=mode != "add")
+                _add(
+                    settings, steps, new.name, sources, edits, origin.name if origin and mode != "add" else ""
+                )
+    return Added([settings.name_of(path) for path in dict.fromkeys(steps.touched)], for_all)
 
 
 def _add(
-    settings: Settings,
-    steps: Transaction,
-    new: NewVersion,
-    sources: _Sources,
-    origin: Listed | None,
-    is_replacing: bool,
+    settings: Settings, steps: Transaction, name: str, sources: _Sources, edits: list[Change], replaced: str
 ) -> None:
     """The old version goes only once the new one is whole, so the site builds wherever a run is killed."""
-    edits = settings_changes(settings, new, origin, replace=is_replacing)
-    replaced = origin.name if origin and is_replacing else ""
     steps.write(sources.files)
     for folder, contents in sources.folders.items():
         steps.create_folder(folder, contents)
-    if release_folder(settings, new.name).is_dir():
-        steps.write(listing_changes(settings, new.name, in_place_of=replaced))
+    if release_folder(settings, name).is_dir():
+        steps.write(listing_changes(settings, name, in_place_of=replaced))
     steps.write(edits)
     if replaced:
         _retire(settings, steps, replaced)
@@ -155,11 +162,17 @@ def _refuse_older(settings: Settings, others: list[Listed], name: str) -> None:
         )
 
 
+def _plugins_that_ref_lacks(settings: Settings, cache: Cache, new: NewVersion) -> list[str]:
+    """Check that a ref can be built. A plugin that it lacks may be there to hide something."""
+    if not new.ref:
+        return []
+    version = checkout(settings, cache, replace(unreleased_version(settings), name=new.name, ref=new.ref))
+    return [] if "plugins_for_all" in settings.options.values else missing_plugins(settings, version)
+
+
 def _sources(
     settings: Settings, cache: Cache, new: NewVersion, origin: Listed | None, mode: Mode
 ) -> _Sources:
-    if new.ref:
-        checkout(settings, cache, replace(unreleased_version(settings), name=new.name, ref=new.ref))
     if origin:
         return _copied(settings, new, origin, mode)
     # A run that was killed may have put the pages in place already.

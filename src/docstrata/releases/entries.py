@@ -25,7 +25,7 @@ class NewVersion:
 
 
 def settings_changes(
-    settings: Settings, new: NewVersion, origin: Listed | None = None, *, replace: bool = False
+    settings: Settings, new: NewVersion, origin: Listed | None, plugins_for_all: list[str], *, replace: bool
 ) -> list[Change]:
     """Plan the new version's entry. With `replace`, it takes over the entry of its origin."""
     facts = version_facts(settings)
@@ -53,6 +53,8 @@ def settings_changes(
     asked = {"ref": new.ref, "title": new.title, "aliases": list(new.aliases), "hidden": new.hidden}
     own |= {key: value for key, value in asked.items() if value and not (replace and key == "aliases")}
     options |= {("versions", new.name, key): value for key, value in own.items()}
+    if plugins_for_all:
+        options["plugins_for_all",] = plugins_for_all
     return set_options(settings, options, renamed)
 
 

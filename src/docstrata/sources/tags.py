@@ -12,7 +12,7 @@ from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.core.settings import Settings, is_safe_name
 from docstrata.core.version_order import Number, is_prerelease, number_of, release_order, unknown_labels
 from docstrata.sources import refs
-from docstrata.sources.tag_docs import commits_with_docs
+from docstrata.sources.commit_docs import commits_with_docs
 
 Series = tuple[int, ...]
 """The numbers that its tags share, such as `(1, 9)` for v1.9.0 and v1.9.1."""
