@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from docstrata.history.sections.nodes import Node, Pair, Sentences, unmatched, with_entries
-from docstrata.history.sections.titles import may_be_renamed
+from docstrata.history.sections.titles import may_be_renamed, unprefixed_keys
 
 _LONGEST_TITLE = 25
 """Words. A longer heading is a paragraph that a line of dashes beneath it has turned into one."""
@@ -58,14 +58,10 @@ def _find_on_side(own: list[Node], other: list[Node], own_pages: Sentences, othe
     left = unmatched(with_entries(own)[1:])
     if not left:
         return
-    names = {(n.title.key, n.is_entry): n for n in with_entries(other)[1:] if n.title.is_identifier}
+    _find_namesakes(left, unmatched(with_entries(other)[1:]))
     # From the end, so that a section's subsections are judged before it.
     for node in reversed(left):
-        # A setting may be a table row in one version and a heading in the other.
-        namesake = names.get((node.title.key, not node.is_entry))
-        if namesake and not namesake.partner:
-            node.relative = namesake
-        elif not node.is_entry:
+        if not node.is_entry and not node.relative:
             node.relative = _by_children(node)
             # A page that only one version has gets no marks, so its sentences need not be traced.
             if other and not node.relative:
@@ -76,6 +72,19 @@ def _find_on_side(own: list[Node], other: list[Node], own_pages: Sentences, othe
         if not any(entry.partner for entry in section.entries):
             for entry in section.entries:
                 entry.relative = entry.relative or section.partner or section.relative
+
+
+def _find_namesakes(own: list[Node], other: list[Node]) -> None:
+    """Relate a name that is a table row in one version and a heading in the other, perhaps with a prefix."""
+    others = [node for node in other if node.title.is_identifier]
+    exact = {(node.title.key, node.is_entry): node for node in others}
+    endings = {(key, node.is_entry): node for node in others for key in unprefixed_keys(node.title)}
+    for node in own:
+        if node.title.is_identifier:
+            found = [
+                exact.get((key, not node.is_entry)) for key in (node.title.key, *unprefixed_keys(node.title))
+            ]
+            node.relative = next(filter(None, found), endings.get((node.title.key, not node.is_entry)))
 
 
 def _by_children(node: Node) -> Node | None:

@@ -32,6 +32,12 @@ def read_title(text: str) -> Title:
     return Title(text, key or text, False, text.count(" ") + 1)
 
 
+def unprefixed_keys(title: Title) -> list[str]:
+    """Return the keys of the shorter names that a name from code ends in: `max_size` for `queue.max_size`."""
+    endings = [read_title(title.text[match.end() :]) for match in re.finditer(r"[._/]", title.text)]
+    return [ending.key for ending in endings if ending.is_identifier]
+
+
 def may_be_renamed(old: Title, new: Title) -> bool:
     """Tell whether two titles can be those of one thing, however alike the texts beneath them are."""
     if old.key == new.key:
