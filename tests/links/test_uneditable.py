@@ -19,6 +19,7 @@ OLD_HOME = """\
 # Home
 
 [moved](http://h.test/page#part) [chat](https://chat.test/room/1) [dead](http://h.test/gone) [anchor](a.md#Part)
+[own site](https://docs.example.org/1.0/a/#PART)
 
 `http://h.test/page#part` and, as text, http://h.test/text
 """
@@ -58,12 +59,21 @@ def test_moved_urls_are_fixed_in_every_version_and_other_faults_are_one_note(sit
             ("broken link /1.0/b/: no such page", "error", "broken-link", ["next"]),
             ("broken link a.md#Part: no such anchor", "note", "broken-anchor", ["2.0"]),
             ("broken link a/#Part: no such anchor", "note", "broken-anchor", ["1.0"]),
+            (
+                "broken link https://docs.example.org/1.0/a/#PART: no such anchor",
+                "note",
+                "rewritten",
+                ["2.0", "1.0"],
+            ),
             ("dead link http://h.test/gone: HTTP 404", "note", "dead-link", ["2.0", "1.0"]),
             ("http://h.test/page#part has moved", "note", "rewritten", ["2.0", "1.0"]),
             ("http://h.test/page#part has moved", "note", "rewritten", ["next"]),
             ("http://h.test/text has moved", "note", "moved-link", ["2.0"]),
         ]
-        assert replacements(site) == {"http://h.test/page#part": "https://h.test/page#part"}
+        assert replacements(site) == {
+            "https://docs.example.org/1.0/a/#PART": "https://docs.example.org/1.0/a/#part",
+            "http://h.test/page#part": "https://h.test/page#part",
+        }
         assert "Nothing to rewrite" in site.run("links", "fix", "--external", code=1, env=web.env()).stderr
 
     site.run("links", "replace", "https://chat.test/room", "https://talk.test/r", "--prefix", "--write")

@@ -1,1 +1,1 @@
-"""Judging links, inside the site and outside it, and mending them in the sources."""
+"""Checking links, inside the site and outside it, and fixing them in every version."""

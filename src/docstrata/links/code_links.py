@@ -62,14 +62,13 @@ class CodeCheck:
 
     def check_unpinned(self) -> None:
         """Check every other link at the ref that it names. This fetches those commits."""
-        targets = [
-            (found, found.code.target_of(found.link)) for found in self._unpinned if not found.code.error
-        ]
-        for code in dict.fromkeys(found.code for found, _ in targets):
-            own = [(found, target) for found, target in targets if found.code is code and target]
-            fetched = _fetch(code, {target.ref for _, target in own})
-            for found, target in own:
-                if target.ref in fetched:
+        for code in self._codes:
+            if code.error:
+                continue
+            targets = {found: code.target_of(found.link) for found in self._unpinned if found.code is code}
+            fetched = _fetch(code, {target.ref for target in targets.values() if target})
+            for found, target in targets.items():
+                if target and target.ref in fetched:
                     self._check(found, target)
 
     def _check(self, found: CodeUse, target: Target) -> None:

@@ -20,7 +20,7 @@ from docstrata.links.replaced import with_replacements
 from docstrata.links.spelling import spell
 from docstrata.links.tracing import trace
 from docstrata.links.validation import Validation
-from docstrata.site.link_replacements import read_replacements
+from docstrata.site.link_replacements import PREFIX_MARK, Replacement, read_replacements
 from docstrata.site.result import Site
 from docstrata.sources.model import MDX
 
@@ -60,7 +60,15 @@ def problems_of(site: Site, options: LinkOptions, ask_git: bool = False) -> Iter
         for problem in problems:
             is_excused = problem.rule == "broken-anchor" and options.ignores_anchor(use.link.destination)
             if not is_excused and not options.ignores(href, use.link.destination):
-                yield use, problem
+                yield use, _with_move(use, problem)
+
+
+def _with_move(use: LinkUse, problem: Problem) -> Problem:
+    """Offer `links.replace` the fix of a full URL, if that fix is the same from every page and version."""
+    old, new = use.link.href, problem.rewrite
+    if new and Address.of(old).origin and Address.of(new.markdown).origin and not old.endswith(PREFIX_MARK):
+        return replace(problem, move=Replacement(old, new.markdown))
+    return problem
 
 
 def _is_no_example(location: Location | None) -> bool:
