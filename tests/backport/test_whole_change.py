@@ -116,6 +116,7 @@ def test_no_edit_is_written_that_breaks_a_link(project):
         "typo.md": "# T\n\nThe grene button.\n",
         "other.md": "# Other\n",
         "image.md": "# I\n",
+        "ignored.md": "# G\n",
     }
     for folder in ("docs", "versioned_docs/version-1.0"):
         project.write({f"{folder}/{name}": text for name, text in pages.items()})
@@ -135,6 +136,9 @@ def test_no_edit_is_written_that_breaks_a_link(project):
             "docs/gone.md": None,
             "docs/image.md": "# I\n\n![](private.png)\n",
             "docs/private.png": b"\0",
+            "docs/ignored.md": "# G\n\n[Key](key.pem)\n",
+            "docs/key.pem": "private",
+            ".gitignore": "/docs/key.pem\n",
             "docs/fresh.md": "# Fresh\n\nIt needs [a later page](later.md).\n",
             "docs/chain.md": "# C\n\n[Fresh](fresh.md)\n",
             "docs/typo.md": "# T\n\nThe green [button](other.md).\n",
@@ -145,6 +149,18 @@ def test_no_edit_is_written_that_breaks_a_link(project):
     assert "version-1.0/only.md:1" in found["docs/heading.md", "1.0"]["message"]
     after = snapshot(project.root / "versioned_docs/version-1.0")
     assert after == before | {"typo.md": (project.root / "docs/typo.md").read_bytes()}
+
+
+def test_a_release_gets_its_own_copies_of_partials_from_outside_docs(project):
+    project.configure(dialect="docusaurus").write(
+        {"docs/a.md": "# A\n", "src/_port.mdx": "Port 80.\n"}
+    ).commit()
+    project.run("version", "add", "1.0")
+    project.commit()
+    project.write({"docs/a.md": "# A\n\nimport Port from '@site/src/_port.mdx';\n\n<Port/>\n"})
+    project.run("backport", "--to", "1.0", "--write")
+    project.write({"src/_port.mdx": "Port 90.\n"}).run("build", "--only", "1.0")
+    assert "Port 80." in project.page("1.0/a").css_first("article").text()
 
 
 def test_the_git_command_for_a_version_from_a_branch_carries_the_pages_alone(project):

@@ -14,9 +14,11 @@ from docstrata.backport.nav_tree import Entry
 from docstrata.backport.outcomes import CannotCarry, Outcome, Status
 from docstrata.backport.overlay import Overlay, Writes
 from docstrata.backport.sources import Edit
+from docstrata.core.findings import Failure
 from docstrata.core.settings import Settings
 from docstrata.dialects.model import Link
-from docstrata.sources.model import ANY_MARKDOWN, Catalog, Edition, Version
+from docstrata.sources.ignored import refuse_ignored
+from docstrata.sources.model import ANY_MARKDOWN, Catalog, Edition, Source, Version
 
 
 @dataclass(frozen=True)
@@ -117,12 +119,25 @@ class _Step:
         for place, (origin, content) in companions.files.items():
             present, name = self.to.overlay.read(place), self.to.settings.name_of(place)
             if present is None:
+                self._refuse_private(origin)
                 self.writes[place] = content
                 self.remarks.append(f"with {name}")
                 continue
             differs = is_needed and not contents.is_same(present, content) and origin not in self.to.arriving
             if differs and self.to.history.before(self.edit.folder.path / origin) is None:
                 raise CannotCarry(f"the edit needs the new file {origin}, but {name} is another one")
+
+    def _refuse_private(self, path: str) -> None:
+        """Git would not ignore the copy of a file that it ignores, and the copy would be published."""
+        file = os.path.normpath(self.edit.folder.path / path)
+        name = self.to.settings.name_of(Path(file))
+        try:
+            if not self.to.history.end:
+                refuse_ignored(self.to.settings, [Source(path, name, file, "", 0)])
+        except Failure:
+            raise CannotCarry(
+                f"the edit needs {name}, which git ignores and `generated` does not list"
+            ) from None
 
     def _update_navigation(self, before: tuple[str, bytes | None], after: tuple[str, bytes | None]) -> None:
         """Each argument is the page's path and content, which is None where there is no such page."""

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -14,6 +15,7 @@ from docstrata.core import disk, urls
 from docstrata.core.edits import Span, lines_of, replace_spans
 from docstrata.core.settings import Settings
 from docstrata.dialects.model import Link
+from docstrata.releases.named_files import named_files
 from docstrata.sources.includes import imports_of
 from docstrata.sources.model import ANY_MARKDOWN, Catalog, Edition
 from docstrata.sources.snippets import included_files
@@ -42,6 +44,13 @@ class Companions:
     @property
     def source(self) -> Edition:
         return self.catalog.editions[self.folder.version.name]
+
+    @property
+    def _keeps_outside_files(self) -> bool:
+        """Whether the target is a Docusaurus release with its own copies of what `docs/` names outside."""
+        is_frozen = self.target.version.base != self.settings.root
+        is_from_docs = self.source.version.unreleased and not self.folder.language
+        return self.settings.dialect == "docusaurus" and is_frozen and is_from_docs
 
     def adapt(self, old: str, new: str, path: str, own_path: str) -> str:
         """Spell the edited text's new links as they must be from `own_path` in the target."""
@@ -78,6 +87,8 @@ class Companions:
             if not paths:
                 self.missing.append(written)
             return _spelled(paths[0], own_path) if paths and reached not in paths else None
+        if aimed.startswith("../") and self._keeps_outside_files:
+            return _spelled(aimed, own_path) if reached != aimed else None
         if aimed.startswith("../"):
             # Such as ../static/logo.png, which every version shares.
             file = Path(os.path.normpath(self.folder.path / aimed))
@@ -105,18 +116,18 @@ class Companions:
             for module in sorted(set(imports_of(new)) - set(imports_of(old))):
                 if module.startswith("."):
                     self._bring(urls.join(path, module), urls.join(own_path, module), is_included=True)
-            return
+            if not self._keeps_outside_files:
+                return
         source, target = self.source.version, self.target.version
         docs = disk.relative(source.folder, source.base)
-        before, after = (
-            included_files(
-                self.settings,
-                docs,
-                {f"{docs}/{path}": text.encode()},
-                lambda p: self.history.read(source.base / p),
-            )
-            for text in (old, new)
+
+        def read(name: str) -> bytes | None:
+            return None if (source.base / name).is_dir() else self.history.read(source.base / name)
+
+        find = (
+            named_files if self.settings.dialect == "docusaurus" else partial(included_files, self.settings)
         )
+        before, after = (find(docs, {f"{docs}/{path}": text.encode()}, read) for text in (old, new))
         for snippet in sorted(after.keys() - before.keys()):
             inner = posixpath.relpath(snippet, docs)
             place = target.base / snippet if inner.startswith("../") else target.folder / inner
