@@ -55,7 +55,7 @@ def pending_fixes(settings: Settings, catalog: Catalog, releases: Sequence[Versi
             specs += [f"{commit.history.start}:{page}", f"{commit.history.end}:{page}"]
     contents = iter(git.read_objects(settings.project, specs))
     overlay = Overlay(settings)
-    notes = []
+    notes: list[Finding] = []
     for commit in commits:
         for page in commit.pages:
             path = disk.relative(settings.project / page, today.folder)
@@ -83,7 +83,7 @@ def fixes_among(
         return []
     added = [disk.relative(edit.files[0], top) for edit in edits if edit.old is None]
     occasion = occasion_of("", history.changed(["."]), added, disk.relative(settings.docs_dir, top))
-    notes = []
+    notes: list[Finding] = []
     for edit in modified:
         log = "log", "--no-merges", "--no-show-signature", "--format=%s", f"{history.start}..HEAD"
         subjects = git.text(top, *log, "--", str(edit.files[0]))
