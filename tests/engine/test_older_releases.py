@@ -4,17 +4,6 @@ import os
 
 from support.project import snapshot
 
-REDIRECTS = """
-    from mkdocs.config.config_options import Type
-    from mkdocs.plugins import BasePlugin
-
-    class Redirects(BasePlugin):
-        config_scheme = [("redirect_maps", Type(dict))]
-
-        def on_page_markdown(self, markdown, **_):
-            return " ".join(self.config["redirect_maps"])
-"""
-
 
 def install(project, entry_points, files):
     files |= {
@@ -36,7 +25,6 @@ def test_the_blog_writes_nothing_into_a_release(project):
 
 
 def test_a_release_gets_only_the_redirects_that_fit_it(project):
-    env = install(project, "[mkdocs.plugins]\nredirects = own:Redirects", {"own.py": REDIRECTS})
     maps = {
         "kept.md": "index.md",
         "early.md": "index.md#top",
@@ -45,9 +33,14 @@ def test_a_release_gets_only_the_redirects_that_fit_it(project):
     }
     project.write({"docs/index.md": "", "docs/new.md": ""})
     project.write({"versioned_docs/version-1/index.md": "", "versioned_docs/version-1/kept.md": ""})
-    project.configure({"plugins": [{"redirects": {"redirect_maps": maps}}]}).run("build", env=env)
-    assert project.page("next").css_first("article > p").text() == " ".join(maps)
-    assert project.page("1").css_first("article > p").text() == "early.md far.md"
+    project.configure({"plugins": [{"redirects": {"redirect_maps": maps}}]}).run("build")
+
+    def redirected(version):
+        pages = (project.site / version).glob("*/index.html")
+        return {page.parent.name for page in pages if "Redirecting" in page.read_text()}
+
+    assert redirected("next") == {"kept", "early", "late", "far"}
+    assert redirected("1") == {"early", "far"}
 
 
 def test_a_theme_made_from_material_has_the_selector_and_keeps_its_looks(project):

@@ -7,13 +7,16 @@ import markdown
 import pytest
 from material.plugins.search import plugin as search
 from mike import git_utils
+from mkdocs.commands import build
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import PluginCollection
 from mkdocs.structure import nav, pages
-from mkdocs.structure.files import File
+from mkdocs.structure.files import File, get_files
 from pygments.lexers import get_lexer_by_name
 from pymdownx import highlight
 
-from docstrata.engine.layout import frames, holed
+from docstrata.engine.layout import frames, sidebar, templates
 from docstrata.engine.layout.assets import MATERIAL
 
 
@@ -49,6 +52,10 @@ def test_private_attributes_exist():
     config = MkDocsConfig()
     assert config._current_page is None
     assert "nav" in dict(config._schema)
+    assert PluginCollection()._event_origins == {}
+    assert build.get_files is get_files
+    with LiveReloadServer(print, "127.0.0.1", 0, ".") as server:
+        assert server._watched_paths == {}
     assert "_title_from_render" in vars(pages.Page(None, File("a.md", None, "", True), config))
     reader = markdown.Markdown(extensions=["pymdownx.snippets"]).preprocessors["snippet"]
     assert {"base_path", "encoding", "get_snippet_path", "parse_snippets"} <= set(dir(reader))
@@ -70,14 +77,21 @@ def test_highlighting_has_what_we_remember_and_replace():
 
 
 def test_the_sidebars_templates_recurse_where_we_cut_them():
-    for name, calls in holed.RECURSION.items():
+    for name, calls in templates.REWRITES.items():
         assert [(MATERIAL / name).read_text().count(call) for call in calls] == [1] * len(calls)
 
 
+def test_an_entry_of_the_sidebar_shows_only_what_we_look_at():
+    source = (MATERIAL / "partials/nav-item.html").read_text()
+    assert set(re.findall(r"nav_item\.meta\.(\w+)", source)) == set(sidebar.SHOWN_META)
+    structure = {"active", "children", "meta", "pages", "title", "url"}
+    assert set(re.findall(r"nav_item\.(\w+)", source)) == {*structure, *sidebar.SHOWN_ATTRIBUTES}
+
+
 def test_no_template_reads_the_front_matter_that_frames_leave_out():
-    templates = "".join(
+    sources = "".join(
         path.read_text() for path in [MATERIAL / "base.html", *MATERIAL.glob("partials/**/*.html")]
     )
-    read = set(re.findall(r"page\.meta\.(\w+)", templates))
+    read = set(re.findall(r"page\.meta\.(\w+)", sources))
     assert {"title", "hide"} <= read
     assert not read & frames.UNREAD_META

@@ -153,13 +153,13 @@ def test_pages_navigation_and_search_match_stock(project, tmp_path, case):
 
 
 @pytest.mark.parametrize("case", ["plain", "tabs", "pruned, as files", "overrides"])
-def test_stencils_give_the_same_bytes_as_whole_templates(project, tmp_path, case):
+def test_remembered_frames_and_sidebars_give_the_same_bytes_as_whole_templates(project, tmp_path, case):
     orchard(project, case).run("build", "--no-cache")
     project.run("build", "--no-cache", "-d", tmp_path / "whole", env={"DOCSTRATA_PLAIN_TEMPLATES": "1"})
     assert snapshot(project.site) == snapshot(tmp_path / "whole")
 
 
-def test_a_hook_gets_every_event_of_every_version_on_every_build(project, tmp_path):
+def test_a_hook_gets_every_event_and_an_unchanged_release_does_not_run_again(project, tmp_path):
     log = tmp_path / "events"
     hook = f"""
         import mkdocs.plugins
@@ -180,7 +180,7 @@ def test_a_hook_gets_every_event_of_every_version_on_every_build(project, tmp_pa
     log.unlink()
     for _ in range(2):
         project.run("build", env={"DOCSTRATA_WORKERS": "1"})
-    assert log.read_text() == stock * 4
+    assert log.read_text() == stock * 3
 
 
 def test_a_built_in_theme_keeps_its_assets_and_gets_mikes_selector(project):
