@@ -47,7 +47,7 @@ def load_config(job: Job, site_dir: str) -> tuple[MkDocsConfig, list[Finding]]:
     config.site_dir = site_dir
     config.site_url = (settings.site_url and settings.site_url + job.version.url) or None
     if not job.runs_foreign_code:
-        config.docs_dir = str(job.version.folder)
+        config.docs_dir = _docs_dir(job)
     _set_navigation(job, config)
     return config, warnings
 
@@ -83,7 +83,7 @@ def _load(job: Job, values: Mapping[str, Any], site_dir: str) -> tuple[MkDocsCon
         theme["name"] = "materialx"
     if folder := custom_dir(settings):
         theme["custom_dir"] = str(folder)
-    own = {"theme": theme, "docs_dir": str(job.version.folder), "site_dir": site_dir, "strict": False}
+    own = {"theme": theme, "docs_dir": _docs_dir(job), "site_dir": site_dir, "strict": False}
     root = job.version.base if job.work_tree else settings.root
     config = MkDocsConfig(str(root / settings.file.name))
 
@@ -110,6 +110,12 @@ def _load(job: Job, values: Mapping[str, Any], site_dir: str) -> tuple[MkDocsCon
     _set_up_mike(job, config)
     adapt_plugins(job, config)
     return config, findings
+
+
+def _docs_dir(job: Job) -> str:
+    """A blog on a site with no other unversioned pages has no folder of pages, but MkDocs needs one."""
+    has_folder = job.version.name or job.settings.pages_dir
+    return str(job.version.folder if has_folder else job.settings.docs_dir)
 
 
 def _made(value: Any, config: MkDocsConfig) -> Any:

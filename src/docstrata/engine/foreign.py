@@ -49,6 +49,10 @@ def surroundings(job: Job) -> Iterator[Job]:
         stack.enter_context(chdir(job.version.base if job.work_tree else settings.root))
         stack.enter_context(recording(job.reads, settings.project, known, Digests(job.cache, "reads")))
         yield job
+    if job.work_tree:
+        # Tools that seek a package list each folder on Python's path, where today's come after the release's.
+        for folder in sys.path:
+            job.reads.pop(os.path.join(os.path.abspath(folder), ""), None)
 
 
 def fire_on_serve(config: MkDocsConfig, serve_url: str) -> tuple[str, ...]:

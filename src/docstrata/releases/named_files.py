@@ -4,10 +4,12 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping
 
+from docstrata.dialects.docusaurus.mdx.imports import SCRIPTS, script_files
 from docstrata.sources.model import MDX, SITE
 
 _PATH = re.compile(rb"""["'(<!](@site/|\.\.?/)([^"'()<>\n?#]++)""")
-_SCRIPTS = (".js", ".ts", ".mjs")
+_FOR_EVERY_PAGE = b'"@site/src/theme/MDXComponents"'
+"""Pages use the components of this file without importing them."""
 
 
 def named_files(
@@ -19,7 +21,7 @@ def named_files(
     of `read`, which gives None where there is no such file.
     """
     found: dict[str, bytes] = {}
-    waiting = list(pages.items())
+    waiting = [*pages.items(), ("", _FOR_EVERY_PAGE)]
     while waiting:
         file, content = waiting.pop()
         for start, rest in _PATH.findall(content):
@@ -30,9 +32,9 @@ def named_files(
             is_in_own_folder = path.startswith(f"{docs}/") and file in pages and not is_from_site
             if is_in_own_folder or "\0" in path or len(path) > 255:
                 continue
-            for candidate in (path, *(path + suffix for suffix in _SCRIPTS)):
+            for candidate in (path, *script_files(path)):
                 if candidate not in found and (included := read(candidate)) is not None:
                     found[candidate] = included
-                    if candidate.endswith((*MDX, *_SCRIPTS)):
+                    if candidate.endswith((*MDX, *SCRIPTS)):
                         waiting.append((candidate, included))
     return found

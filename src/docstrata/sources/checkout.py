@@ -13,6 +13,7 @@ from docstrata.core.config_file import parse_config
 from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.core.git import SUBMODULE, SYMLINK
 from docstrata.core.settings import Settings
+from docstrata.sources.commit_docs import config_in
 from docstrata.sources.commit_files import Tree, below, extracted
 from docstrata.sources.frozen import read_frozen
 from docstrata.sources.model import MARKDOWN, Version
@@ -20,7 +21,7 @@ from docstrata.sources.refs import commit_for
 from docstrata.sources.release_settings import override_of, with_config
 from docstrata.sources.snippets import included_files
 from docstrata.sources.versions import SIDEBARS_FILES
-from docstrata.sources.work_tree import commit_of_folder, config_in
+from docstrata.sources.work_tree import commit_of_folder
 
 _OTHER_VERSIONS = re.compile(r"(^|/)(versioned_docs|versioned_sidebars|node_modules)/|^i18n/.*/version-")
 

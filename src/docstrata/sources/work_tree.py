@@ -1,7 +1,6 @@
 """A git work tree of a release's commit, in which its hooks and plugins run as they did at the time."""
 
 import os
-import posixpath
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -14,11 +13,11 @@ from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.core.locks import locked
 from docstrata.core.settings import Settings
 from docstrata.sources import frozen
+from docstrata.sources.commit_docs import config_in
 from docstrata.sources.model import MARKDOWN, Version
 from docstrata.sources.refs import commit_for
 from docstrata.sources.versions import VERSIONED_DOCS, VERSIONED_SIDEBARS
 
-_CONFIGS = ("mkdocs.yml", "mkdocs.yaml")
 _CHECKED_OUT = f"/*\n!{VERSIONED_DOCS}/\n!{VERSIONED_SIDEBARS}/\n"
 """A sparse checkout without the earlier releases, which would make each one slower than the last."""
 _AS_STORED = (
@@ -53,16 +52,6 @@ def release_work_tree(settings: Settings, version: Version, commit: str) -> Iter
         if not version.ref:
             _replace_pages(settings, version, tree)
         yield tree
-
-
-def config_in(settings: Settings, paths: list[str]) -> str | None:
-    """Find a commit's config file: where today's is, else the topmost one, as sites move in a repository."""
-    if (today := settings.file.relative_to(settings.project).as_posix()) in paths:
-        return today
-    if settings.dialect == "docusaurus":
-        return None
-    configs = [path for path in paths if posixpath.basename(path) in _CONFIGS]
-    return min(configs, key=lambda path: (path.count("/"), path), default=None)
 
 
 def commit_of_folder(settings: Settings, version: Version) -> str:
