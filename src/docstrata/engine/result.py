@@ -1,4 +1,4 @@
-"""What a build gives: the site's files, and the facts of each page that later stages read."""
+"""What the loop gives for a version: its files, and the facts of each page that later stages read."""
 
 import marshal
 from collections.abc import Iterable, Mapping
@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 from docstrata.core import disk
 from docstrata.core.blobs import Blob
 from docstrata.core.findings import Finding
-from docstrata.core.settings import Settings
 from docstrata.dialects.model import Heading, Kind
-from docstrata.sources.model import Catalog, Listed, Version
+from docstrata.sources.model import Version
 
 
 class PageLink(NamedTuple):
@@ -105,23 +104,3 @@ class BuiltEdition:
     """The state of each file of the project that it was seen to read besides its own, by its location."""
     watched: tuple[str, ...] = ()
     """Under `serve`, the paths that its plugins want watched."""
-
-
-@dataclass(frozen=True)
-class Site:
-    settings: Settings
-    catalog: Catalog
-    versions: tuple[Listed, ...]
-    """Every version that readers can choose, built in this run or not, in the order of versions.json."""
-    editions: Mapping[str, BuiltEdition]
-    """Those built in this run, by the version's name. The unversioned pages have the empty name."""
-    files: Mapping[str, Blob]
-    """Everything, by path within the site: versions, aliases, shared files, redirects and root files."""
-    redirects: Mapping[str, str]
-    """The URL of each redirect page within the site, and the URL within the site that it leads to."""
-    findings: tuple[Finding, ...]
-    """All but the link checker's, which `links.internal.judge` adds."""
-    key: str
-    """Changes whenever anything else here does."""
-    translations: Mapping[str, "Site"] = field(default_factory=dict)
-    """Each further language's site, by locale. Its files and redirects are among this one's too."""

@@ -5,7 +5,8 @@ from html import escape
 from urllib.parse import quote
 
 from docstrata.core.settings import Settings
-from docstrata.diagrams.embed import Diagram, diagrams_of
+from docstrata.diagrams.diagram import Diagram
+from docstrata.diagrams.embed import diagrams_of
 from docstrata.history.model import History
 from docstrata.history.page_changes import changes_between
 from docstrata.history.record import Page

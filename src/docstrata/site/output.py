@@ -48,7 +48,7 @@ def write_site(site: Site, folder: Path, cache: Cache, approve: Callable[[], obj
             changed[MANIFEST] = files[MANIFEST]
         # The workers of a run that was killed may still be writing to that run's folder.
         new = work / os.urandom(4).hex()
-        staged = stage(changed, set(changed), folder, new, approve)
+        staged = stage(files, changed, new, approve)
         steps = _with_manifests(new, {*stamps, *files}) if is_relisted and stamps else [new]
         move_in(steps, folder, work, stamps, gone)
         stamps |= staged

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from docstrata.core import urls
 from docstrata.core.blobs import Blob
-from docstrata.engine import result
+from docstrata.core.findings import Finding
+from docstrata.core.settings import Settings
+from docstrata.engine.result import BuiltEdition
 from docstrata.history.files import BuiltFiles, PublishedFiles, VersionFiles
 from docstrata.history.model import History
 from docstrata.history.reading import Reading
@@ -14,6 +16,7 @@ from docstrata.history.stored import Finished, Summary
 from docstrata.site.link_rewrites import LinkRewrites
 from docstrata.site.llms import LLMS
 from docstrata.site.sitemap import SITEMAP
+from docstrata.sources.model import Catalog, Listed
 from docstrata.theme.paths import CHANGES_FILE, markdown_name
 
 
@@ -44,7 +47,21 @@ class Recorded:
 
 
 @dataclass(frozen=True)
-class Site(result.Site):
+class Site:
+    settings: Settings
+    catalog: Catalog
+    versions: tuple[Listed, ...]
+    """Every version that readers can choose, built in this run or not, in the order of versions.json."""
+    editions: Mapping[str, BuiltEdition]
+    """Those built in this run, by the version's name. The unversioned pages have the empty name."""
+    files: Mapping[str, Blob]
+    """Everything, by path within the site: versions, aliases, shared files, redirects and root files."""
+    redirects: Mapping[str, str]
+    """The URL of each redirect page within the site, and the URL within the site that it leads to."""
+    findings: tuple[Finding, ...]
+    """All but the link checker's, which `links.internal.judge` adds."""
+    key: str
+    """Changes whenever anything else here does."""
     translations: Mapping[str, "Site"] = field(default_factory=dict)
     """Each further language's site, by locale. Its files and redirects are among this one's too."""
     kept: Mapping[str, PublishedFiles] = field(default_factory=dict)
@@ -54,6 +71,7 @@ class Site(result.Site):
     """A draft has none."""
     recorded: Mapping[str, Recorded] = field(default_factory=dict)
     finished: Mapping[str, Finished] = field(default_factory=dict)
+    """What finishing wrote into each version, to be stored with its record."""
     changed_pages: Mapping[str, Blob] = field(default_factory=dict)
     """This language's part of `refinished`."""
     canonical_urls: Sequence[str] = ()

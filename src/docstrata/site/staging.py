@@ -20,16 +20,16 @@ _WORTH_WORKERS = 1000
 
 
 def stage(
-    files: Mapping[str, Blob], changed: set[str], old: Path, new: Path, meanwhile: Callable[[], object]
+    files: Mapping[str, Blob], changed: Mapping[str, Blob], new: Path, meanwhile: Callable[[], object]
 ) -> dict[str, Stamp]:
-    """The stamps of the files written. Those that have not changed are taken over from the old folder."""
+    """Write the `changed` ones among a site's files to a new folder, and return their stamps."""
     _check_paths(files)
     new.mkdir(parents=True)
-    entries = ((path, path in changed, *blob) for path, blob in files.items())
-    size = _FILES_IN_BATCH if len(files) >= _WORTH_WORKERS else _WORTH_WORKERS
+    entries = ((path, *blob) for path, blob in changed.items())
+    size = _FILES_IN_BATCH if len(changed) >= _WORTH_WORKERS else _WORTH_WORKERS
     # A forked worker copies every page of memory in which it touches an object, so a batch is one object.
     batches = [marshal.dumps(batch) for batch in iter(lambda: list(islice(entries, size)), [])]
-    results = run_jobs(partial(_write, str(old), str(new)), batches, meanwhile=meanwhile, needs_fork=True)
+    results = run_jobs(partial(_write, str(new)), batches, meanwhile=meanwhile, needs_fork=True)
     return {path: stamp for _, stamps in results for path, stamp in stamps.items()}
 
 
@@ -43,38 +43,37 @@ def _check_paths(files: Mapping[str, Blob]) -> None:
         raise Failure(f"{both[0]} would be both a file and a folder of the site; rename one of them")
 
 
-def _write(old: str, new: str, batch: bytes) -> dict[str, Stamp]:
+def _write(new: str, batch: bytes) -> dict[str, Stamp]:
     stamps, made = {}, {""}
-    for path, is_changed, read in _with_readers(marshal.loads(batch)):
+    for path, read in _with_readers(marshal.loads(batch)):
         _make_folder(new, path.rpartition("/")[0], made)
-        if is_changed or not _link(f"{old}/{path}", f"{new}/{path}"):
-            try:
-                with open(f"{new}/{path}", "xb", buffering=0) as file:
-                    rest = read()
-                    while rest:
-                        rest = rest[file.write(rest) :]
-                    stamps[path] = stamp_of(os.fstat(file.fileno()))
-            except FileExistsError:
-                cause = "and another file of the site differ only in letter case, which this disk ignores"
-                raise Failure(f"{path} {cause}; rename one of them") from None
-            except OSError as error:
-                error.filename = error.filename or f"{old}/{path}"
-                raise
+        try:
+            with open(f"{new}/{path}", "xb", buffering=0) as file:
+                rest = read()
+                while rest:
+                    rest = rest[file.write(rest) :]
+                stamps[path] = stamp_of(os.fstat(file.fileno()))
+        except FileExistsError:
+            cause = "and another file of the site differ only in letter case, which this disk ignores"
+            raise Failure(f"{path} {cause}; rename one of them") from None
+        except OSError as error:
+            error.filename = error.filename or path
+            raise
     return stamps
 
 
-def _with_readers(entries: list[Any]) -> Iterator[tuple[str, bool, Callable[[], bytes]]]:
-    """A pack stays open for all that lies in it, so that the system reads ahead in it."""
+def _with_readers(entries: list[Any]) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    """Yield each path with a function that reads it. A pack stays open, so that the system reads ahead."""
     with ExitStack() as stack:
         packs: dict[str, BinaryIO] = {}
-        for path, is_changed, *fields in entries:
+        for path, *fields in entries:
             blob = Blob(*fields)
-            if not (is_changed and blob.offset and blob.size < 1 << 30 and isinstance(blob.source, str)):
-                yield path, is_changed, blob.read
+            if not (blob.offset and blob.size < 1 << 30 and isinstance(blob.source, str)):
+                yield path, blob.read
                 continue
             if blob.source not in packs:
                 packs[blob.source] = stack.enter_context(open(blob.source, "rb", buffering=0))
-            yield path, is_changed, partial(blob.read_from, packs[blob.source])
+            yield path, partial(blob.read_from, packs[blob.source])
 
 
 def _make_folder(top: str, folder: str, made: set[str]) -> None:
@@ -83,12 +82,3 @@ def _make_folder(top: str, folder: str, made: set[str]) -> None:
         with suppress(FileExistsError):
             os.mkdir(f"{top}/{folder}")
         made.add(folder)
-
-
-def _link(old: str, new: str) -> bool:
-    """The old site's own file, which goes with that site a moment later."""
-    try:
-        os.link(old, new)
-    except OSError:
-        return False
-    return True
