@@ -232,7 +232,9 @@ CALLS = {
     "a.py": """
         class Machine(Base):
             def add(self, a, b, event): super().add(a, b, event)
-        m.add(st.Idle, st.Busy, "start", log=True)
+        Idle = 'idle'
+        Idle = "idle"
+        m.add(Idle, st.Busy, "start", log=True)
         m.add(st.Busy, trigger="stop", dest=st.Idle)
         m.add({st.Idle, st.Busy}, st.Dead, "fail")
     """,

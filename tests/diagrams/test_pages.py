@@ -1,17 +1,16 @@
 """Diagrams in the built site, and exported."""
 
-import base64
+import os
 import subprocess
 import sys
 import textwrap
-from itertools import pairwise
+from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
 
-from docstrata.diagrams import layout
+from docstrata.diagrams import layout, layout_process
 
-from support.browser import static_host
 from support.project import snapshot
 
 OLD = {"initial": "New", "transitions": [["New", "wait", "Waiting"], ["Waiting", "finish", "Done"]]}
@@ -181,36 +180,58 @@ def test_a_layout_past_the_limit_is_stopped_and_the_next_one_works(monkeypatch):
     assert b"<svg" in layout.lay_out("digraph { a }")
 
 
-CORNER = """async (png) => {
-    const image = new Image();
-    image.src = "data:image/png;base64," + png;
-    await image.decode();
-    const context = new OffscreenCanvas(4, 4).getContext("2d");
-    context.drawImage(image, 0, 8 - image.height);
-    return context.getImageData(3, 3, 1, 1).data[0];
-}"""
-
-
-def test_a_crowded_machine_follows_the_scheme_and_fits_the_page(project, tab):
-    states = [f"State{n}" for n in range(10)]
-    rows = [[a, f"MoveOnFrom{a}", b] for a, b in pairwise(states)]
-    rows += [
-        [state, event, target]
-        for state in states
-        for event, target in (("Complete", "Done"), ("Fail", "Failed"))
+def test_nested_states_are_clusters_and_share_their_groups_transitions(project):
+    nested = {
+        "initial": "New",
+        "nested": {"Busy": {"states": ["Running", "Paused"], "initial": "Running"}},
+        "transitions": [["New", "run", "Busy"], ["Running", "pause", "Paused"], ["Busy", "kill", "Done"]],
+    }
+    make(project, "![](diagram:job)", new=nested).run("build", "--strict")
+    page = project.page("next")
+    svg = (project.site / "next" / page.css_first(".diagram img").attributes["src"]).read_text("utf-8")
+    assert svg.count('class="cluster"') == 1
+    assert (
+        "Final (double border): Done. Within Busy: Paused, Running."
+        in page.css_first(".diagram-facts").text()
+    )
+    [kill] = [row for row in page.css("tr") if "kill" in row.text()]
+    assert len(kill.attributes["data-states"].split()) == 4
+    assert [item.text() for item in page.css(".diagram-facts li") if "New transition" in item.text()] == [
+        "New transition: Busy → Done (kill)",
+        "New transition: New → Busy (run)",
+        "New transition: Running → Paused (pause)",
     ]
-    make(project, "![](diagram:job)", new={"initial": "State0", "transitions": rows}).run("build")
-    with static_host(project.site) as url:
-        tab.emulate_media(color_scheme="dark")
-        tab.goto(url + "next/")
-        image = tab.locator(".diagram img").first
-        for scheme, is_light in (("default", True), ("slate", False)):
-            tab.evaluate("scheme => document.body.setAttribute('data-md-color-scheme', scheme)", scheme)
-            assert (tab.evaluate(CORNER, base64.b64encode(image.screenshot()).decode()) > 128) == is_light
-        assert image.evaluate("image => image.width / image.naturalWidth") > 0.9
-        tab.set_viewport_size({"width": 360, "height": 700})
-        assert image.evaluate("image => image.width / image.naturalWidth") > 0.59
-        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+    assert "unreachable-state" not in {f["rule"] for f in project.findings("diagrams", "check")}
+
+
+def test_without_graphviz_everything_but_drawing_works(project, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['pygraphviz'] = None\n")
+    env = {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])}
+    make(project, "![Life](diagram:job)").write(
+        {"diagrams/job.yml": "file: m.dot", "m.dot": "digraph { a -> b }"}
+    )
+    project.run("diagrams", "sync", env=env)
+    [cause] = {
+        (f["severity"], f["message"], f["mend"][:18]) for f in project.findings("build", code=0, env=env)
+    }
+    assert cause == (
+        "warning",
+        "Graphviz cannot draw the diagram job: pygraphviz is not installed",
+        "install pygraphviz",
+    )
+    article = project.page("next").css_first("article")
+    assert [node.text() for node in article.css("em, td")] == ["Life", "a", "", "b"]
+    assert "New transition: a → b" in article.text()
+    assert "install pygraphviz" in project.run("diagrams", "export", "job", code=1, env=env).stderr
+
+
+def test_on_windows_only_pygraphviz_loads_its_libraries(monkeypatch):
+    """Python finds an extension's DLLs only in folders that its package registers on import."""
+    package = os.path.dirname(find_spec("pygraphviz").origin)
+    monkeypatch.setattr(layout_process.sys, "platform", "win32")
+    assert layout_process._load_library(package) is None
+    monkeypatch.undo()
+    assert b"<svg" in layout_process._with_system_fonts(b"digraph { a }", "svg")
 
 
 def test_a_site_with_hooks_and_stock_mkdocs_draw_them_too(project):

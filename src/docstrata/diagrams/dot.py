@@ -69,7 +69,7 @@ class _Drawing:
         self.is_crowded = len(self._arrows) > _CROWDED
         lost = {state: group for state, group in old.parents.items() if state not in machine.states}
         self._parents = lost | machine.parents
-        # A group that arrows lead to or from is a box within its cluster. Any other is only a title.
+        # A group that arrows lead to or from also has a box within its cluster, at which they end.
         self._connected = {state for ends in self._arrows for state in ends} | {machine.initial, old.initial}
         self._connected.update(state for group in (*machine.groups, *old.groups) for state in group.initial)
 
@@ -104,19 +104,18 @@ class _Drawing:
 
     def _cluster(self, group: str) -> Iterator[str]:
         change = self._change_of(group)
-        has_box = group in self._connected
         yield f"  subgraph cluster_{self._ids[group]} {{\n"
         yield _statement(
             "graph",
-            label="< >" if has_box else _label([_text(_SIGNS[change] + group)]),
+            label=_label([_text(_SIGNS[change] + group)]),
             labeljust="l",
             style="rounded,dashed" if change == "removed" else "rounded",
             color=_LIGHT[change or "border"],
             fontname="Arial",
-            fontsize="1" if has_box else "12",
+            fontsize="12",
             fontcolor=_LIGHT["ink"],
         )
-        if has_box:
+        if group in self._connected:
             yield self._state(group)
         yield from self.states_in(group)
         yield "  }\n"

@@ -28,7 +28,9 @@ def declaration_of(name: Node, neighbours: Neighbours) -> Variable | None:
 def value_of(variable: Variable, use: Node) -> Node | None:
     """Return the one value that a variable is given, if any."""
     values = [binding.value for binding in variable.bindings if binding.value]
-    if len(values) > 1 or not all(binding.is_whole for binding in variable.bindings):
+    # A constant may well be declared twice as the same string.
+    distinct = {value.text.strip("\"'") if value.role is Role.STRING else value for value in values}
+    if len(distinct) > 1 or not all(binding.is_whole for binding in variable.bindings):
         raise use.unknown("{} is a variable")
     return values[0] if values else None
 

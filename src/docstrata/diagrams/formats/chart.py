@@ -25,10 +25,11 @@ class Chart:
     transitions: list[Transition] = field(default_factory=list)
 
     def add_state(self, state: str, line: int, parent: str = "") -> None:
-        """Note a use of a state. It belongs to the first group in which it occurs."""
+        """Note a use of a state. It belongs to the innermost of the first groups in which it occurs."""
         self.lines.setdefault(state, line)
-        if parent and state not in self._lineage(parent):
-            self.parents.setdefault(state, parent)
+        around = self._lineage(parent)
+        if parent and state not in around and self.parents.get(state, parent) in around:
+            self.parents[state] = parent
         if len(self.lines) > limits.STATES:
             raise self.fault(line, f"the machine has more than the limit of {limits.STATES} states", "limit")
 
