@@ -31,7 +31,8 @@ def draw_machine(machine: Machine, look: Look, title: str, before: Machine | Non
     # Graphviz numbers its groups, and those ids would clash where a page has several pictures inline.
     svg = re.sub(r'<g id="\w+"', "<g", svg).replace('<g class="graph"', '<g class="machine"', 1)
     svg = svg.replace('font-family="Arial"', 'font-family="Arial,Helvetica,sans-serif"')
-    head = f"<title>{escape(title)}</title><style>svg:root{{color-scheme:light dark}}{colours}</style>"
+    scheme = "@media (prefers-color-scheme:dark){svg:root{color-scheme:dark}}"
+    head = f"<title>{escape(title)}</title><style>{scheme}{colours}</style>"
     return _picture(svg, dot, head)
 
 

@@ -1,5 +1,6 @@
 """Finds the code that changes a table after its declaration, under its own name or any other."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -110,7 +111,8 @@ def changes_to(table: Holder, neighbours: Neighbours) -> Iterator[Change]:
 def _mentions(holder: Holder, neighbours: Neighbours) -> Iterator[Node]:
     variable = holder.variable
     is_local = variable and variable.is_local
-    for file in [holder.file, *([] if is_local else neighbours.users_of(holder.file, holder.name))]:
+    others = [] if is_local else neighbours.users_of(holder.file, holder.name)
+    for file in [holder.file, *(other for other in others if not _only_reads_leaves(other, holder))]:
         for word in file.names.get(holder.name, ()):
             name = whole_name(word)
             meant = variable_of(name)
@@ -127,6 +129,21 @@ def _mentions(holder: Holder, neighbours: Neighbours) -> Iterator[Node]:
                 is_meant = is_module and file is not holder.file
             if is_meant and (node := call_of(name) if holder.is_called else name):
                 yield node
+
+
+def _only_reads_leaves(file: SourceFile, holder: Holder) -> bool:
+    """Tell from a file's text that each use is like `States().Task.New`, which saves parsing most files."""
+    name = re.escape(holder.name.encode())
+    leaf = rb"%s(\(\))?(\.\w+){%d} *([,;:){}]|$|[=!]=|&&|\|\|)" % (name, holder.depth)
+    for line in re.findall(rb"(?m)^.*\b%s\b.*" % name, file.source):
+        for use in re.finditer(rb"\b%s\b" % name, line):
+            before, after = line[: use.start()], line[use.start() :]
+            may_write = re.search(rb"(?<![=!<>])=(?!=)|\+\+|--", after) or re.search(
+                rb"(?<!&)&(?!&)|del", before
+            )
+            if may_write or not re.match(leaf, after):
+                return False
+    return holder.depth > 0 and holder.name.isascii()
 
 
 def _use_at(node: Node, holder: Holder) -> _Use | None:
