@@ -93,6 +93,7 @@ def test_the_picture_zooms_pans_and_follows_the_scheme(tab, url):
     assert viewport.evaluate(
         "box => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight"
     )
+    tab.evaluate("document.body.setAttribute('data-md-color-scheme', 'default')")
     assert is_light(tab, picture)
     tab.evaluate("document.body.setAttribute('data-md-color-scheme', 'slate')")
     assert not is_light(tab, picture)
@@ -106,6 +107,7 @@ def test_an_image_that_cannot_be_inlined_stays_and_follows_the_scheme(tab, url):
     tab.emulate_media(color_scheme="dark")
     tab.goto(url, wait_until="networkidle")
     image = tab.locator(".diagram img").first
+    tab.evaluate("document.body.setAttribute('data-md-color-scheme', 'default')")
     assert is_light(tab, image)
     tab.evaluate("document.body.setAttribute('data-md-color-scheme', 'slate')")
     assert not is_light(tab, image)
