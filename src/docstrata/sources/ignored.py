@@ -62,6 +62,18 @@ def refuse_ignored(settings: Settings, sources: Iterable[Source]) -> None:
         raise Failure(*findings)
 
 
+def track_ignored(settings: Settings, folder: Path) -> None:
+    """Mark those files of a new release for the next commit that an ignore rule would keep out of it.
+
+    Their originals were added by force, or are generated. Without them, every other clone lacks pages.
+    """
+    if not ignored_by_git([str(folder)]):
+        ignored = ignored_by_git(str(path) for path in folder.rglob("*") if path.is_file())
+        if listing := b"".join(os.fsencode(location) + b"\0" for location in sorted(ignored)):
+            options = "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"
+            git.run(settings.project, "add", *options, stdin=listing)
+
+
 def ignored_by_git(locations: Iterable[str]) -> set[str]:
     """Return the files and folders that git ignores. A symlink counts as what it leads to."""
     real_folder = cache(os.path.realpath)
