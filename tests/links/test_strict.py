@@ -53,6 +53,12 @@ def test_the_option_and_the_checks_stay_strict(project):
         assert "#gone" in project.run(*command, code=1).stdout
 
 
+def test_a_release_that_was_not_strict_stops_nothing(project):
+    project.configure().write({"docs/index.md": "[a](gone.md)\n"}).run("version", "add", "1.0")
+    project.configure({"strict": True}).write({"docs/index.md": "# Home\n"})
+    assert "broken link gone.md" in project.run("build").stdout
+
+
 def test_a_clone_without_the_branch_cannot_judge_links_into_its_versions(project):
     project.configure().write({"docs/index.md": "[old](/0.9/guide/) [typo](/guidee/) [own](/next/gone/)\n"})
     project.commit()

@@ -77,15 +77,26 @@ def judged(site: Site, cache: Cache, output_format: str, strict: bool) -> list[F
     as_mkdocs = settings.strict and not strict
     about_links = _link_findings(site, cache, as_mkdocs)
     findings = merged([*site.findings, *about_links])
-    # MkDocs builds one version, so it knows nothing of the warnings about the site as a whole.
-    of_versions = (finding for edition in _editions_of(site) for finding in edition.findings)
-    logged = [finding for finding in of_versions if finding.rule not in _UNKNOWN_TO_MKDOCS]
-    serious = _warnings(merged([*logged, *about_links]) if as_mkdocs else findings)
+    serious = _warnings(merged(_known_to_mkdocs(site, about_links)) if as_mkdocs else findings)
     if serious and (strict or settings.strict):
         report.show(findings, output_format, settings.root)
         report.say(f"Stopped: {report.count(len(serious), 'warning')} in strict mode.")
         raise click.exceptions.Exit(1)
     return findings
+
+
+def _known_to_mkdocs(site: Site, about_links: list[Finding]) -> list[Finding]:
+    """Choose the findings that would stop MkDocs' own build of some version, with that version's settings."""
+    lenient = {name for name, edition in site.catalog.editions.items() if not edition.config.get("strict")}
+    # MkDocs builds one version, so it knows nothing of the warnings about the site as a whole.
+    strict_editions = (edition for edition in _editions_of(site) if edition.version.name not in lenient)
+    logged = (finding for edition in strict_editions for finding in edition.findings)
+    known = [finding for finding in logged if finding.rule not in _UNKNOWN_TO_MKDOCS]
+    for finding in about_links:
+        names = {name.rpartition("/")[2] for name in finding.versions}  # A translation is named as `fr/1.4`.
+        if not names or names - lenient:
+            known.append(finding)
+    return known
 
 
 def _link_findings(site: Site, cache: Cache, as_mkdocs: bool) -> list[Finding]:
