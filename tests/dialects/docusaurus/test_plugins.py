@@ -65,6 +65,14 @@ def test_video_players(source, element, url):
     assert ([node.attributes["src"] for node in page.css(element)], page.findings) == ([url], [])
 
 
+def test_an_iconify_icon_stays_in_its_sentence():
+    page = Rendered(
+        'import {Icon} from "@iconify/react";\n\nPress <Icon icon="mdi:eye-off" color="red" /> now'
+    )
+    icon = page.css("p > .ds-icon")[0].attributes
+    assert icon["style"] == "mask-image: url(https://api.iconify.design/mdi/eye-off.svg); color: red"
+
+
 def test_constants_and_components_from_the_sites_javascript():
     files = {
         "@site/src/versions.js": "export {chart} from './chart';\nexport const major = 2;",

@@ -1,6 +1,7 @@
 """The components that Docusaurus and common packages provide, written as plain HTML."""
 
 from collections.abc import Callable, Mapping
+from urllib.parse import quote
 
 from docstrata.dialects.docusaurus.mdx import (
     admonitions,
@@ -124,6 +125,17 @@ def _cards(element: Element, items: list[object]) -> str:
     return f'<div class="grid cards"><ul>{cards}</ul></div>'
 
 
+def _iconify(element: Element) -> str:
+    """The package fetches each icon from this host too. As a mask, the icon takes the colour of the text."""
+    collection, _, name = as_text(element.props.get("icon")).partition(":")
+    if not name:
+        return write_unknown(element)
+    style = {"mask-image": f"url(https://api.iconify.design/{quote(collection)}/{quote(name)}.svg)"}
+    style |= {"color": colour} if (colour := as_text(element.props.get("color"))) else {}
+    props = {"class": "ds-icon", "role": "img", "aria-label": name.replace("-", " "), "style": style}
+    return html.write_element(element.file, "span", props)
+
+
 def _api_endpoint(element: Element) -> str:
     method, path = (as_text(element.props.get(key)) for key in ("method", "path"))
     return f"<p><strong>{as_html(method.upper())}</strong> <code>{as_html(path)}</code></p>\n"
@@ -144,6 +156,7 @@ BUILT_IN: Mapping[str, Callable[[Element], str]] = {
     "Head": _head,
     "head": _head,
     "Heading": _heading,
+    "Iconify": _iconify,
     "IdealImage": _ideal_image,
     "Link": _link,
     "LiteYouTubeEmbed": videos.write_youtube,

@@ -20,6 +20,7 @@ _INLINE = (
     "Fragment",
     "React.Fragment",
     "BrowserOnly",
+    "Iconify",
     "Zoom",
     "",
 )
@@ -30,6 +31,7 @@ _BY_PACKAGE = {
     "@u-wave/react-youtube": "YouTube",
     "@u-wave/react-vimeo": "Vimeo",
     "react-medium-image-zoom": "Zoom",
+    "@iconify/react": "Iconify",
 }
 
 
