@@ -124,6 +124,7 @@ class _Move:
                     self.config.reading.findings += faults
                     catalogs.append(catalog)
                     for edition in catalog.all_editions:
+                        self.config.reading.findings += edition.findings
                         survey.read(edition)
         return catalogs[0], survey
 

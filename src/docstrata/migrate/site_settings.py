@@ -54,7 +54,7 @@ def plugin_settings(config: Option, plugins: Plugins, docs: Option, reader: Read
     return {
         "dialect": "docusaurus",
         **content.docs_settings(root, docs),
-        "trailing_slash": config["trailingSlash"].read(bool, "trailing_slash") or None,
+        "trailing_slash": config["trailingSlash"].read(bool, "trailing_slash"),
         "pages": pages if pages and (root / pages).is_dir() else None,
         "static": _static_folder(root, config),
         "blog": content.blog_settings(root, plugins.blog),

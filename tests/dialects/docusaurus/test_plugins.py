@@ -170,3 +170,13 @@ def test_a_release_links_to_its_own_pages_through_the_docs_folder(project):
     article = project.page("1.0/a").css_first("article")
     assert [a.attributes["href"] for a in article.css("p a")] == ["../b/"] * 4
     assert article.css_first("img").attributes["src"] == "../../x.png"
+
+
+def test_trailing_slash_off_and_a_release_with_one_url_twice(project):
+    pages = {"guide/index.md": "[Setup](guide/setup)", "guide/setup.md": "# Setup\n"}
+    release = {f"versioned_docs/version-1.0/{name}.md": f"---\nslug: /same\n---\n# {name}\n" for name in "ab"}
+    project.write({f"docs/{name}": text for name, text in pages.items()} | release)
+    findings = project.configure(dialect="docusaurus", trailing_slash=False).findings("build", code=0)
+    assert [(f["file"][-4:], f["rule"]) for f in findings] == [("b.md", "page-url")]
+    assert project.page("next/guide").css_first("article p a").attributes["href"] == "setup/"
+    assert [project.page(f"1.0/{url}").css_first("article h1").text() for url in ("same", "b")] == ["a", "b"]

@@ -24,7 +24,10 @@ class Targets:
         self._files = {normal(path): source for path, source in job.edition.files.items()}
         self._pages = {normal(path): page for path, page in job.edition.pages.items()}
         self._urls = {page.url for page in self._pages.values()}
-        self._has_trailing_slash = job.settings.options.get("trailing_slash", bool, False)
+        self._by_name = {normal(page.source.name): page for page in self._pages.values()}
+        options = job.settings.options
+        is_chosen = options.values.get("trailing_slash") is not None
+        self._trailing_slash = options.get("trailing_slash", bool, False) if is_chosen else None
         # A release is a copy of the docs folder, so a path through that folder means its own page.
         own_folder = job.version.label.rpartition(":")[2]
         docs_folder = job.settings.name_of(job.settings.docs_dir)
@@ -123,10 +126,8 @@ class Targets:
             is_markdown = path.lower().endswith(MDX)
             if not is_markdown and (source := self.find_file(page, origin)):
                 return self._share(source, shared)
-        # In Docusaurus a page's URL ends in a slash only if it stands for a folder, or the site says so.
         own = self._root + page.url
-        ends_in_slash = self._has_trailing_slash or not page.url or is_index(page.source.path)
-        starts = [own] if ends_in_slash else [own.rstrip("/"), own]
+        starts = [own] if self._ended_in_slash(page) else [own.rstrip("/"), own]
         candidates = [urls.join(start, path) for start in starts]
         for candidate in candidates:
             for url in (candidate, candidate + "/"):
@@ -135,6 +136,12 @@ class Targets:
         if reference.kind == "image" or path.lower().endswith(MDX) or path.startswith(SITE):
             return None
         return None if candidates[0].startswith("../") else self.from_site(candidates[0])
+
+    def _ended_in_slash(self, page: Page) -> bool:
+        """Whether the page's URL in Docusaurus ends in a slash, which decides where relative links start."""
+        if self._trailing_slash is not None:
+            return self._trailing_slash
+        return not page.url or is_index(page.source.path)
 
     def _static_file(self, path: str) -> str | None:
         """`require` finds `/static/logo.png` from the site's folder, and readers get it at `/logo.png`."""
@@ -149,6 +156,7 @@ class Targets:
         if not path.startswith(("./", "../")):
             rooted = posixpath.normpath(path.removeprefix(SITE).lstrip("/"))
             tries += [self._mount(page) + rooted, rooted, *map(rooted.removeprefix, self._folders)]
+            tries += [self._by_name[rooted].source.path] if rooted in self._by_name else []
         elif tries[0].startswith("../"):
             tries += [posixpath.normpath(folder + tries[0]).removeprefix(folder) for folder in self._folders]
         return next((self._pages[path] for path in tries if path in self._pages), None)

@@ -28,10 +28,12 @@ def read_edition(
     if not version.name:
         routes.check_distinct(pages.values())
         return Edition(version, files, pages)
+    # Docusaurus only warns of a shared URL, so releases have them, and a release is no longer edited.
+    moves = [] if version.unreleased else routes.give_distinct_urls(pages)
     file = read_sidebars_file(settings, version.nav_file)
     reader = SidebarReader(file, version.name, written, files, numbered, messages)
     sidebars = reader.read()
     routes.check_distinct([*(page for page, _ in reader.generated), *pages.values()])
     pages |= {page.source.path: page for page, _ in reader.generated}
     generated = {page.source.path: text for page, text in reader.generated}
-    return Edition(version, files, pages, sidebars, generated, tuple(reader.findings))
+    return Edition(version, files, pages, sidebars, generated, (*moves, *reader.findings))

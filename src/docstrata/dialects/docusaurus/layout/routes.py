@@ -4,6 +4,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
@@ -109,6 +110,21 @@ def text_field(source: Source, meta: Mapping[str, Any], key: str) -> str:
     if isinstance(value, list | dict) or not written:
         raise _fault(source, key, f"`{key}` must be text, not {value!r}")
     return written[1]
+
+
+def give_distinct_urls(pages: dict[str, Page]) -> list[Finding]:
+    """The first page keeps a URL that several have, as in Docusaurus. Others move to their own paths."""
+    first_at: dict[str, Page] = {}
+    findings = []
+    for path, page in pages.items():
+        first = first_at.setdefault(page.url, page)
+        if first is not page:
+            url = page_url(page.source, path.rpartition(".")[0], "slug")
+            pages[path] = page._replace(url=url)
+            cause = f"the page has the same URL as {first.source.path}, so it is published at /{url}"
+            [fault] = _fault(page.source, "slug", cause, "give one of them another `slug`").findings
+            findings.append(replace(fault, severity="warning"))
+    return findings
 
 
 def check_distinct(pages: Iterable[Page]) -> None:
