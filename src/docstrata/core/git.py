@@ -25,6 +25,7 @@ def run(
     stdin: bytes = b"",
     env: Mapping[str, str] | None = None,
     nothing_is_fine: bool = False,
+    timeout: float | None = None,
 ) -> bytes:
     """Return git's output. No shell is involved; put `--end-of-options` or `--` before users' text.
 
@@ -35,10 +36,13 @@ def run(
             ["git", "-C", str(folder), *arguments],
             input=stdin,
             capture_output=True,
+            timeout=timeout,
             env={**os.environ, "LC_ALL": "C", "GIT_LITERAL_PATHSPECS": "1", **(env or {})},
         )
     except FileNotFoundError:
         raise GitError("git is not installed, or not on PATH") from None
+    except subprocess.TimeoutExpired:
+        raise GitError(f"git {arguments[0]}: no answer within {timeout:g} s") from None
     if done.returncode and not (nothing_is_fine and done.returncode == 1):
         raise GitError(f"git {arguments[0]}: {(done.stderr or done.stdout).decode(errors='replace').strip()}")
     return done.stdout
