@@ -262,6 +262,7 @@ CHART = "from statemachine import *\nimport os\nclass M(StateChart):\n  a = Stat
             4,
             "parameter",
         ),
+        (START + "def new():\n  " + MAKE + "def register(row):\n  t = rows\n  t.append(row)\n", 8, "changed"),
         (START + "m = Machine(**os.settings())\n", 4, "os.settings"),
         (START + "m = Machine(states=[{'name': 'a', 'children': ['b']}], transitions=rows)\n", 4, "nested"),
         (CHART + "  if os.name == 'nt':\n    back = b.to(a)\n", 7, "os.name"),

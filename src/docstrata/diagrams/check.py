@@ -1,4 +1,4 @@
-"""Whether the stored tables are what the code says, and the pages what the tables say."""
+"""Checks that the stored tables are what the code says, and the pages what the tables say."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -13,13 +13,14 @@ from docstrata.sources.model import MDX, Catalog, Edition
 
 if TYPE_CHECKING:
     from docstrata.diagrams.definitions import Definition, Origin
+    from docstrata.diagrams.model import Machine
     from docstrata.diagrams.state_lists import Outline
 
 _SYNC = "run `docstrata diagrams sync`"
 
 
 def check(settings: Settings, cache: Cache, catalog: Catalog, *, against_code: bool) -> list[Finding]:
-    """Without `against_code`, no code is read but the project's own work tree: no git, no network."""
+    """Check tables and pages. Without `against_code`, only the project's own work tree is read."""
     if not settings.has_diagrams:
         return []
     editions = catalog.all_editions
@@ -27,46 +28,55 @@ def check(settings: Settings, cache: Cache, catalog: Catalog, *, against_code: b
     definitions = [diagram.definition for diagram in shown[0].diagrams.values()]
     if not definitions:
         return []
-    ever: dict[str, set[str]] = {definition.name: set() for definition in definitions}
-    for diagrams in shown:
-        for name, diagram in diagrams.diagrams.items():
-            ever[name].update(diagram.machine.states if diagram.machine else ())
+    all_states = {
+        definition.name: {state for machine in _machines(definition, shown) for state in machine.states}
+        for definition in definitions
+    }
     findings = list(_stale_tables(settings, cache, definitions, against_code))
     stale = {finding.file for finding in findings}
     outlines: dict[str, Outline | None] = {}
     for edition, diagrams in zip(editions, shown, strict=True):
         name = edition.version.name
-        own = [f for f in _tables(settings, diagrams) if f.file not in stale] if name else []
-        own += _pages(edition, diagrams, ever, outlines)
+        own = (
+            [finding for finding in _table_findings(settings, diagrams) if finding.file not in stale]
+            if name
+            else []
+        )
+        own += _page_findings(edition, diagrams, all_states, outlines)
         findings += [replace(finding, versions=(name,) if name else ()) for finding in own]
-    return [
-        *findings,
-        *(f for definition in definitions for f in _idle_settings(definition, shown, outlines)),
-    ]
+    for definition in definitions:
+        findings += _unused_settings(definition, shown, outlines)
+    return findings
 
 
-def _idle_settings(
+def _machines(definition: "Definition", shown: list[Diagrams]) -> list["Machine"]:
+    """Return a definition's machine in each version that has one."""
+    machines = (diagrams.diagrams[definition.name].machine for diagrams in shown)
+    return [machine for machine in machines if machine]
+
+
+def _unused_settings(
     definition: "Definition", shown: list[Diagrams], outlines: Mapping[str, "Outline | None"]
 ) -> Iterator[Finding]:
-    """An image or an event that no version has is most likely misspelt."""
-    machines = [machine for each in shown if (machine := each.diagrams[definition.name].machine)]
+    """Report images and hidden events that no version has, as they are most likely misspelt."""
+    machines = _machines(definition, shown)
     events = {transition.event for machine in machines for transition in machine.transitions}
     for event in definition.look.hide_events if machines else ():
         if event not in events:
             yield definition.finding(
-                "hide", f"no version of {definition.name} has the event {event}", rule="diagram"
+                "hide", f"no version of {definition.name} has the event {event}", "diagram"
             )
-    images = (
-        each.named_by(image, path)
-        for each in shown
-        for path, source in each.sources.items()
-        if (page := outlines.get(source.digest))
-        for image, *_ in page.images
-    )
-    if definition.replaces and definition.name not in images:
-        yield definition.finding(
-            "replaces", f"no page shows {' or '.join(definition.replaces)}", rule="diagram"
-        )
+    if definition.replaces and definition.name not in _names_shown(shown, outlines):
+        yield definition.finding("replaces", f"no page shows {' or '.join(definition.replaces)}", "diagram")
+
+
+def _names_shown(shown: list[Diagrams], outlines: Mapping[str, "Outline | None"]) -> Iterator[str | None]:
+    """Yield the diagram that each image of each page stands for."""
+    for diagrams in shown:
+        for path, source in diagrams.sources.items():
+            page = outlines.get(source.digest)
+            for image, _, _ in page.images if page else ():
+                yield diagrams.named_by(image, path)
 
 
 def _stale_tables(
@@ -92,7 +102,8 @@ def _stale_tables(
         )
 
 
-def _tables(settings: Settings, diagrams: Diagrams) -> Iterator[Finding]:
+def _table_findings(settings: Settings, diagrams: Diagrams) -> Iterator[Finding]:
+    """Report a version's missing tables, and the states that cannot be reached."""
     from docstrata.diagrams.store import table_path
 
     for name, (definition, machine, is_expected, *_) in diagrams.diagrams.items():
@@ -108,9 +119,13 @@ def _tables(settings: Settings, diagrams: Diagrams) -> Iterator[Finding]:
                 yield Finding(settings.name_of(path), line, cause, rule="unreachable-state")
 
 
-def _pages(
-    edition: Edition, diagrams: Diagrams, ever: Mapping[str, set[str]], outlines: dict[str, "Outline | None"]
+def _page_findings(
+    edition: Edition,
+    diagrams: Diagrams,
+    all_states: Mapping[str, set[str]],
+    outlines: dict[str, "Outline | None"],
 ) -> Iterator[Finding]:
+    """Report the lists of states that differ from the diagram on their page."""
     from docstrata.diagrams.state_lists import Listing, mismatches, outline, owners
 
     machines = {name: diagram.machine for name, diagram in diagrams.diagrams.items() if diagram.machine}
@@ -118,18 +133,18 @@ def _pages(
         if path not in edition.pages and not path.lower().endswith(MDX):
             continue
         if source.digest not in outlines:
-            outlines[source.digest] = (
-                outline(text) if diagrams.may_show(text := source.digested_text()) else None
-            )
-        if not (page := outlines[source.digest]):
+            text = source.digested_text()
+            outlines[source.digest] = outline(text) if diagrams.may_show(text) else None
+        page = outlines[source.digest]
+        if not page:
             continue
         images = [(diagrams.named_by(image, path), line, section) for image, line, section in page.images]
         places = {name: (line, section) for name, line, section in images if name and name in machines}
         lists: dict[str, list[Listing]] = {}
-        for name, listing in owners(page, places, ever):
+        for name, listing in owners(page, places, all_states):
             lists.setdefault(name, []).append(listing)
         for name, listings in lists.items():
-            for line, state, is_lost in mismatches(listings, machines[name], ever[name]):
+            for line, state, is_lost in mismatches(listings, machines[name], all_states[name]):
                 cause = (
                     f"names {state}, which {name} does not have"
                     if is_lost

@@ -17,7 +17,7 @@ def mark_fences(text: str) -> str:
 
 
 def _as_html(lead: str, body: list[str]) -> list[str]:
-    """One line, with punctuation as entities: within lists and quotes, Markdown is read inside HTML."""
+    """Return a fence as one line of HTML. Punctuation is escaped, as lists read Markdown inside HTML."""
     source = "".join(
         line.removeprefix(lead if line.startswith(lead) else lead.rstrip()) + "\n" for line in body
     )

@@ -64,13 +64,13 @@ class Figures:
         definition, machine = diagram.definition, diagram.machine
         assert machine
         name = definition.name
+        picture = changes = None
         try:
             picture, changes = pictures_of(self.cache, diagram)
         except LayoutError as error:
             cause = f"Graphviz cannot draw the diagram {name}: {error}"
             mend = error.mend or f"hide some events in {definition.file}"
             self.faults.append(Fault(attributes["src"], cause, mend))
-            picture = changes = None
         figure = legend = ""
         if picture:
             kept = {key: value for key, value in attributes.items() if key in ("id", "class", "title")}

@@ -1,4 +1,4 @@
-"""Holds the list of states on a page against the machine that the page shows."""
+"""Compares the list of states on a page with the machine that the page shows."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,7 +24,7 @@ class Listing(NamedTuple):
 
 class Outline(NamedTuple):
     images: list[tuple[str, int, int]]
-    """The destination, line and section of each."""
+    """The destination, line and section of each image."""
     listings: list[Listing]
 
 
@@ -32,7 +32,7 @@ class Mismatch(NamedTuple):
     line: int
     state: str
     is_lost: bool
-    """The list names it and the machine has lost it; otherwise the list omits it."""
+    """True if the list names a state that the machine has lost, and false if it omits one."""
 
 
 def outline(text: str) -> Outline:
@@ -69,7 +69,7 @@ def outline(text: str) -> Outline:
 def owners(
     page: Outline, shown: Mapping[str, tuple[int, int]], states: Mapping[str, Iterable[str]]
 ) -> Iterator[tuple[str, Listing]]:
-    """Each diagram's list: one that is mostly its states, and has no other such diagram nearer to it.
+    """Yield each list that is mostly a diagram's states, with the name of the nearest such diagram.
 
     `shown` has the line and section of each diagram on the page, and `states` those of all its versions.
     """
@@ -85,9 +85,11 @@ def owners(
             yield min(rivals)[2], listing
 
 
-def mismatches(listings: list[Listing], machine: Machine, ever: Iterable[str]) -> Iterator[Mismatch]:
-    """A page may spread its states over several lists."""
-    named = {_key(state): (state, line) for each in listings for state, line in _named(each, ever).items()}
+def mismatches(listings: list[Listing], machine: Machine, all_states: Iterable[str]) -> Iterator[Mismatch]:
+    """Yield the states that the lists omit or name wrongly. A page may spread them over several."""
+    named = {
+        _key(state): (state, line) for each in listings for state, line in _named(each, all_states).items()
+    }
     if named.keys() == set(map(_key, machine.ends)):
         # This lists the outcomes, not the states.
         return
@@ -97,7 +99,7 @@ def mismatches(listings: list[Listing], machine: Machine, ever: Iterable[str]) -
 
 
 def _named(listing: Listing, states: Iterable[str]) -> dict[str, int]:
-    """An entry names a state by its words before a colon or dash, or by its first marked-up words."""
+    """Return the line of each state that an entry names, before a colon or dash or in marked-up words."""
     by_key = {_key(state): state for state in sorted(states)}
     found: dict[str, int] = {}
     for line, pieces in listing.terms:

@@ -19,7 +19,7 @@ def table_path(settings: Settings, name: str, version: str) -> Path:
 
 
 def stored(settings: Settings, definition: Definition, version: str) -> Machine | None:
-    """None where there is no table, or the definition says that the version has no such machine."""
+    """Return a version's machine, or None if it has no table or the definition says that it has none."""
     path = table_path(settings, definition.name, version)
     if not path.is_file() or not definition.origin_for(version, version == settings.unreleased):
         return None
@@ -34,12 +34,12 @@ def stored(settings: Settings, definition: Definition, version: str) -> Machine 
 
 @lru_cache(maxsize=256)
 def _parse(name: str, text: str) -> Machine:
-    """Most releases leave a machine as it was."""
+    """Parse a table. This is remembered, because most releases leave a machine as it was."""
     return replace(read_yaml(text, name)[0], name=name).machine()
 
 
 def machines_of(settings: Settings, version_name: str) -> Mapping[str, Machine]:
-    """A version's stored machines, by the name of their definition."""
+    """Return a version's stored machines, by the name of their definition."""
     tables = {name: stored(settings, d, version_name) for name, d in read_definitions(settings).items()}
     return {name: machine for name, machine in tables.items() if machine}
 
@@ -51,7 +51,7 @@ def table_change(settings: Settings, name: str, version: str, machine: Machine) 
 
 
 def freeze(settings: Settings, name: str) -> list[Change]:
-    """The unreleased version's tables, as those of the new release `name`.
+    """Return the changes that copy the unreleased version's tables to the new release `name`.
 
     Code in the project's own work tree is read afresh, since a stale table would stay wrong for good.
     """
@@ -67,6 +67,6 @@ def freeze(settings: Settings, name: str) -> list[Change]:
 
 
 def tables_of(settings: Settings, version_name: str) -> list[Path]:
-    """The files that go when a version is removed."""
+    """Return the files that go when a version is removed."""
     paths = (table_path(settings, name, version_name) for name in read_definitions(settings))
     return [path for path in paths if path.is_file()]

@@ -2,11 +2,12 @@
 
 import json
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tree_sitter import Node
 
-from docstrata.diagrams.go import expressions, forgetting, library, statements
+from docstrata.diagrams.go import forgetting, library, operations, statements
+from docstrata.diagrams.go.program import Program
 from docstrata.diagrams.go.syntax import names, optional, part, parts, text
 from docstrata.diagrams.go.values import (
     Cell,
@@ -19,20 +20,17 @@ from docstrata.diagrams.go.values import (
     Shape,
     Type,
     Typed,
-    given,
+    as_type,
+    invalidate,
     plain,
-    spoil,
     zero,
 )
 from docstrata.diagrams.unknown import Unknown
 
-if TYPE_CHECKING:
-    from docstrata.diagrams.go.program import Program
-
 _BUILT_IN = ("len", "append", "make", "new", "delete", "copy", "min", "max", "panic")
 
 
-def call_expression(program: "Program", node: Node, scope: Scope) -> Any:
+def call_expression(program: Program, node: Node, scope: Scope) -> Any:
     name = text(callee := part(node, "function"))
     # Before Go had min and max, many packages declared their own.
     if name in _BUILT_IN and not (
@@ -40,7 +38,7 @@ def call_expression(program: "Program", node: Node, scope: Scope) -> Any:
     ):
         return _built_in(program, name, arguments_of(program, node, scope))
     try:
-        function = expressions.evaluate(program, callee, scope)
+        function = program.evaluate(callee, scope)
     except Unknown as unknown:
         forgetting.forget(program, node, scope, unknown)
         raise
@@ -50,24 +48,24 @@ def call_expression(program: "Program", node: Node, scope: Scope) -> Any:
     return call(program, function, arguments)
 
 
-def arguments_of(program: "Program", node: Node, scope: Scope) -> list[Any]:
+def arguments_of(program: Program, node: Node, scope: Scope) -> list[Any]:
     values: list[Any] = []
     for argument in parts(part(node, "arguments")):
         if argument.type == "variadic_argument":
-            spread = expressions.evaluate(program, argument, scope)
+            spread = program.evaluate(argument, scope)
             program.budget.spend(spread.length)
             values += [cell.value for cell in spread.each()]
         else:
-            value = expressions.attempt(program, argument, scope)
+            value = program.attempt(argument, scope)
             values += value if isinstance(value, Results) else [value]
     return values
 
 
-def call(program: "Program", function: Function, arguments: list[Any]) -> Any:
+def call(program: Program, function: Function, arguments: list[Any]) -> Any:
     program.entered.add(function.node)
     scope, results = enter(program, function, arguments)
     if not (body := optional(function.node, "body")):
-        return given(
+        return as_type(
             _native(program, function, [Cell(a).get() for a in arguments]), results[0].type, program.budget
         )
     try:
@@ -76,12 +74,12 @@ def call(program: "Program", function: Function, arguments: list[Any]) -> Any:
         forgetting.forget(program, body, scope, unknown)
         raise
     values = exit.values if exit and exit.values else [cell.value for cell in results]
-    typed = [given(value, cell.type, program.budget) for value, cell in zip(values, results, strict=True)]
+    typed = [as_type(value, cell.type, program.budget) for value, cell in zip(values, results, strict=True)]
     return Cell(typed[0]).get() if len(typed) == 1 else Results(typed)
 
 
-def enter(program: "Program", function: Function, arguments: list[Any]) -> tuple[Scope, list[Cell]]:
-    """A scope with the receiver, the parameters and the results, and the cells of those results."""
+def enter(program: Program, function: Function, arguments: list[Any]) -> tuple[Scope, list[Cell]]:
+    """Return a scope with the receiver, parameters and results, and the cells of those results."""
     node, scope, budget = function.node, function.scope.inner(), program.budget
     for declaration in parts(optional(node, "type_parameters")):
         scope.names |= {name: Cell(program.type_of(None, scope)) for name in names(declaration)}
@@ -94,7 +92,7 @@ def enter(program: "Program", function: Function, arguments: list[Any]) -> tuple
             if declaration.type == "variadic_parameter_declaration":
                 scope.names[name], values = Cell(slice_of(program, type, values)), []
             else:
-                scope.names[name] = Cell(given(values.pop(0), type, budget), type)
+                scope.names[name] = Cell(as_type(values.pop(0), type, budget), type)
     results = []
     if result := optional(node, "result"):
         is_list = result.type == "parameter_list"
@@ -107,22 +105,22 @@ def enter(program: "Program", function: Function, arguments: list[Any]) -> tuple
     return scope, results
 
 
-def slice_of(program: "Program", element: Type, values: list[Any]) -> Items:
-    cells = [Cell(given(value, element, program.budget), element) for value in values]
+def slice_of(program: Program, element: Type, values: list[Any]) -> Items:
+    cells = [Cell(as_type(value, element, program.budget), element) for value in values]
     return Items(Type(lambda: Shape("slice", element)), cells, len(cells))
 
 
-def convert(program: "Program", value: Any, type: Type) -> Any:
+def convert(program: Program, value: Any, type: Type) -> Any:
     kind = type.shape.kind
     if kind == "string" and isinstance(plain(value), int):
         # As in Go, this gives the character with that code, not the digits.
         value = chr(plain(value)).encode()
     if value is not None and kind != "opaque" and (kind == "string") != isinstance(plain(value), bytes):
         raise TypeError
-    return given(value, type, program.budget)
+    return as_type(value, type, program.budget)
 
 
-def _built_in(program: "Program", name: str, arguments: list[Any]) -> Any:
+def _built_in(program: Program, name: str, arguments: list[Any]) -> Any:
     budget = program.budget
     if name == "panic":
         raise Unknown("the program would panic here")
@@ -130,18 +128,18 @@ def _built_in(program: "Program", name: str, arguments: list[Any]) -> Any:
         return _append(program, Cell(arguments[0]).get(), arguments[1:])
     first, *rest = (Cell(argument).get() for argument in arguments)
     if name == "len":
-        return expressions.length(first)
+        return operations.length(first)
     if name in ("min", "max"):
         return (min if name == "min" else max)([first, *rest], key=plain)
     if name == "new":
         return Pointer(Cell(zero(first, budget), first))
     if name == "delete":
-        (first.cell.get() or {}).pop(expressions.key_of(rest[0]), None)
+        (first.cell.get() or {}).pop(operations.key_of(rest[0]), None)
         return Results()
     if name == "copy":
         budget.spend(count := min(first.length, rest[0].length))
         for cell, value in zip(first.each(), [cell.value for cell in rest[0].each()], strict=False):
-            cell.value = given(value, cell.type, budget)
+            cell.value = as_type(value, cell.type, budget)
         return count
     if first.shape.kind == "map":
         return Entries(first, Cell({}))
@@ -152,25 +150,25 @@ def _built_in(program: "Program", name: str, arguments: list[Any]) -> Any:
     return Items(first, [Cell(zero(element, budget), element) for _ in range(capacity)], plain(rest[0]))
 
 
-def _append(program: "Program", items: Items, values: list[Any]) -> Items:
-    """Within its capacity a slice is written in place, and other slices see that."""
+def _append(program: Program, items: Items, values: list[Any]) -> Items:
+    """Append to a slice. Within its capacity it is written in place, and other slices see that."""
     element, budget = items.type.shape.element, program.budget
     cells, length = items.cells, items.length + len(values)
     if length > len(cells):
         budget.allow(capacity := max(length, 2 * len(cells)))
-        cells = [Cell(given(cell.value, element, budget), element) for cell in items.each()]
+        cells = [Cell(as_type(cell.value, element, budget), element) for cell in items.each()]
         cells += [Cell(zero(element, budget), element) for _ in range(capacity - items.length)]
     for offset, value in enumerate(values, items.length):
-        cells[offset].value = given(value, element, budget)
+        cells[offset].value = as_type(value, element, budget)
     return Items(items.type, cells, length, items.is_nil and not values)
 
 
-def _native(program: "Program", function: Function, arguments: list[Any]) -> Any:
+def _native(program: Program, function: Function, arguments: list[Any]) -> Any:
     name = text(part(function.node, "name"))
     if not function.scope.file.package.is_library:
         unknown = Unknown(f"the function {name} has no body in Go")
         for argument in arguments:
-            spoil(argument, unknown, program.budget)
+            invalidate(argument, unknown, program.budget)
         raise unknown
     if name == "Sprint":
         if len(arguments) > 1 and not all(isinstance(plain(value), bytes) for value in arguments):
@@ -185,7 +183,7 @@ def _native(program: "Program", function: Function, arguments: list[Any]) -> Any
     return result
 
 
-def _sprintf(program: "Program", format: bytes, values: list[Any]) -> bytes:
+def _sprintf(program: Program, format: bytes, values: list[Any]) -> bytes:
     pieces = re.split(rb"(%[^A-Za-z%]*.?)", format)
     for position in range(1, len(pieces), 2):
         pieces[position] = (
@@ -197,7 +195,7 @@ def _sprintf(program: "Program", format: bytes, values: list[Any]) -> bytes:
     return b"".join(pieces)
 
 
-def _format(program: "Program", verb: bytes, value: Any) -> bytes:
+def _format(program: Program, verb: bytes, value: Any) -> bytes:
     if verb in (b"%s", b"%v", b"%q") and isinstance(value, Typed):
         for name in ("Error", "String"):
             method = program.method(value.type, name)

@@ -23,7 +23,7 @@ class Changes(NamedTuple):
     is_written_in_init: bool
     place: tuple[str, int] | None
     """The file and line of the first change outside them."""
-    filler: Node | None
+    initializer: Node | None
     """The one function that makes all those changes, where the declaration gives no value."""
 
 

@@ -1,20 +1,17 @@
 """What is no longer known after Go code that could not be followed."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from docstrata.diagrams.go import expressions, library, syntax
+from docstrata.diagrams.go import library, operations, syntax
+from docstrata.diagrams.go.program import Program
 from docstrata.diagrams.go.syntax import optional, part, parts, text
-from docstrata.diagrams.go.values import Cell, Function, Scope, spoil
+from docstrata.diagrams.go.values import Cell, Function, Scope, invalidate
 from docstrata.diagrams.unknown import Unknown
 
-if TYPE_CHECKING:
-    from docstrata.diagrams.go.program import Program
 
-
-def forget(program: "Program", node: Node, scope: Scope, unknown: Unknown) -> None:
+def forget(program: Program, node: Node, scope: Scope, unknown: Unknown) -> None:
     """Give up each variable that the code assigns to, and all that it hands on or calls a method of."""
     pending, seen = [(node, scope)], {node}
     while pending:
@@ -24,21 +21,21 @@ def forget(program: "Program", node: Node, scope: Scope, unknown: Unknown) -> No
         for target in syntax.targets(code):
             if cell := _cell(program, target, where):
                 if target.type != "identifier":
-                    spoil(cell.value, unknown, program.budget)
+                    invalidate(cell.value, unknown, program.budget)
                 cell.value = unknown
         for cell in (cell for cell, _ in reached if cell):
             if not isinstance(function := cell.value, Function):
-                spoil(cell.value, unknown, program.budget)
+                invalidate(cell.value, unknown, program.budget)
             elif function.receiver is not None:
-                spoil(function.receiver, unknown, program.budget)
+                invalidate(function.receiver, unknown, program.budget)
             elif function.node.type == "func_literal" and function.node not in seen:
                 seen.add(function.node)
                 pending.append((function.node, function.scope))
     scope.names |= {name: Cell(unknown) for name in syntax.declared(node)}
 
 
-def _escaping(program: "Program", code: Node, scope: Scope) -> list[Node]:
-    """The expressions such as `a.b[0]` whose value the code may keep or pass on."""
+def _escaping(program: Program, code: Node, scope: Scope) -> list[Node]:
+    """Return the expressions such as `a.b[0]` whose value the code may keep or pass on."""
     found, pending = [], [code]
     while pending:
         program.budget.spend()
@@ -77,8 +74,8 @@ def _writes_through(clause: Node) -> bool:
     return any(text(name) in roots for name in element)
 
 
-def _cell(program: "Program", path: Node, scope: Scope) -> Cell | None:
-    """The cell that a path of fields leads to, or the last one on its way that is certain."""
+def _cell(program: Program, path: Node, scope: Scope) -> Cell | None:
+    """Return the cell that a path of fields leads to, or the last one on its way that is certain."""
     steps = []
     while path.type in (*syntax.PATHS, "unary_expression"):
         steps.append(text(optional(path, "field")))
@@ -86,5 +83,5 @@ def _cell(program: "Program", path: Node, scope: Scope) -> Cell | None:
     cell = scope.find(text(path)) or program.known_variable(text(path), scope)
     with suppress(Unknown):
         while cell and steps and (name := steps.pop()):
-            cell = expressions.select(program, cell, name)
+            cell = operations.select(program, cell, name)
     return cell

@@ -59,7 +59,7 @@ SOURCES = {
 
 
 def _each_letter(change: Callable[[str], str]) -> Callable[[bytes], bytes]:
-    """Go changes the case of one letter into one letter, so ß stays."""
+    """Return a function that changes case as Go does: one letter becomes one letter, so ß stays."""
     return lambda s: "".join(change(c) if len(change(c)) == 1 else c for c in s.decode()).encode()
 
 

@@ -1,20 +1,18 @@
 """Go's composite literals: structs, arrays, slices and maps."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tree_sitter import Node
 
-from docstrata.diagrams.go import expressions
+from docstrata.diagrams.go import operations
+from docstrata.diagrams.go.program import Program
 from docstrata.diagrams.go.syntax import line, parts, text
-from docstrata.diagrams.go.values import Cell, Entries, Items, Pointer, Scope, Type, given, plain, zero
+from docstrata.diagrams.go.values import Cell, Entries, Items, Pointer, Scope, Type, as_type, plain, zero
 from docstrata.diagrams.unknown import Unknown
 
-if TYPE_CHECKING:
-    from docstrata.diagrams.go.program import Program
 
-
-def build(program: "Program", body: Node, type: Type, scope: Scope) -> Any:
-    """An element that cannot be worked out spoils only itself."""
+def build(program: Program, body: Node, type: Type, scope: Scope) -> Any:
+    """Return the value of a literal. An element that cannot be worked out leaves the others known."""
     shape, budget = type.shape, program.budget
     if shape.kind == "pointer" and shape.element:
         return Pointer(Cell(build(program, body, shape.element, scope), shape.element))
@@ -36,13 +34,13 @@ def build(program: "Program", body: Node, type: Type, scope: Scope) -> Any:
             if not key:
                 raise ValueError
             value = _element(program, key, shape.key, scope).get()
-            entries[expressions.key_of(value)] = _element(program, node, shape.element, scope)
+            entries[operations.key_of(value)] = _element(program, node, shape.element, scope)
         return Entries(type, Cell(entries))
     if shape.kind not in ("slice", "array"):
         raise TypeError
     cells, index = {}, -1
     for key, node in pairs:
-        index = plain(expressions.evaluate(program, key, scope)) if key else index + 1
+        index = plain(program.evaluate(key, scope)) if key else index + 1
         cells[index] = _element(program, node, shape.element, scope)
     budget.allow(length := shape.length or max(cells, default=-1) + 1)
     if not all(0 <= index < length for index in cells):
@@ -54,9 +52,9 @@ def build(program: "Program", body: Node, type: Type, scope: Scope) -> Any:
     )
 
 
-def _element(program: "Program", node: Node, type: Type | None, scope: Scope) -> Cell:
+def _element(program: Program, node: Node, type: Type | None, scope: Scope) -> Cell:
     if node.type != "literal_value" or not type:
-        return Cell(given(expressions.attempt(program, node, scope), type, program.budget), type)
+        return Cell(as_type(program.attempt(node, scope), type, program.budget), type)
     try:
         return Cell(build(program, node, type, scope), type)
     except Unknown as unknown:

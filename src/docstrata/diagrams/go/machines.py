@@ -9,9 +9,9 @@ from tree_sitter import Node
 
 from docstrata.core.findings import Failure, Finding
 from docstrata.diagrams import limits
-from docstrata.diagrams.go import calls, expressions, library, slicing, syntax
+from docstrata.diagrams.go import calls, library, slicing, syntax
+from docstrata.diagrams.go.interpreter import Interpreter
 from docstrata.diagrams.go.packages import File, Module, function_name
-from docstrata.diagrams.go.program import Program
 from docstrata.diagrams.go.syntax import line, names, optional, part, parts, text
 from docstrata.diagrams.go.values import Cell, plain
 from docstrata.diagrams.model import Reading, Transition
@@ -46,7 +46,7 @@ def read_go(tree: Tree, path: str) -> list[Reading]:
 
 
 def _uses(module: Module, budget: Budget, call: Node) -> list[tuple[Node, Reading]]:
-    """A call's machine or, where it depends on parameters, one for each call of the function around it."""
+    """Return a call's machine or, if it depends on parameters, one for each call of its function."""
     reading, top = _read(module, budget, call), syntax.ancestors(call)[0]
     if top.type == "function_declaration" and not _is_whole(reading):
         callers = _calls_of(module.start, name := function_name(top), {name})
@@ -71,14 +71,14 @@ def _calls_of(file: File, word: str, spellings: set[str]) -> list[Node]:
 
 
 def _read(module: Module, budget: Budget, call: Node, caller: Node | None = None) -> Reading:
-    """With a caller, the machine that the function around `call` makes when it is called from there."""
+    """Read a call's machine. With a caller, the function around the call gets its arguments from there."""
     file, site = module.start, caller or call
     top = syntax.ancestors(site)[0]
     reading = Reading(
         function_name(top) if top.type in syntax.FUNCTIONS else _holder(site), file.name, line(site)
     )
     budget.line = reading.line
-    program = Program(module, budget)
+    program = Interpreter(module, budget)
     try:
         arguments = None
         if caller:
@@ -86,8 +86,8 @@ def _read(module: Module, budget: Budget, call: Node, caller: Node | None = None
             arguments = calls.arguments_of(program, caller, scope)
         first, second = needed = parts(part(call, "arguments"))[:2]
         scope = slicing.scope_at(program, file, needed, arguments)
-        initial = expressions.attempt(program, first, scope)
-        transitions = _transitions(expressions.evaluate(program, second, scope), budget)
+        initial = program.attempt(first, scope)
+        transitions = _transitions(program.evaluate(second, scope), budget)
         start = initial.about_initial() if isinstance(initial, Unknown) else _name(Cell(initial))
     except Unknown as unknown:
         return replace(reading, fault=unknown.at(file.name, reading.line).finding())
@@ -104,7 +104,7 @@ def _read(module: Module, budget: Budget, call: Node, caller: Node | None = None
 
 
 def _transitions(events: Any, budget: Budget) -> list[Transition]:
-    """As in the library, a later row for the same state and event takes the place of an earlier one."""
+    """Return the transitions. As in the library, the last row for a state and an event wins."""
     targets = {}
     for cell in events.each():
         row = cell.get().fields
@@ -119,7 +119,7 @@ def _name(cell: Cell) -> str:
 
 
 def _holder(call: Node) -> str:
-    """The variable or field that a machine is put in."""
+    """Return the name of the variable or field that a machine is put in."""
     for node in reversed(syntax.ancestors(call)):
         if node.type == "var_spec":
             return names(node)[0]

@@ -30,20 +30,24 @@ class Declaration(NamedTuple):
     file: "File"
     node: Node
     """A function, a method or a spec."""
-    giver: Node
+    value_spec: Node
     """The spec that has the values, which a constant may take from one above it."""
     iota: int = 0
 
 
 def declarations_in(file: "File", node: Node) -> Iterator[tuple[str, Declaration]]:
-    """A method goes by `Type.Name`."""
+    """Yield each name that a node declares. A method goes by `Type.Name`."""
     if node.type in syntax.FUNCTIONS:
         yield function_name(node), Declaration(file, node, node)
     elif node.type in ("const_declaration", "var_declaration", "type_declaration"):
-        giver = None
+        value_spec = None
         for iota, spec in enumerate(specs(node)):
-            giver = giver if giver and spec.type == "const_spec" and not optional(spec, "value") else spec
-            yield from ((name, Declaration(file, spec, giver, iota)) for name in names(spec))
+            value_spec = (
+                value_spec
+                if value_spec and spec.type == "const_spec" and not optional(spec, "value")
+                else spec
+            )
+            yield from ((name, Declaration(file, spec, value_spec, iota)) for name in names(spec))
 
 
 def function_name(node: Node) -> str:
@@ -75,7 +79,7 @@ class File:
 
     @cached_property
     def imports(self) -> list[tuple[str, str]]:
-        """The name that each is given, which is mostly none, and its path."""
+        """The alias, which is mostly empty, and the path of each import."""
         declarations = (node for node in parts(self.root) if node.type == "import_declaration")
         return [
             (text(optional(spec, "name")), text(optional(spec, "path"))[1:-1])
@@ -92,14 +96,14 @@ class File:
         return [(node.text or b"", node) for node in parts(self.root)]
 
     def mentioning(self, needle: bytes) -> list[Node]:
-        """The top-level declarations with these letters in them."""
+        """Return the top-level declarations that have these bytes in them."""
         return [node for code, node in self._tops if needle in code] if needle in self.source else []
 
     def imported(self, name: str) -> str | None:
-        """The path of the package that goes by this name here, as far as the path alone tells."""
+        """Return the path of the package that goes by this name here, as far as the path alone tells."""
         return next((path for alias, path in self.imports if (alias or _usual_name(path)) == name), None)
 
-    def vet(self, node: Node) -> None:
+    def check_syntax(self, node: Node) -> None:
         if broken := syntax.broken_line(node):
             raise Unknown("this is not valid Go", self.name, broken)
 
@@ -111,7 +115,7 @@ def _usual_name(path: str) -> str:
 @dataclass(eq=False)
 class Package:
     path: str
-    """As it is imported, or its folder."""
+    """The path by which the package is imported, or its folder."""
     name: str = ""
     files: list[File] = field(default_factory=list)
     is_library: bool = False
@@ -132,7 +136,7 @@ class Package:
                 )
                 raise Unknown(cause, first.file.name, line(first.node))
             for each in found:
-                each.file.vet(each.node)
+                each.file.check_syntax(each.node)
             self._found[name] = found[0] if found else None
         return self._found[name]
 
@@ -150,7 +154,7 @@ class Package:
             if "root" in vars(file) or any(pattern.search(row) for row in _lines_with(file.source, needle)):
                 for node in parts(file.root) if file.root.has_error else ():
                     if node.is_error and needle in (node.text or b""):
-                        file.vet(node)
+                        file.check_syntax(node)
                 yield file
 
 
@@ -175,7 +179,7 @@ class Module:
         self._packages[package.path] = self._filled(package)
 
     def package(self, path: str) -> Package | None:
-        """Of this module, or one of the few others that library.py describes."""
+        """Return a package of this module, or one of the few others that library.py describes."""
         key = re.sub(r"/v\d+$", "", path)
         if key in SOURCES:
             if key not in self._packages:
@@ -193,11 +197,14 @@ class Module:
         return self._packages[folder] if self._packages[folder].files else None
 
     def path_of(self, file: File, name: str) -> str | None:
-        """The import that goes by a name. A package of the module may be named unlike its folder."""
-        unnamed = (path for alias, path in file.imports if not alias)
-        return file.imported(name) or next(
-            (p for p in unnamed if (q := self.package(p)) and q.name == name), None
-        )
+        """Return the import that goes by a name. A package of the module may be named unlike its folder."""
+        if path := file.imported(name):
+            return path
+        for alias, path in file.imports:
+            package = None if alias else self.package(path)
+            if package and package.name == name:
+                return path
+        return None
 
     @cached_property
     def _home(self) -> tuple[str, str]:

@@ -1,11 +1,13 @@
 """What names mean in a Go program: constants, variables, functions, types and methods."""
 
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from tree_sitter import Node
 
-from docstrata.diagrams.go import expressions, slicing, statements, syntax
+from docstrata.diagrams.go import syntax
 from docstrata.diagrams.go.changes import Changes, find_changes
 from docstrata.diagrams.go.packages import Declaration, Module, Package
 from docstrata.diagrams.go.syntax import line, names, optional, part, parts, text
@@ -17,17 +19,44 @@ _OPAQUE = basic("opaque")
 
 
 @dataclass
-class Program:
-    """One attempt at one machine. Package-level values are worked out when they are first needed."""
+class Program(ABC):
+    """The state of one attempt at one machine. Package-level values are worked out when first needed.
+
+    Expressions, statements and calls contain one another. Their modules reach each other through the
+    abstract methods here, which `Interpreter` fills in.
+    """
 
     module: Module
     budget: Budget
     entered: set[Node] = field(default_factory=set)
     """The functions that have been started."""
     is_before_init: bool = False
-    """While package-level variables get their first values."""
+    """True while package-level variables get their first values."""
     _globals: dict[tuple[Package, str], Cell | None] = field(default_factory=dict)
     _changes: dict[Cell, Changes] = field(default_factory=dict)
+
+    @abstractmethod
+    def evaluate(self, node: Node, scope: Scope, /) -> Any:
+        """Return the value of an expression, or raise `Unknown`."""
+
+    @abstractmethod
+    def place(self, node: Node, scope: Scope, /, is_written: bool = False) -> Cell:
+        """Return the cell that an expression stands for."""
+
+    @abstractmethod
+    def declare(self, declaration: Declaration, scope: Scope, /) -> dict[str, Cell]:
+        """Return the constants, variables or type that a declaration makes."""
+
+    @abstractmethod
+    def run_init(self, init: Declaration, /) -> None:
+        """Run an `init` function."""
+
+    def attempt(self, node: Node, scope: Scope) -> Any:
+        """Return the value of an expression, or the `Unknown` that says why there is none."""
+        try:
+            return self.evaluate(node, scope)
+        except Unknown as unknown:
+            return unknown
 
     def variable(self, name: str, scope: Scope) -> Cell:
         file = scope.file
@@ -46,7 +75,7 @@ class Program:
         raise Unknown(f"`{name}` is not declared in this package or its module")
 
     def known_variable(self, name: str, scope: Scope) -> Cell | None:
-        """A package-level variable of the scope's own package; not a constant, a function or a type."""
+        """Return a package-level variable of the scope's own package, but no constant, function or type."""
         with suppress(Unknown):
             if (declaration := scope.file.package.find(name)) and declaration.node.type == "var_spec":
                 return self._member(scope.file.package, name)
@@ -65,7 +94,7 @@ class Program:
         return type.package.find(f"{type.name}.{name}") if type.package else None
 
     def type_of(self, node: Node | None, scope: Scope) -> Type:
-        """Never fails: a type that cannot be found matters only once its shape does."""
+        """Return the type that a node names. One that cannot be found fails only when its shape is needed."""
         if node and node.type in ("type_identifier", "qualified_type"):
             try:
                 if node.type == "type_identifier":
@@ -97,7 +126,7 @@ class Program:
             )
         if node.type in ("slice_type", "array_type", "implicit_length_array_type"):
             size = optional(node, "length")
-            length = plain(expressions.evaluate(self, size, scope)) if size else None
+            length = plain(self.evaluate(size, scope)) if size else None
             kind = "slice" if node.type == "slice_type" else "array"
             return Shape(kind, self.type_of(part(node, "element"), scope), length=length)
         if node.type == "struct_type":
@@ -120,7 +149,7 @@ class Program:
             if declaration and cell:
                 self._define(name, cell, declaration)
         if (cell := self._globals[package, name]) and (changes := self._changes.get(cell)):
-            self._catch_up(name, changes)
+            self._apply_changes(name, changes)
         return cell
 
     def _define(self, name: str, cell: Cell, declaration: Declaration) -> None:
@@ -130,7 +159,7 @@ class Program:
             return
         was_before_init, self.is_before_init = self.is_before_init, True
         try:
-            made = statements.declare(self, declaration, scope)[name]
+            made = self.declare(declaration, scope)[name]
         finally:
             self.is_before_init = was_before_init
         cell.value, cell.type = made.value, made.type
@@ -138,7 +167,7 @@ class Program:
             type = cell.type or (_BASIC["string"] if isinstance(cell.value, bytes | int) else None)
             self._changes[cell] = find_changes(name, declaration, type, self.module.neighbours)
 
-    def _catch_up(self, name: str, changes: Changes) -> None:
+    def _apply_changes(self, name: str, changes: Changes) -> None:
         """Run what `init` does to a variable. Beyond that, one function may fill it in, if it is called."""
         if self.is_before_init:
             if any(init.node in self.entered for init in changes.inits) and changes.is_written_in_init:
@@ -147,8 +176,8 @@ class Program:
             for init in changes.inits:
                 if init.node not in self.entered:
                     self.entered.add(init.node)
-                    slicing.run_init(self, init)
-        if changes.place and changes.filler not in self.entered:
+                    self.run_init(init)
+        if changes.place and changes.initializer not in self.entered:
             raise Unknown(f"`{name}` is changed here while the program runs", *changes.place)
 
 

@@ -2,30 +2,28 @@
 
 from contextlib import suppress
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tree_sitter import Node
 
 from docstrata.diagrams.go import calls, forgetting, statements, syntax
 from docstrata.diagrams.go.packages import Declaration, File
+from docstrata.diagrams.go.program import Program
 from docstrata.diagrams.go.syntax import line, optional, part, parts, text
 from docstrata.diagrams.go.values import Cell, Function, Scope
 from docstrata.diagrams.unknown import Unknown
 
-if TYPE_CHECKING:
-    from docstrata.diagrams.go.program import Program
-
 _OPENING = ("if_statement", "expression_switch_statement", "type_switch_statement")
 
 
-def scope_at(program: "Program", file: File, needed: list[Node], arguments: list[Any] | None = None) -> Scope:
-    """The variables as they are when the program gets to the first of the `needed` expressions.
+def scope_at(program: Program, file: File, needed: list[Node], arguments: list[Any] | None = None) -> Scope:
+    """Return the variables as they are when the program gets to the first `needed` expression.
 
     `arguments` are those of the function around it; without them, its parameters are unknown.
     """
     chain = syntax.ancestors(needed[0])
     program.budget.survey(chain[0].descendant_count)
-    file.vet(top := chain[0])
+    file.check_syntax(top := chain[0])
     scope = Scope(file)
     program.entered.add(top)
     program.is_before_init = top.type not in syntax.FUNCTIONS and not any(
@@ -68,8 +66,8 @@ def scope_at(program: "Program", file: File, needed: list[Node], arguments: list
     return scope
 
 
-def run_init(program: "Program", init: Declaration) -> None:
-    init.file.vet(init.node)
+def run_init(program: Program, init: Declaration) -> None:
+    init.file.check_syntax(init.node)
     body, scope = part(init.node, "body"), Scope(init.file).inner()
     try:
         statements.run_block(program, body, scope)
@@ -78,7 +76,7 @@ def run_init(program: "Program", init: Declaration) -> None:
 
 
 def _relevant(function: Node, earlier: list[Node], needed: list[Node]) -> set[Node]:
-    """Statements that share a variable with the needed expressions, directly or through one another."""
+    """Return the statements that share a variable with the needed expressions, directly or not."""
     variables = {name for node in syntax.walk(function) for name in syntax.declared(node)}
     written = {text(syntax.root_of(target)) for target in syntax.targets(function)}
     wanted = {name for node in needed for name in syntax.mentions(node)} | (written - variables)
@@ -103,7 +101,7 @@ def _unknown_names(scope: Scope, nodes: list[Node], cause: str) -> None:
 
 
 def _forget_later(closure: Node, chain: list[Node], scope: Scope) -> None:
-    """A closure may be called at any time, and any number of times."""
+    """Forget what is assigned in or after a closure, which may be called at any time and often."""
     unknown = Unknown("the table is changed around a closure that uses it", scope.file.name, line(closure))
     for target in syntax.targets(chain[0]):
         if target.start_byte > closure.start_byte and (cell := scope.find(text(syntax.root_of(target)))):

@@ -11,7 +11,7 @@ from docstrata.diagrams.code.nodes import parser_for
 from docstrata.diagrams.code.strings import unescape
 
 _DEEPEST = 500
-"""tree-sitter finds a parent by walking down from the root."""
+"""Deeper code is refused, because tree-sitter finds each parent by walking down from the root."""
 FUNCTIONS = ("function_declaration", "method_declaration")
 PATHS = ("selector_expression", "index_expression", "slice_expression", "parenthesized_expression")
 """Expressions that lead into the value of their first child."""
@@ -45,7 +45,7 @@ def part(node: Node, name: str) -> Node:
 
 
 def names(node: Node) -> list[str]:
-    """What a spec, a parameter or a field declares."""
+    """Return the names that a spec, a parameter or a field declares."""
     return [text(child) for child in node.children_by_field_name("name") if child.is_named]
 
 
@@ -55,14 +55,14 @@ def specs(declaration: Node) -> list[Node]:
 
 
 def statements(node: Node) -> list[Node]:
-    """Of a block or a case."""
+    """Return the statements of a block or a case."""
     return [
         statement for child in parts(node) if child.type == "statement_list" for statement in parts(child)
     ]
 
 
 def walk(node: Node, skip: str = "") -> Iterator[Node]:
-    """In source order, and without recursion, since code may nest to any depth."""
+    """Yield a node and all below it in source order. Code may nest too deeply for recursion."""
     pending = [node]
     while pending:
         yield (current := pending.pop())
@@ -71,7 +71,7 @@ def walk(node: Node, skip: str = "") -> Iterator[Node]:
 
 
 def ancestors(node: Node) -> list[Node]:
-    """From the top-level declaration down to the node itself."""
+    """Return the nodes from the top-level declaration down to this one."""
     chain = [node]
     while (parent := chain[-1].parent) and parent.type != "source_file":
         chain.append(parent)
@@ -91,14 +91,14 @@ def mentions(node: Node) -> set[str]:
 
 
 def root_of(node: Node) -> Node:
-    """`a` in `a.b[0]` or `*a`."""
+    """Return the `a` of `a.b[0]` or `*a`."""
     while node.type in (*PATHS, "unary_expression"):
         node = parts(node)[0]
     return node
 
 
 def targets(node: Node) -> Iterator[Node]:
-    """Every place that the code assigns to, deletes from, or takes the address of."""
+    """Yield every place that the code assigns to, deletes from, or takes the address of."""
     for each in walk(node):
         if each.type in ("assignment_statement", "range_clause", "receive_statement"):
             if not any(child.type == ":=" for child in each.children):
@@ -112,7 +112,7 @@ def targets(node: Node) -> Iterator[Node]:
 
 
 def declared(node: Node) -> list[str]:
-    """The names that a statement or clause brings into its scope."""
+    """Return the names that a statement or clause brings into its scope."""
     if node.type in ("short_var_declaration", "range_clause", "receive_statement"):
         return (
             list(map(text, parts(optional(node, "left")))) if ":=" in (c.type for c in node.children) else []

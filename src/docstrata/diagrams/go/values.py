@@ -31,7 +31,7 @@ class Shape:
 class Type:
     make_shape: Callable[[], Shape]
     name: str = ""
-    """Of a declared type, which may have methods in its package."""
+    """The name of a declared type, which may have methods in its package."""
     package: Package | None = None
 
     @cached_property
@@ -70,7 +70,7 @@ class Items:
     type: Type
     cells: list[Cell]
     length: int
-    """The cells past this are spare capacity."""
+    """The number of cells in use. The others are spare capacity."""
     is_nil: bool = False
 
     def each(self) -> list[Cell]:
@@ -145,11 +145,11 @@ def zero(type: Type | None, budget: Budget) -> Any:
         return Items(type, cells, length, is_nil=shape.kind == "slice")
     if shape.kind == "map":
         return Entries(type, Cell(None))
-    return given(b"" if shape.kind == "string" else False if shape.kind == "bool" else 0, type, budget)
+    return as_type(b"" if shape.kind == "string" else False if shape.kind == "bool" else 0, type, budget)
 
 
-def given(value: Any, type: Type | None, budget: Budget) -> Any:
-    """The value as a variable of this type holds it: with that type, and copied where Go copies."""
+def as_type(value: Any, type: Type | None, budget: Budget) -> Any:
+    """Return a value as a variable of this type holds it: with that type, and copied where Go copies."""
     if isinstance(value, Unknown):
         return value
     try:
@@ -179,10 +179,10 @@ def given(value: Any, type: Type | None, budget: Budget) -> Any:
 
 def _copy(cell: Cell, budget: Budget) -> Cell:
     budget.spend()
-    return Cell(given(cell.value, cell.type, budget), cell.type)
+    return Cell(as_type(cell.value, cell.type, budget), cell.type)
 
 
-def spoil(value: Any, unknown: Unknown, budget: Budget) -> None:
+def invalidate(value: Any, unknown: Unknown, budget: Budget) -> None:
     """Give up all that can be changed through a value that goes where we cannot follow."""
     pending = [value]
     while pending:

@@ -9,7 +9,7 @@ from docstrata.diagrams.python.values import Class, Imported, Knowledge, Member,
 from docstrata.diagrams.unknown import Unknown
 
 READERS = frozenset({"print", "isinstance", "repr", "len", "str", "logging", "logger", "log", "_logger"})
-"""They change nothing that they are given."""
+"""The functions and modules that change nothing that they are given."""
 NAMES = frozenset(
     {*("list", "tuple", "dict", "set", "frozenset", "len", "range", "zip", "enumerate", "sorted", "reversed")}
     | {*("str", "int", "object", "staticmethod", "classmethod", "property", "print", "super", "getattr")}

@@ -2,9 +2,10 @@
 
 import ast
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from docstrata.diagrams.python import built_ins, classes, expressions, forgetting, statements
+from docstrata.diagrams.python import built_ins, classes, forgetting, operations, statements
+from docstrata.diagrams.python.program import Program
 from docstrata.diagrams.python.statemachine_library import Builder, Library
 from docstrata.diagrams.python.transitions_library import Machine, is_machine_class, new_state
 from docstrata.diagrams.python.values import (
@@ -19,21 +20,18 @@ from docstrata.diagrams.python.values import (
 )
 from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
 
-if TYPE_CHECKING:
-    from docstrata.diagrams.python.program import Program
 
-
-def call_expression(program: "Program", node: ast.Call, scope: Scope) -> Any:
+def call_expression(program: Program, node: ast.Call, scope: Scope) -> Any:
     callee = None
     try:
-        callee = expressions.evaluate(program, node.func, scope)
-        arguments = expressions.spread(program, node.args, scope)
+        callee = program.evaluate(node.func, scope)
+        arguments = operations.spread(program, node.args, scope)
         options: dict[str, Any] = {}
         for keyword in node.keywords:
             if keyword.arg:
-                options[keyword.arg] = expressions.attempt(program, keyword.value, scope)
+                options[keyword.arg] = program.attempt(keyword.value, scope)
             else:
-                options |= expressions.evaluate(program, keyword.value, scope)
+                options |= program.evaluate(keyword.value, scope)
     except Unknown as unknown:
         forgetting.forget(program, [node], scope, unknown)
         if not _makes_machine(callee):
@@ -44,7 +42,7 @@ def call_expression(program: "Program", node: ast.Call, scope: Scope) -> Any:
         try:
             return call(program, callee, arguments, options, scope, node.lineno)
         except WOULD_FAIL:
-            raise Unknown(f"{expressions.words(node)} has no value that can be used") from None
+            raise Unknown(f"{operations.words(node)} has no value that can be used") from None
     except Unknown as unknown:
         if not isinstance(callee, Function | Class):
             forgetting.forget(program, [node], scope, unknown.at(scope.file, node.lineno))
@@ -58,7 +56,7 @@ def _makes_machine(callee: Any) -> bool:
 
 
 def call(
-    program: "Program", callee: Any, arguments: list[Any], options: dict[str, Any], scope: Scope, line: int
+    program: Program, callee: Any, arguments: list[Any], options: dict[str, Any], scope: Scope, line: int
 ) -> Any:
     if isinstance(callee, Function):
         return call_function(program, callee, arguments, options)
@@ -90,7 +88,7 @@ def call(
 
 
 def _call_library(
-    program: "Program", name: str, arguments: list[Any], options: dict[str, Any], scope: Scope
+    program: Program, name: str, arguments: list[Any], options: dict[str, Any], scope: Scope
 ) -> Any:
     last = name.rpartition(".")[2]
     if name == "builtins.super":
@@ -114,7 +112,7 @@ def _call_library(
 
 
 def _instance(
-    program: "Program", of: Class, arguments: list[Any], options: dict[str, Any], scope: Scope, line: int
+    program: Program, of: Class, arguments: list[Any], options: dict[str, Any], scope: Scope, line: int
 ) -> Any:
     if of.members is not None:
         return {program.knowledge.whole(member.value): member for member in of.members}[
@@ -134,9 +132,7 @@ def _instance(
     return instance
 
 
-def call_function(
-    program: "Program", function: Function, arguments: list[Any], options: dict[str, Any]
-) -> Any:
+def call_function(program: Program, function: Function, arguments: list[Any], options: dict[str, Any]) -> Any:
     node, home = function.node, function.scope
     program.entered.add(node)
     values = [*function.bound, *arguments]
@@ -147,13 +143,13 @@ def call_function(
         scope.names |= {"__class__": home, "__self__": values[0]}
     _bind(program, node.args, values, dict(options), home, scope)
     if isinstance(node, ast.Lambda):
-        return expressions.evaluate(program, node.body, scope)
+        return program.evaluate(node.body, scope)
     exit = statements.run_block(program, node.body, scope)
     return exit.value if exit else None
 
 
 def _bind(
-    program: "Program",
+    program: Program,
     parameters: ast.arguments,
     values: list[Any],
     options: dict[str, Any],
@@ -168,7 +164,7 @@ def _bind(
         if parameter.arg in options:
             value = options.pop(parameter.arg)
         elif parameter in defaults:
-            value = expressions.attempt(program, defaults[parameter], home)
+            value = program.attempt(defaults[parameter], home)
         else:
             value = Unknown(f"`{parameter.arg}` is a parameter", home.file, parameter.lineno)
         scope.names[parameter.arg] = value

@@ -2,39 +2,37 @@
 
 import ast
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from docstrata.diagrams.python import built_ins, expressions, statements
+from docstrata.diagrams.python import built_ins
+from docstrata.diagrams.python.program import Program
 from docstrata.diagrams.python.statemachine_library import Arrows, is_nested_state
 from docstrata.diagrams.python.values import Class, Function, Imported, Instance, Member, Scope
 from docstrata.diagrams.unknown import Unknown
 
-if TYPE_CHECKING:
-    from docstrata.diagrams.python.program import Program
-
 AUTO = Unknown("`auto()` has a value only in an enum")
 
 
-def define_function(program: "Program", node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> Any:
-    """Other decorators are taken to leave what a function does to a machine as it is."""
+def define_function(program: Program, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> Any:
+    """Return what a `def` binds. Unknown decorators are taken not to change what it does to a machine."""
     function = Function(node, scope)
     for decorator in node.decorator_list:
         if (kind := ast.unparse(decorator).rpartition(".")[2]) in ("staticmethod", "classmethod", "property"):
             function = replace(function, kind=kind)
         elif kind == "cached_property":
             function = replace(function, kind="property")
-        elif isinstance(value := expressions.attempt(program, decorator, scope), Arrows):
+        elif isinstance(value := program.attempt(decorator, scope), Arrows):
             # In python-statemachine, this makes the method an event.
             return Arrows(value.arrows)
     program.functions[node] = function, None
     return function
 
 
-def define_class(program: "Program", node: ast.ClassDef, scope: Scope) -> Class:
-    bases = [expressions.attempt(program, base, scope) for base in node.bases]
+def define_class(program: Program, node: ast.ClassDef, scope: Scope) -> Class:
+    bases = [program.attempt(base, scope) for base in node.bases]
     of = Class(node.name, bases, scope.inner(node.name, is_class=True), node.lineno)
     program.knowledge.budget.spend(len(of.lineage))
-    statements.run_block(program, node.body, of.scope)
+    program.run_block(node.body, of.scope)
     annotated = [each.target for each in node.body if isinstance(each, ast.AnnAssign)]
     of.fields = [target.id for target in annotated if isinstance(target, ast.Name)]
     for value in of.scope.names.values():
@@ -48,7 +46,7 @@ def define_class(program: "Program", node: ast.ClassDef, scope: Scope) -> Class:
     return of
 
 
-def enum_from_call(program: "Program", base: Imported, scope: Scope, name: Any, names: Any) -> Class:
+def enum_from_call(program: Program, base: Imported, scope: Scope, name: Any, names: Any) -> Class:
     of = Class(name, [base], scope.inner(name, is_class=True))
     if isinstance(program.knowledge.known(names), dict):
         of.scope.names |= names
@@ -80,7 +78,7 @@ def _make_members(of: Class) -> None:
 
 
 def fill_fields(instance: Instance, arguments: list[Any], options: dict[str, Any]) -> None:
-    """As the `__init__` of a dataclass or a named tuple does."""
+    """Set an instance's fields, as the `__init__` of a dataclass or a named tuple does."""
     lineage = [each for each in reversed(instance.of.lineage) if isinstance(each, Class)]
     fields = list(dict.fromkeys(name for each in lineage for name in each.fields))
     instance.names |= dict(zip(fields, arguments, strict=False))

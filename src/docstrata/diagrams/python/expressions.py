@@ -3,16 +3,13 @@
 import ast
 import operator
 from collections.abc import Callable, Iterator
-from itertools import filterfalse
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from docstrata.diagrams.python import built_ins, calls, statements
-from docstrata.diagrams.python.statemachine_library import Arrows
+from docstrata.diagrams.python.operations import combine, spread, truth, words
+from docstrata.diagrams.python.program import Program
 from docstrata.diagrams.python.values import Class, Function, Imported, Member, Scope, Unordered
-from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, excerpt
-
-if TYPE_CHECKING:
-    from docstrata.diagrams.python.program import Program
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
 
 _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
     ast.Eq: operator.eq,
@@ -26,15 +23,9 @@ _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
     ast.In: lambda item, group: item in group,
     ast.NotIn: lambda item, group: item not in group,
 }
-_ARITHMETIC = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mod: operator.mod,
-    ast.FloorDiv: operator.floordiv,
-}
 
 
-def evaluate(program: "Program", node: ast.expr, scope: Scope) -> Any:
+def evaluate(program: Program, node: ast.expr, scope: Scope) -> Any:
     program.knowledge.budget.spend()
     try:
         return program.knowledge.known(_value(program, node, scope))
@@ -44,30 +35,7 @@ def evaluate(program: "Program", node: ast.expr, scope: Scope) -> Any:
         raise Unknown(f"{words(node)} has no value that can be used", scope.file, node.lineno) from None
 
 
-def attempt(program: "Program", node: ast.expr, scope: Scope) -> Any:
-    """The value, or the reason that there is none, for a place that can hold either."""
-    try:
-        return evaluate(program, node, scope)
-    except Unknown as unknown:
-        return unknown
-
-
-def words(node: ast.AST) -> str:
-    return excerpt(ast.unparse(node))
-
-
-def truth(value: Any) -> bool:
-    return bool(settled(value))
-
-
-def settled(value: Any) -> Any:
-    """What comes from another package has a name here, but no value."""
-    if isinstance(value, Imported):
-        raise Unknown(f"`{value.name}` comes from outside the project")
-    return value
-
-
-def _value(program: "Program", node: ast.expr, scope: Scope) -> Any:
+def _value(program: Program, node: ast.expr, scope: Scope) -> Any:
     def of(inner: ast.expr) -> Any:
         return evaluate(program, inner, scope)
 
@@ -90,14 +58,17 @@ def _value(program: "Program", node: ast.expr, scope: Scope) -> Any:
         case ast.Dict(keys, values):
             entries: dict[Any, Any] = {}
             for key, item in zip(keys, values, strict=True):
-                entries |= {whole(of(key)): attempt(program, item, scope)} if key else of(item)
+                entries |= {whole(of(key)): program.attempt(item, scope)} if key else of(item)
                 program.knowledge.budget.allow(len(entries) if not key else 0)
             return entries
         case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses):
-            return [attempt(program, item, turn) for turn in _turns(program, clauses, scope)]
+            return [program.attempt(item, iteration) for iteration in _iterations(program, clauses, scope)]
         case ast.DictComp(key, item, clauses):
-            turns = _turns(program, clauses, scope)
-            return {whole(evaluate(program, key, turn)): attempt(program, item, turn) for turn in turns}
+            iterations = _iterations(program, clauses, scope)
+            return {
+                whole(evaluate(program, key, iteration)): program.attempt(item, iteration)
+                for iteration in iterations
+            }
         case ast.JoinedStr(pieces):
             texts = [of(piece) for piece in pieces]
             program.knowledge.budget.allow(sum(map(len, texts)))
@@ -131,39 +102,6 @@ def _value(program: "Program", node: ast.expr, scope: Scope) -> Any:
     raise Unknown(f"{words(node)} is of a kind that is not read")
 
 
-def spread(program: "Program", nodes: list[ast.expr], scope: Scope) -> list[Any]:
-    values = []
-    for node in nodes:
-        if isinstance(node, ast.Starred):
-            values += program.knowledge.items(evaluate(program, node.value, scope))
-        else:
-            values.append(attempt(program, node, scope))
-    return values
-
-
-def combine(program: "Program", sign: ast.operator, left: Any, right: Any) -> Any:
-    settled(left), settled(right)
-    if isinstance(sign, ast.BitOr) and isinstance(left, Arrows | dict):
-        size = len(left.arrows) + len(right.arrows) if isinstance(left, Arrows) else len(left) + len(right)
-        program.knowledge.budget.allow(size)
-        return left | right
-    if isinstance(left, Unordered) and isinstance(right, Unordered) and isinstance(sign, ast.Sub):
-        return Unordered(
-            filterfalse(set(program.knowledge.whole(right)).__contains__, program.knowledge.whole(left))
-        )
-    if isinstance(sign, ast.Add) and type(left) in (str, list, tuple):
-        program.knowledge.budget.allow(len(left) + len(right))
-        return left + right
-    if isinstance(sign, ast.Mod) and isinstance(left, str):
-        template = left.replace("{", "{{").replace("}", "}}").replace("%s", "{}").replace("%d", "{}")
-        if "%" not in template:
-            values = right if type(right) is tuple else [right]
-            return built_ins.attribute(program.knowledge, template, "format").run(*values)
-    if type(left) is int and type(right) is int and max(abs(left), abs(right)) < 1 << 64:
-        return left * right if isinstance(sign, ast.Mult) else _ARITHMETIC[type(sign)](left, right)
-    raise TypeError
-
-
 def _comparable(value: Any) -> Any:
     if isinstance(value, Member) and Imported("builtins.str") in value.of.lineage:
         return value.value
@@ -174,7 +112,7 @@ def _comparable(value: Any) -> Any:
     return value
 
 
-def _item(program: "Program", holder: Any, index: ast.expr, scope: Scope) -> Any:
+def _item(program: Program, holder: Any, index: ast.expr, scope: Scope) -> Any:
     if isinstance(holder, Class) and holder.members is not None:
         return holder.scope.names[program.knowledge.whole(evaluate(program, index, scope))]
     if isinstance(holder, Class | Imported):
@@ -188,12 +126,12 @@ def _item(program: "Program", holder: Any, index: ast.expr, scope: Scope) -> Any
     ]
 
 
-def _turns(program: "Program", clauses: list[ast.comprehension], scope: Scope) -> Iterator[Scope]:
+def _iterations(program: Program, clauses: list[ast.comprehension], scope: Scope) -> Iterator[Scope]:
     if not clauses:
         yield scope
         return
     for item in program.knowledge.items(evaluate(program, clauses[0].iter, scope)):
         program.knowledge.budget.spend()
-        statements.assign(program, clauses[0].target, item, turn := scope.inner())
-        if all(truth(evaluate(program, test, turn)) for test in clauses[0].ifs):
-            yield from _turns(program, clauses[1:], turn)
+        statements.assign(program, clauses[0].target, item, iteration := scope.inner())
+        if all(truth(evaluate(program, test, iteration)) for test in clauses[0].ifs):
+            yield from _iterations(program, clauses[1:], iteration)

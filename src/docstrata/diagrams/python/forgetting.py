@@ -3,23 +3,21 @@
 import ast
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from docstrata.diagrams.python import built_ins, expressions, statements
+from docstrata.diagrams.python import built_ins
+from docstrata.diagrams.python.program import Program
 from docstrata.diagrams.python.statemachine_library import Arrows, State, States
 from docstrata.diagrams.python.transitions_library import CHANGERS, Machine
 from docstrata.diagrams.python.values import Class, Function, Imported, Instance, Scope
 from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
-
-if TYPE_CHECKING:
-    from docstrata.diagrams.python.program import Program
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _READING_METHODS = ("items", "keys", "values", "get", "index", "count", "copy", "join", "format")
 
 
 def forget(
-    program: "Program", nodes: list[ast.AST], scope: Scope, unknown: Unknown, with_machines: bool = True
+    program: Program, nodes: list[ast.AST], scope: Scope, unknown: Unknown, with_machines: bool = True
 ) -> None:
     """Give up each name that the code binds, and each list, dict or machine that it may change."""
     inner = list(_walk(nodes))
@@ -29,19 +27,19 @@ def forget(
         if isinstance(node, ast.Call) and _root(node.func) not in built_ins.READERS:
             _forget_call(program, node, scope, unknown, with_machines)
         elif isinstance(node, ast.AugAssign):
-            program.knowledge.spoil(_peek(program, node.target, scope), unknown)
+            program.knowledge.invalidate(_peek(program, node.target, scope), unknown)
     for node in bound:
         if isinstance(node, ast.Subscript):
-            program.knowledge.spoil(_peek(program, node.value, scope), unknown)
+            program.knowledge.invalidate(_peek(program, node.value, scope), unknown)
         elif isinstance(node, ast.Name | ast.Attribute):
             with suppress(Unknown, *WOULD_FAIL):
-                statements.assign(program, node, unknown, scope)
+                program.assign(node, unknown, scope)
     for node in nodes:
         note_in_class(program, node, scope, unknown)
 
 
 def _forget_call(
-    program: "Program", call: ast.Call, scope: Scope, unknown: Unknown, with_machines: bool
+    program: Program, call: ast.Call, scope: Scope, unknown: Unknown, with_machines: bool
 ) -> None:
     name = last_name(call.func)
     if name.endswith("Machine") or name in _READING_METHODS:
@@ -55,14 +53,14 @@ def _forget_call(
             if with_machines and isinstance(machine, Machine):
                 machine.fault = machine.fault or unknown
             elif with_machines:
-                program.strays.append((last_name(call.func.value), unknown))
+                program.unfollowed.append((last_name(call.func.value), unknown))
             return
-        program.knowledge.spoil(receiver, unknown)
+        program.knowledge.invalidate(receiver, unknown)
     for argument in (*call.args, *(keyword.value for keyword in call.keywords)):
-        program.knowledge.spoil(_peek(program, argument, scope), unknown)
+        program.knowledge.invalidate(_peek(program, argument, scope), unknown)
 
 
-def _forget_function(program: "Program", function: Function, unknown: Unknown, with_machines: bool) -> None:
+def _forget_function(program: Program, function: Function, unknown: Unknown, with_machines: bool) -> None:
     if (function.node, unknown) in program.forgotten:
         return
     program.forgotten.add((function.node, unknown))
@@ -74,8 +72,8 @@ def _forget_function(program: "Program", function: Function, unknown: Unknown, w
     forget(program, list(ast.iter_child_nodes(function.node)), inside, unknown, with_machines)
 
 
-def note_in_class(program: "Program", node: ast.AST, scope: Scope, unknown: Unknown) -> None:
-    """In the body of a python-statemachine class, a lost statement may have been a state or an event."""
+def note_in_class(program: Program, node: ast.AST, scope: Scope, unknown: Unknown) -> None:
+    """Record a skipped statement of a python-statemachine class, which may have been a state or event."""
     names = [each for each in _walk([node]) if isinstance(each, ast.Name)] if scope.is_class else []
     for value in (_peek(program, name, scope) for name in names):
         is_library = isinstance(value, Imported) and value.name.startswith("statemachine")
@@ -84,13 +82,13 @@ def note_in_class(program: "Program", node: ast.AST, scope: Scope, unknown: Unkn
 
 
 def may_jump(node: ast.stmt) -> bool:
-    """Whether it may keep the statements after it from running, other than by an error."""
+    """Tell whether a statement may keep those after it from running, other than by an error."""
     is_loop = isinstance(node, ast.For | ast.While | ast.AsyncFor)
     kinds = (ast.Return, ast.Yield, ast.YieldFrom, *(() if is_loop else (ast.Break, ast.Continue)))
     return any(isinstance(each, kinds) for each in _walk([node]))
 
 
-def may_make_machine(program: "Program", nodes: Iterable[ast.AST], scope: Scope) -> bool:
+def may_make_machine(program: Program, nodes: Iterable[ast.AST], scope: Scope) -> bool:
     for node in _walk(nodes):
         if isinstance(node, ast.ClassDef):
             return True
@@ -116,16 +114,16 @@ def _root(node: ast.expr) -> str:
     return last_name(node)
 
 
-def _peek(program: "Program", node: ast.expr, scope: Scope) -> Any:
-    """The value of `a.b`, or for `a.b[n]` of all that it may be. Nothing is called."""
+def _peek(program: Program, node: ast.expr, scope: Scope) -> Any:
+    """Return the value of `a.b`, also for `a.b[n]`, without calling anything."""
     while isinstance(node, ast.Subscript | ast.Starred):
         node = node.value
     is_path = all(isinstance(each, ast.Name | ast.Attribute | ast.expr_context) for each in ast.walk(node))
-    return expressions.attempt(program, node, scope) if is_path else None
+    return program.attempt(node, scope) if is_path else None
 
 
 def _walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """Without the bodies of functions, which do not run where they stand."""
+    """Yield these nodes and all below them, except function bodies, which do not run where they stand."""
     pending = list(nodes)
     while pending:
         yield (node := pending.pop())

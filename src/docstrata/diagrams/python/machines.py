@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from docstrata.diagrams.model import Reading
 from docstrata.diagrams.python import calls, forgetting
+from docstrata.diagrams.python.interpreter import Interpreter
+from docstrata.diagrams.python.late_changes import late_changes, value_at
 from docstrata.diagrams.python.program import Program
 from docstrata.diagrams.python.statemachine_library import is_chart, read_chart
 from docstrata.diagrams.python.transitions_library import CHANGERS, Machine
@@ -17,12 +19,9 @@ from docstrata.diagrams.unknown import WOULD_FAIL, Budget, Unknown
 
 def read_python(tree: Tree, path: str) -> list[Reading]:
     file = tree.name(path)
-    program = Program(tree, Knowledge(Budget(file, 1)))
-    try:
-        program.module(path, "__main__")
-        _call_the_rest(program, file)
-    except RecursionError:
-        raise program.knowledge.budget.too_deep() from None
+    program = _run(tree, path, changed=[])
+    if program.machines and (changed := list(late_changes(program))):
+        program = _run(tree, path, changed)
     _note_unfollowed_changes(program, file)
     machines = [
         machine for machine in program.machines if machine.file == file and (machine.rows or machine.fault)
@@ -35,8 +34,22 @@ def read_python(tree: Tree, path: str) -> list[Reading]:
     return sorted(dict.fromkeys(readings), key=lambda reading: reading.line)
 
 
+def _run(tree: Tree, path: str, changed: list[tuple[str, list[str], Unknown]]) -> Program:
+    """Follow a file. The `changed` values are given up once its top level has run."""
+    program = Interpreter(tree, Knowledge(Budget(tree.name(path), 1)))
+    try:
+        program.module(path, "__main__")
+        for module, names, unknown in changed:
+            program.module(module)
+            program.knowledge.invalidate(value_at(program, module, names), unknown)
+        _call_the_rest(program, tree.name(path))
+    except RecursionError:
+        raise program.knowledge.budget.too_deep() from None
+    return program
+
+
 def _call_the_rest(program: Program, file: str) -> None:
-    """Classes and functions that the file does not use itself are called with their default arguments."""
+    """Call the classes and functions that the file does not use itself, with their default arguments."""
     bases = {id(base) for of in program.classes for base in of.bases}
     for of in [
         of for of in reversed(program.classes) if of.scope.file == file and of not in program.instances
@@ -58,7 +71,7 @@ def _call_the_rest(program: Program, file: str) -> None:
 
 
 def _note_unfollowed_changes(program: Program, file: str) -> None:
-    """A function that was not followed may change a machine at any time."""
+    """Mark the machines to which a function that was not followed may add transitions at any time."""
     for node, (function, _) in program.functions.items():
         if function.scope.file == file and node not in program.entered:
             for call in ast.walk(node):
@@ -68,8 +81,8 @@ def _note_unfollowed_changes(program: Program, file: str) -> None:
                     and call.func.attr in CHANGERS
                 ):
                     unknown = Unknown("it is changed here while the program runs", file, call.lineno)
-                    program.strays.append((forgetting.last_name(call.func.value), unknown))
-    for name, unknown in program.strays:
+                    program.unfollowed.append((forgetting.last_name(call.func.value), unknown))
+    for name, unknown in program.unfollowed:
         for machine in [m for m in program.machines if m.holder == name] or program.machines:
             machine.fault = machine.fault or unknown
 
@@ -90,7 +103,7 @@ def _of_transitions(machine: Machine, is_one_of_several: bool) -> Reading:
 
 
 def _of_chart(program: Program, of: Class) -> Reading | None:
-    """None for a base class that has no states."""
+    """Return a python-statemachine class's machine, or None for a base class that has no states."""
     reading = Reading(of.name, of.scope.file, of.line)
     try:
         for each in of.lineage:

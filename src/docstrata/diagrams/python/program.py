@@ -3,12 +3,13 @@
 import ast
 import posixpath
 import warnings
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from docstrata.core.findings import Failure, Finding
-from docstrata.diagrams.python import built_ins, statements, transitions_library
+from docstrata.diagrams.python import built_ins, transitions_library
 from docstrata.diagrams.python.statemachine_library import States
 from docstrata.diagrams.python.transitions_library import CHANGERS, Machine
 from docstrata.diagrams.python.values import (
@@ -31,7 +32,13 @@ _LIBRARIES = ("transitions", "statemachine", "enum", "itertools", "typing", "dat
 
 
 @dataclass
-class Program:
+class Program(ABC):
+    """The state of reading one file.
+
+    Expressions, statements and calls contain one another. Their modules reach each other through the
+    abstract methods here, which `Interpreter` fills in.
+    """
+
     tree: Tree
     knowledge: Knowledge
     machines: list[Machine] = field(default_factory=list)
@@ -39,12 +46,31 @@ class Program:
     instances: dict[Class, Instance] = field(default_factory=dict)
     faults: dict[Scope, Unknown] = field(default_factory=dict)
     """The first statement of each class body that could not be followed and has to do with states."""
-    strays: list[tuple[str, Unknown]] = field(default_factory=list)
+    unfollowed: list[tuple[str, Unknown]] = field(default_factory=list)
     """Changes to a machine that could not be followed, with the name that the machine goes by there."""
     functions: dict[ast.AST, tuple[Function, Class | None]] = field(default_factory=dict)
     entered: set[ast.AST] = field(default_factory=set)
     forgotten: set[tuple[ast.AST, Unknown]] = field(default_factory=set)
     modules: dict[str, Scope] = field(default_factory=dict)
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr, scope: Scope, /) -> Any:
+        """Return the value of an expression, or raise `Unknown`."""
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Any, scope: Scope, /) -> None:
+        """Bind a name, an attribute, an item or a tuple of those."""
+
+    @abstractmethod
+    def run_block(self, body: list[ast.stmt], scope: Scope, /) -> object:
+        """Run statements."""
+
+    def attempt(self, node: ast.expr, scope: Scope) -> Any:
+        """Return the value of an expression, or the `Unknown` that says why there is none."""
+        try:
+            return self.evaluate(node, scope)
+        except Unknown as unknown:
+            return unknown
 
     def module(self, path: str, name: str = "") -> Scope:
         if path not in self.modules:
@@ -53,7 +79,7 @@ class Program:
             self.modules[path] = scope = Scope(path, file, names={"__name__": name})
             # A condition at the top level may end the program early; what stands before it holds.
             with suppress(Unknown):
-                statements.run_block(self, code.body, scope)
+                self.run_block(code.body, scope)
         return self.modules[path]
 
     def variable(self, name: str, scope: Scope) -> Any:
@@ -73,7 +99,7 @@ class Program:
         raise Unknown(f"`{name}` is not defined in a way that can be read")
 
     def resolved(self, value: Any) -> Any:
-        """An import of the project's own code as what it names. Other imports stay names."""
+        """Return the value of an import of the project's own code. Other imports stay names."""
         if not isinstance(value, Imported) or not value.importer:
             return self.knowledge.known(value)
         steps = value.name.split(".") if value.name else []

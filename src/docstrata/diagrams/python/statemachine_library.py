@@ -27,7 +27,7 @@ def is_nested_state(value: Any) -> bool:
 @dataclass(eq=False)
 class Arrow:
     source: "State | None"
-    """None for `from_.any()`."""
+    """The state that the arrow leaves, or None for `from_.any()`."""
     target: "State"
     events: list[Any]
 
@@ -81,7 +81,7 @@ class State(Model):
     is_initial: Any
     is_final: Any
     arrows: list[Arrow] = field(default_factory=list)
-    """Those made through this state, in either direction."""
+    """The arrows that were made through this state, in either direction."""
     offers = frozenset({"to", "from_"})
 
     @property
@@ -128,7 +128,7 @@ class Library:
 
 
 def read_chart(of: Class, knowledge: Knowledge) -> tuple[str, list[Transition], list[str], list[str]]:
-    """The initial state, the transitions, all states and the final ones."""
+    """Return the initial state, the transitions, all states and the final ones."""
     ids: dict[State, str] = {}
     events: dict[Arrows, list[str]] = {}
     named: dict[Arrow, list[str]] = {}
@@ -165,7 +165,7 @@ def read_chart(of: Class, knowledge: Knowledge) -> tuple[str, list[Transition], 
 
 
 def _event_ids(name: str) -> list[str]:
-    """The library gives some names a dotted twin, as SCXML spells them."""
+    """Return an event's ids. The library gives some names a second, dotted one, as SCXML spells them."""
     if start := next((start for start in _DOTTED if name.startswith(start)), None):
         return [name, start.replace("_", ".") + name.removeprefix(start)]
     return [name, name.replace("_", ".")] if name.startswith("error_") else [name]

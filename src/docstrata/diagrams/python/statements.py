@@ -3,15 +3,13 @@
 import ast
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from docstrata.diagrams.python import classes, expressions, forgetting
+from docstrata.diagrams.python import classes, forgetting, operations
+from docstrata.diagrams.python.program import Program
 from docstrata.diagrams.python.transitions_library import Machine
 from docstrata.diagrams.python.values import Class, Imported, Instance, Scope
 from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
-
-if TYPE_CHECKING:
-    from docstrata.diagrams.python.program import Program
 
 
 class Exit(NamedTuple):
@@ -21,22 +19,22 @@ class Exit(NamedTuple):
     value: Any = None
 
 
-def run_block(program: "Program", body: list[ast.stmt], scope: Scope) -> Exit | None:
+def run_block(program: Program, body: list[ast.stmt], scope: Scope) -> Exit | None:
     for position, node in enumerate(body):
         program.knowledge.budget.spend()
         try:
             try:
                 exit = _run(program, node, scope)
             except WOULD_FAIL:
-                raise Unknown(f"{expressions.words(node)} cannot be carried out") from None
+                raise Unknown(f"{operations.words(node)} cannot be carried out") from None
         except Unknown as unknown:
             unknown.at(scope.file, node.lineno)
             if isinstance(node, ast.Expr):
                 forgetting.note_in_class(program, node, scope, unknown)
             elif not forgetting.may_jump(node):
-                _pass_over(program, [node], scope, unknown)
+                _skip(program, [node], scope, unknown)
             else:
-                _pass_over(program, body[position:], scope, unknown)
+                _skip(program, body[position:], scope, unknown)
                 raise
             continue
         if exit:
@@ -44,11 +42,11 @@ def run_block(program: "Program", body: list[ast.stmt], scope: Scope) -> Exit | 
     return None
 
 
-def _pass_over(program: "Program", nodes: list[ast.stmt], scope: Scope, unknown: Unknown) -> None:
-    """A machine that is made only under some condition is a machine all the same, so that code is run."""
-    strays, made = len(program.strays), len(program.machines)
+def _skip(program: Program, nodes: list[ast.stmt], scope: Scope, unknown: Unknown) -> None:
+    """Skip statements that cannot be followed, but still read any machine that they make."""
+    unfollowed, made = len(program.unfollowed), len(program.machines)
     forgetting.forget(program, list(nodes), scope, unknown)
-    suspected = program.strays[strays:]
+    suspected = program.unfollowed[unfollowed:]
     first = nodes[0]
     for block in (getattr(first, "body", []), getattr(first, "orelse", []), nodes[1:]):
         if forgetting.may_make_machine(program, block, scope):
@@ -59,12 +57,14 @@ def _pass_over(program: "Program", nodes: list[ast.stmt], scope: Scope, unknown:
             forgetting.forget(program, list(nodes), scope, unknown, with_machines=False)
     # The changes to those machines have been followed after all.
     holders = {machine.holder for machine in program.machines[made:]}
-    program.strays = [each for each in program.strays if each not in suspected or each[0] not in holders]
+    program.unfollowed = [
+        each for each in program.unfollowed if each not in suspected or each[0] not in holders
+    ]
 
 
-def _run(program: "Program", node: ast.stmt, scope: Scope) -> Exit | None:
+def _run(program: Program, node: ast.stmt, scope: Scope) -> Exit | None:
     def of(expression: ast.expr) -> Any:
-        return expressions.evaluate(program, expression, scope)
+        return program.evaluate(expression, scope)
 
     match node:
         case ast.Expr(ast.Yield() | ast.YieldFrom()):
@@ -73,7 +73,7 @@ def _run(program: "Program", node: ast.stmt, scope: Scope) -> Exit | None:
             of(value)
         case ast.Assign() | ast.AnnAssign():
             if node.value:
-                result = expressions.attempt(program, node.value, scope)
+                result = program.attempt(node.value, scope)
                 if isinstance(result, Unknown):
                     forgetting.note_in_class(program, node, scope, result)
                 for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
@@ -84,7 +84,7 @@ def _run(program: "Program", node: ast.stmt, scope: Scope) -> Exit | None:
             elif isinstance(before, dict) and isinstance(sign, ast.BitOr):
                 before |= of(value)
             else:
-                assign(program, target, expressions.combine(program, sign, before, of(value)), scope)
+                assign(program, target, operations.combine(program, sign, before, of(value)), scope)
         case ast.Import(aliases):
             for alias in aliases:
                 name = alias.name if alias.asname else alias.name.partition(".")[0]
@@ -101,9 +101,9 @@ def _run(program: "Program", node: ast.stmt, scope: Scope) -> Exit | None:
         case ast.ClassDef():
             scope.names[node.name] = classes.define_class(program, node, scope)
         case ast.If(test, body, otherwise):
-            return run_block(program, body if expressions.truth(of(test)) else otherwise, scope)
+            return run_block(program, body if operations.truth(of(test)) else otherwise, scope)
         case ast.For() | ast.While():
-            for _ in _turns(program, node, scope):
+            for _ in _iterations(program, node, scope):
                 exit = run_block(program, node.body, scope)
                 if exit and exit.kind is not ast.Continue:
                     return None if exit.kind is ast.Break else exit
@@ -115,7 +115,7 @@ def _run(program: "Program", node: ast.stmt, scope: Scope) -> Exit | None:
         case ast.Try():
             return run_block(program, node.body + node.orelse + node.finalbody, scope)
         case ast.Return(value):
-            return Exit(ast.Return, expressions.attempt(program, value, scope) if value else None)
+            return Exit(ast.Return, program.attempt(value, scope) if value else None)
         case ast.Raise():
             return Exit(ast.Return, Unknown("the code raises an exception here", scope.file, node.lineno))
         case ast.Break() | ast.Continue():
@@ -125,25 +125,23 @@ def _run(program: "Program", node: ast.stmt, scope: Scope) -> Exit | None:
         case ast.Pass() | ast.Assert():
             pass
         case _:
-            raise Unknown(f"{expressions.words(node)} is a kind of statement that is not followed")
+            raise Unknown(f"{operations.words(node)} is a kind of statement that is not followed")
     return None
 
 
-def _turns(program: "Program", loop: ast.For | ast.While, scope: Scope) -> Iterator[None]:
+def _iterations(program: Program, loop: ast.For | ast.While, scope: Scope) -> Iterator[None]:
     if isinstance(loop, ast.For):
-        for item in program.knowledge.items(
-            expressions.settled(expressions.evaluate(program, loop.iter, scope))
-        ):
+        for item in program.knowledge.items(operations.settled(program.evaluate(loop.iter, scope))):
             assign(program, loop.target, item, scope)
             yield
     elif isinstance(loop.test, ast.Constant):
         raise Unknown("a loop with no condition is not followed")
     else:
-        while expressions.truth(expressions.evaluate(program, loop.test, scope)):
+        while operations.truth(program.evaluate(loop.test, scope)):
             yield
 
 
-def assign(program: "Program", target: ast.expr, value: Any, scope: Scope) -> None:
+def assign(program: Program, target: ast.expr, value: Any, scope: Scope) -> None:
     if isinstance(value, Machine) and not value.holder:
         value.holder = forgetting.last_name(target)
     match target:
@@ -154,10 +152,10 @@ def assign(program: "Program", target: ast.expr, value: Any, scope: Scope) -> No
             for inner, item in zip(targets, program.knowledge.items(value), strict=True):
                 assign(program, inner, item, scope)
         case ast.Subscript(holder, index):
-            container = expressions.evaluate(program, holder, scope)
-            container[program.knowledge.whole(expressions.evaluate(program, index, scope))] = value
+            container = program.evaluate(holder, scope)
+            container[program.knowledge.whole(program.evaluate(index, scope))] = value
         case ast.Attribute(holder, name):
-            owner = expressions.evaluate(program, holder, scope)
+            owner = program.evaluate(holder, scope)
             if name == "initial" and isinstance(machine := getattr(owner, "machine", owner), Machine):
                 machine.set_initial(value)
             elif isinstance(owner, Instance | Class | Scope):

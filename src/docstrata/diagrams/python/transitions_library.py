@@ -37,7 +37,7 @@ def is_machine_class(name: str) -> bool:
 
 
 def new_state(name: Any, *_: Any, **options: Any) -> dict[str, Any]:
-    """The library takes a dict wherever it takes a `State`."""
+    """Return a `State` as a dict, which the library takes wherever it takes a `State`."""
     return {"name": name, **options}
 
 

@@ -12,9 +12,9 @@ from docstrata.diagrams.unknown import Budget, Unknown
 @dataclass(eq=False)
 class Scope:
     path: str
-    """Of the file, in its tree."""
+    """The file's path in its tree."""
     file: str
-    """As findings name it."""
+    """The file's name in findings."""
     title: str = ""
     """The class or function that this is the inside of."""
     parent: "Scope | None" = None
@@ -23,7 +23,7 @@ class Scope:
     stars: list["Imported"] = field(default_factory=list)
     """The modules of `from x import *`."""
     outer_names: set[str] = field(default_factory=set)
-    """Declared `global` or `nonlocal`."""
+    """The names that are declared `global` or `nonlocal`."""
 
     def inner(self, title: str = "", is_class: bool = False) -> "Scope":
         parent = self.parent if self.is_class else self
@@ -52,13 +52,13 @@ class Class:
     scope: Scope
     line: int = 1
     members: "list[Member] | None" = None
-    """Of an enum."""
+    """The members, if the class is an enum."""
     fields: list[str] = field(default_factory=list)
     """The annotated names, which a dataclass takes as arguments."""
 
     @cached_property
     def lineage(self) -> list[Any]:
-        """Itself and all its bases, nearest first. Those from libraries are `Imported`."""
+        """The class and all its bases, nearest first. Those from libraries are `Imported`."""
         above = [
             each for base in self.bases for each in (base.lineage if isinstance(base, Class) else [base])
         ]
@@ -71,7 +71,7 @@ class Instance:
     of: Class
     names: dict[str, Any] = field(default_factory=dict)
     machine: Any = None
-    """Where the class is itself a machine of `transitions`."""
+    """The machine, if the class is a subclass of `transitions.Machine`."""
 
 
 @dataclass(eq=False)
@@ -89,14 +89,14 @@ class Function:
     scope: Scope
     bound: tuple[Any, ...] = ()
     kind: str = ""
-    """staticmethod, classmethod or property."""
+    """The decorator, if it is staticmethod, classmethod or property."""
 
 
 @dataclass(frozen=True)
 class Super:
     instance: Instance
     after: Scope
-    """Of the class whose method asks."""
+    """The scope of the class whose method calls `super()`."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ class Knowledge:
         return value
 
     def whole(self, value: Any) -> Any:
-        """A value that is about to be hashed or compared, which visits all that it holds."""
+        """Return a value if all that it holds is known, as hashing or comparing it needs."""
         pending = [value]
         while pending:
             self.budget.spend()
@@ -148,7 +148,7 @@ class Knowledge:
         return value
 
     def items(self, value: Any) -> list[Any]:
-        """What a loop over the value gives."""
+        """Return the items that a loop over the value gives."""
         if isinstance(self.known(value), Class) and value.members is not None:
             return list(value.members)
         if type(value) not in (list, tuple, dict, str, range, Unordered):
@@ -156,7 +156,7 @@ class Knowledge:
         self.budget.allow(len(value))
         return list(value)
 
-    def spoil(self, value: Any, unknown: Unknown) -> None:
+    def invalidate(self, value: Any, unknown: Unknown) -> None:
         pending = [value]
         while pending:
             self.budget.spend()
