@@ -8,12 +8,13 @@ from docstrata.core import disk, git
 from docstrata.core.cache import Cache
 from docstrata.core.locks import locked
 
+_PATIENCE_SECONDS = 30
+"""A server that sends nothing for this long is given up."""
 _ENV = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file",
-    # A server that sends nothing for this many seconds is given up.
     "GIT_HTTP_LOW_SPEED_LIMIT": "1",
-    "GIT_HTTP_LOW_SPEED_TIME": "30",
+    "GIT_HTTP_LOW_SPEED_TIME": str(_PATIENCE_SECONDS),
 }
 
 
@@ -48,7 +49,8 @@ class Remote:
         with locked(self.folder.with_suffix(".lock")):
             self._create()
         patterns = "HEAD", "refs/tags/*", "refs/heads/*"
-        listing = git.run(self.folder, "ls-remote", "--symref", "--", self.url, *patterns, env=_ENV)
+        arguments = "ls-remote", "--symref", "--", self.url, *patterns
+        listing = git.run(self.folder, *arguments, env=_ENV, timeout=_PATIENCE_SECONDS)
         ids, default_branch = {}, ""
         for line in listing.decode(errors="replace").splitlines():
             value, _, name = line.partition("\t")
