@@ -16,10 +16,10 @@ def with_page_added(text: str, root: Entry, original: Entry, page: str) -> str |
     if original.is_group and (group := _counterpart(root, original)):
         return _with_index_page(text, group, page)
     entry, value = original, _naming(original, page)
-    while entry.parent:
-        if group := _counterpart(root, entry.parent):
+    while parent := entry.parent:
+        if group := _counterpart(root, parent):
             return _inserted(text, group, _position(group, entry), value)
-        entry, value = entry.parent, _holding_only(entry.parent, value)
+        entry, value = parent, _holding_only(parent, value)
     return None
 
 
@@ -71,9 +71,9 @@ def _position(group: Entry, original: Entry) -> int:
 def _naming(original: Entry, page: str) -> object:
     """Spell an entry for this file. A category that links to the page comes without its children."""
     match original.value:
-        case {"type": "category"} as category if original.is_group:
+        case dict(category) if original.is_group:
             return {**category, "link": {"type": "doc", "id": page}, "items": []}
-        case {"type": _, "id": _} as entry:
+        case dict(entry) if "type" in entry and "id" in entry:
             return {**entry, "id": page}
         case dict():
             return {original.label: page}
@@ -82,7 +82,7 @@ def _naming(original: Entry, page: str) -> object:
 
 def _holding_only(group: Entry, child: object) -> object:
     match group.value:
-        case {"type": "category", "items": _} as category:
+        case dict(category) if category.get("type") == "category":
             kept = {key: value for key, value in category.items() if key != "link" or not group.page}
             return {**kept, "items": [child]}
     return {group.label: [child]}
@@ -90,7 +90,7 @@ def _holding_only(group: Entry, child: object) -> object:
 
 def _with_index_page(text: str, group: Entry, page: str) -> str | None:
     match group.value:
-        case {"type": "category"} as category if "link" not in category:
+        case dict(category) if category.get("type") == "category" and "link" not in category:
             link = {"link": {"type": "doc", "id": page}}
             return yaml_edit.insert_value(text, _collection(text, group.steps), len(category), link)
     return _inserted(text, group, 0, page)
