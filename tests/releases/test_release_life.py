@@ -113,13 +113,26 @@ def test_renaming_the_unreleased_version_and_one_from_git(project):
     ]
 
 
-def test_a_replacement_neither_loses_nor_exposes_a_file(site):
-    site.write({".gitignore": "/versioned_docs/version-1.6.3/key.pem\n"}).commit()
+def test_ignored_files_are_neither_lost_nor_exposed(site):
+    old = "versioned_docs/version-1.6.3"
+    site.write(
+        {".gitignore": "*.pem\n.env\napi/\n", "docs/api/a.md": "# A\n", f"{old}/api/a.md": "# A\n"}
+    ).commit()
+    site.git("add", "-f", "docs/api", f"{old}/api")
+    site.commit()
     site.git("tag", "v1.6.4")
-    before = sources(site.write({"versioned_docs/version-1.6.3/key.pem": "private"}))
-    assert "would not ignore its copy" in site.run(*REPLACE, code=1).output
+    before = sources(site.write({f"{old}/key.pem": "private", f"{old}/.env": "private"}))
+    assert "key.pem:1:1: error: git ignores" in site.run(*REPLACE, code=1).output
     assert "uncommitted" in site.run(*REPLACE, "--ref", "v1.6.4", code=1).output
     assert sources(site) == before
+    assert "would be lost" in site.write({f"{old}/key.pem": None}).run(*REPLACE, code=1).output
+
+    site.run("version", "add", "1.6.4", "--from", "1.6.3")
+    site.write({"diagrams/job.yml": None}).run("version", "add", "2.0")
+    site.commit()
+    committed = site.git("ls-tree", "-r", "--name-only", "HEAD").split()
+    assert {f"versioned_docs/version-{name}/api/a.md" for name in ("1.6.4", "2.0")} <= set(committed)
+    assert not (site.root / "versioned_docs/version-1.6.4/.env").exists()
 
 
 STOP_AT_A_RENAME = """

@@ -18,8 +18,9 @@ from docstrata.releases.freeze import Contents, freeze_release
 from docstrata.releases.published import known_versions
 from docstrata.releases.remove import refuse_uncommitted
 from docstrata.releases.sources import list_change, listed_names, release_paths, sole_editor
-from docstrata.releases.transaction import Transaction, transaction
+from docstrata.releases.transaction import FolderCopy, Transaction, transaction
 from docstrata.sources.checkout import checkout
+from docstrata.sources.ignored import track_ignored
 from docstrata.sources.model import LATEST, Listed
 from docstrata.sources.release_settings import missing_plugins
 from docstrata.sources.versions import (
@@ -40,7 +41,7 @@ class _Sources:
     """The files of a new release. No build sees it until the last of its folders is in place."""
 
     files: Sequence[Change] = ()
-    folders: Mapping[Path, Contents | Path] = field(default_factory=dict)
+    folders: Mapping[Path, Contents | FolderCopy] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,10 @@ def add_version(
                 if not is_resumed:
                     _refuse_to_overwrite(settings, new.name, sources)
                 edits = settings_changes(settings, new, origin, for_all, replace=mode != "add")
-                _add(
-                    settings, steps, new.name, sources, edits, origin.name if origin and mode != "add" else ""
-                )
+                replaced = origin.name if origin and mode != "add" else ""
+                _add(settings, steps, new.name, sources, edits, replaced)
+            for folder in filter(Path.is_dir, release_paths(settings, new.name)):
+                track_ignored(settings, folder)
     return Added([settings.name_of(path) for path in dict.fromkeys(steps.touched)], for_all)
 
 
@@ -189,7 +191,8 @@ def _copied(settings: Settings, new: NewVersion, origin: Listed, mode: Mode) -> 
         refuse_uncommitted(settings, old_paths, is_resumed=False)
     files = copied_files(settings, origin.name, new.name, has_pages=has_pages)
     files += definition_changes(settings, origin.name, new.name, keep_old=mode == "add")
-    return _Sources(files, copied_folders(settings, origin.name, new.name) if has_pages else {})
+    folders = copied_folders(settings, origin.name, new.name, is_moved=mode != "add") if has_pages else {}
+    return _Sources(files, folders)
 
 
 def _refuse_to_overwrite(settings: Settings, name: str, sources: _Sources) -> None:

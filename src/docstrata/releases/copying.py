@@ -14,16 +14,16 @@ from docstrata.core.settings import Settings
 from docstrata.diagrams.definitions import read_definitions
 from docstrata.releases import yaml_edit
 from docstrata.releases.sources import change_to, release_paths
-from docstrata.sources.ignored import ignored_by_git
+from docstrata.releases.transaction import FolderCopy
+from docstrata.sources.ignored import ignored_clutter, refuse_ignored
+from docstrata.sources.model import Source
 from docstrata.sources.versions import release_sidebars
 
 
-def copied_folders(settings: Settings, old: str, new: str) -> dict[Path, Path]:
-    """The folders of the new release, each with the one that it is a copy of. Its own pages come last."""
-    folders = {copy: source for source, copy in _counterparts(settings, old, new) if source.is_dir()}
-    for copy, source in folders.items():
-        _check_folder(settings, source, copy)
-    return folders
+def copied_folders(settings: Settings, old: str, new: str, *, is_moved: bool) -> dict[Path, FolderCopy]:
+    """Plan the folders of the new release. That of its own pages comes last."""
+    pairs = _counterparts(settings, old, new)
+    return {copy: _folder_copy(settings, source, is_moved) for source, copy in pairs if source.is_dir()}
 
 
 def copied_files(settings: Settings, old: str, new: str, *, has_pages: bool) -> list[Change]:
@@ -77,19 +77,23 @@ def _with_label(settings: Settings, file: Path, content: bytes, old: str, new: s
     return content
 
 
-def _check_folder(settings: Settings, source: Path, copy: Path) -> None:
-    """Refuse to copy a submodule, or an ignored file whose copy git would not ignore."""
-    files = []
+def _folder_copy(settings: Settings, source: Path, is_moved: bool) -> FolderCopy:
+    """Treat the files that git ignores as `publish` does: leave out clutter, and stop at any other."""
+    paths = []
     for folder, inner, names in os.walk(source):
         if ".git" in (*inner, *names):
             place = settings.name_of(Path(folder))
             raise Failure(Finding(place, 1, "this is a git repository of its own, so it cannot be copied"))
-        files += [os.path.join(folder, name) for name in names]
-    if not settings.has_git or any(file.endswith(os.sep + ".gitignore") for file in files):
-        return
-    private = {str(copy / os.path.relpath(file, source)): file for file in ignored_by_git(files)}
-    exposed = sorted(private.keys() - ignored_by_git(private))
-    if exposed:
-        cause = f"git ignores this file, but would not ignore its copy in {settings.name_of(copy)}"
-        mend = "move it away, or add the copy to .gitignore"
-        raise Failure(Finding(settings.name_of(Path(private[exposed[0]])), 1, cause, mend=mend))
+        paths += [disk.relative(Path(folder, name), source) for name in names]
+    clutter = ignored_clutter(settings, source, paths)
+    files = {path: source / path for path in paths if path not in clutter}
+    refuse_ignored(
+        settings, [Source(p, settings.name_of(file), str(file), "", 0) for p, file in files.items()]
+    )
+    lost = sorted(path for path in clutter if is_moved and not path.endswith(".DS_Store"))
+    if lost:
+        cause = "git ignores this file, so it would be lost with the old version"
+        raise Failure(
+            Finding(settings.name_of(source / lost[0]), 1, cause, mend="move it away, or delete it")
+        )
+    return FolderCopy(source, {source / path for path in clutter})

@@ -3,10 +3,25 @@
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from docstrata.core import disk
 from docstrata.core.edits import Change, write_changes
+
+
+@dataclass(frozen=True)
+class FolderCopy:
+    """An exact copy of a folder, symlinks included, but for some files."""
+
+    source: Path
+    left_out: set[Path]
+
+    def write_to(self, destination: Path) -> None:
+        def skipped(folder: str, names: list[str]) -> list[str]:
+            return [name for name in names if Path(folder, name) in self.left_out]
+
+        shutil.copytree(self.source, destination, symlinks=True, ignore=skipped)
 
 
 class Transaction:
@@ -22,14 +37,14 @@ class Transaction:
             self._undo.callback(_restore, change)
             self.touched.append(change.path)
 
-    def create_folder(self, folder: Path, contents: Mapping[str, bytes | Path] | Path) -> None:
-        """Fill a folder with these files, or with an exact copy of another. One that exists is left alone."""
+    def create_folder(self, folder: Path, contents: Mapping[str, bytes | Path] | FolderCopy) -> None:
+        """Fill a folder with these files, or with a copy of another. One that exists is left alone."""
         if folder.exists():
             return
         draft = self._empty_place("draft")
         self._undo.callback(shutil.rmtree, draft, ignore_errors=True)
-        if isinstance(contents, Path):
-            shutil.copytree(contents, draft, symlinks=True)
+        if isinstance(contents, FolderCopy):
+            contents.write_to(draft)
         else:
             draft.mkdir()
             for path, content in contents.items():
