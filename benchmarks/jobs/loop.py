@@ -14,7 +14,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 import memory
+import peers
 from harness import ENV, Bench, Result, edit, largest_page, remove, size_of
+from jobs.publish import _add_plugins as add_plugins
 from repository import commit_all
 
 from docstrata.core.cache import open_cache
@@ -39,10 +41,9 @@ def run(bench: Bench) -> None:
     _preview(bench, "docstrata", ["docstrata", "serve"], site, file, folder + quote(page.url))
     if bench.has("zensical"):
         plain = bench.plain[settings.unreleased]
-        largest = largest_page(plain / "docs")
-        url = largest.relative_to(plain / "docs").with_suffix("").as_posix().removesuffix("index")
-        path = "/" + quote(url and url.rstrip("/") + "/")
+        largest, path = _largest(plain)
         _preview(bench, "Zensical, one version", ["zensical", "serve"], plain, largest, path)
+    _with_plugins(bench)
     _long_session(bench, site, file, folder + quote(page.url), folder)
 
     file.write_bytes(original)
@@ -57,9 +58,38 @@ def run(bench: Bench) -> None:
     bench.measure("Diff, oldest to newest", "docstrata", [(site, ["docstrata", "diff", names[-1], names[0]])])
 
 
-def _preview(bench: Bench, tool: str, command: list[str], site: Path, file: Path, path: str) -> None:
+def _largest(project: Path) -> tuple[Path, str]:
+    """Return a plain project's largest page, and its path on the server."""
+    page = largest_page(project / "docs")
+    url = page.relative_to(project / "docs").with_suffix("").as_posix().removesuffix("index")
+    return page, "/" + quote(url and url.rstrip("/") + "/")
+
+
+def _with_plugins(bench: Bench) -> None:
+    """Time the mkdocs dialect with a hook and mkdocs-redirects. MkDocs serves the unreleased version alone."""
+    site = peers.mkdocs_dialect(bench.plain, bench.folder / "serve-plugins")
+    add_plugins(site)
+    page, path = _largest(site)
+    suffix = ", with a hook and a plugin"
+    _preview(bench, "docstrata", ["docstrata", "serve"], site, page, "/next" + path, suffix, saves=3)
+    _preview(
+        bench, "MkDocs, one version", ["mkdocs", "serve", "--livereload"], site, page, path, suffix, saves=3
+    )
+    remove(site)
+
+
+def _preview(
+    bench: Bench,
+    tool: str,
+    command: list[str],
+    site: Path,
+    file: Path,
+    path: str,
+    suffix: str = "",
+    saves: int = SAVES,
+) -> None:
     """Both tools are asked for the largest page every two milliseconds, until it has the expected text."""
-    firsts, saves = [], []
+    firsts, later = [], []
     for _ in range(bench.runs):
         remove(site / ".cache", site / "site")
         word, start = _save(file), time.perf_counter()
@@ -67,13 +97,13 @@ def _preview(bench: Bench, tool: str, command: list[str], site: Path, file: Path
             _wait_for(port, path, word)
             firsts.append(time.perf_counter() - start)
             time.sleep(2)
-            for _ in range(SAVES):
+            for _ in range(saves):
                 time.sleep(0.3)
                 word, start = _save(file), time.perf_counter()
                 _wait_for(port, path, word)
-                saves.append(time.perf_counter() - start)
-    bench.record(Result(FIRST, tool, statistics.median(firsts)))
-    bench.record(Result(SAVE, tool, statistics.median(saves)))
+                later.append(time.perf_counter() - start)
+    bench.record(Result(FIRST + suffix, tool, statistics.median(firsts)))
+    bench.record(Result(SAVE + suffix, tool, statistics.median(later)))
 
 
 def _long_session(bench: Bench, site: Path, file: Path, path: str, folder: str) -> None:

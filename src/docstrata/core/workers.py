@@ -4,7 +4,9 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from docstrata.core.findings import Failure, UsageError
@@ -92,6 +94,24 @@ def run_jobs(
         for process in running.values():
             process.kill()
             process.join()
+
+
+@contextmanager
+def beside(work: Callable[[], object]) -> Iterator[None]:
+    """Do work that only fills the cache in a forked process, for as long as the block lasts."""
+    if not can_fork() or threading.active_count() > 1:
+        yield
+        return
+    if not (child := os.fork()):
+        try:
+            work()
+        finally:
+            os._exit(0)  # Whoever needs a result meets the same fault, and reports it.
+    try:
+        yield
+    finally:
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
 
 
 def _finish(process: Any, reader: Any) -> None:

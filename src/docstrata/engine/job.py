@@ -70,6 +70,8 @@ class Job:
     """Whether only the links are wanted, so that no theme, highlighting or search is needed."""
     only_page: str | None = None
     """The source path of the one page that is wanted, if the others are not."""
+    has_spare_core: bool = False
+    """Whether a second process should render its new pages beside the loop."""
     work_tree: Path | None = None
     """The top of the temporary work tree, while a release runs in one."""
     edit_links: dict[tuple[str, str], str | None] = field(default_factory=dict)

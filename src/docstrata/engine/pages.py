@@ -1,7 +1,7 @@
 """The listener that gives MkDocs a version's files and pages, in either dialect, with their diagrams."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -12,12 +12,14 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from docstrata.core import disk
+from docstrata.core.workers import beside
 from docstrata.engine.articles import Article
 from docstrata.engine.documents import SearchSection, document_cache
 from docstrata.engine.files import with_theme_files
 from docstrata.engine.html_facts import links_and_anchors
 from docstrata.engine.job import Job
 from docstrata.engine.result import PageLink
+from docstrata.sources import model
 from docstrata.sources.model import Source
 from docstrata.theme.defaults import chosen_theme
 
@@ -43,6 +45,9 @@ class Dialect(Protocol):
     def prepare(self, page: Page) -> None:
         """Make the page read and render itself through the cache."""
 
+    def render_ahead(self, page: model.Page) -> None:
+        """Put a page into the cache."""
+
     def give_title(self, page: Page) -> None:
         """Give a page that is not wanted as much as the sidebar shows of it."""
 
@@ -58,11 +63,15 @@ class Pages:
         self._job, self._copied = job, {**job.theme_files, **(copied or {})}
         self._dialect = _dialect(job, config)
         self._nav = Navigation([], [])
+        self._rendering_ahead = ExitStack()
         self.articles: dict[str, Article] = {}
         """Each page as it was rendered, before any plugin changed its HTML, by the path of its output."""
 
-    def remembering(self) -> AbstractContextManager[None]:
-        return self._dialect.remembering()
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """The loop runs within this."""
+        with self._dialect.remembering(), self._rendering_ahead:
+            yield
 
     @event_priority(FIRST)
     def on_files(self, files: Files, config: MkDocsConfig) -> Files:
@@ -77,6 +86,8 @@ class Pages:
 
     @event_priority(LAST)
     def on_pre_page(self, page: Page, config: MkDocsConfig, files: Files) -> None:
+        if self._job.has_spare_core and not self.articles:
+            self._rendering_ahead.enter_context(beside(self._render_from_the_end))
         self._dialect.prepare(page)
 
     @event_priority(FIRST)
@@ -114,6 +125,11 @@ class Pages:
         known = {(link.href, link.kind): link for link in first.links}
         links = tuple(known.get((href, kind)) or PageLink(href, href, kind) for href, kind, _ in found)
         return replace(first, html=html, anchors=anchors, links=links)
+
+    def _render_from_the_end(self) -> None:
+        """Render each page's source text. The loop finds the result wherever no plugin changes that text."""
+        for page in reversed(list(self._job.edition.pages.values())):
+            self._dialect.render_ahead(page)
 
     def _leave_out_other_pages(self, files: Files) -> None:
         every_page = files.documentation_pages

@@ -12,7 +12,7 @@ from docstrata.core.workers import run_jobs
 from docstrata.engine.job import Job
 from docstrata.sources.model import Page
 
-_WORTH_WORKERS = 12
+WORTH_WORKERS = 12
 """Fewer new pages than this are rendered sooner than workers start."""
 Batch = list[tuple[int, str]]
 """Pages for one worker, each as the position of its job and its path."""
@@ -31,7 +31,7 @@ def render_ahead(jobs: Sequence[Job], known: Sequence[Container[str]], progress:
     renderers = _Renderers(jobs)
     batches = _batches(jobs, known, renderers.of)
     total, count = sum(map(len, batches)), 0
-    if total < _WORTH_WORKERS:
+    if total < WORTH_WORKERS:
         return
     if jobs[0].settings.has_diagrams:
         batches.insert(0, _DIAGRAMS)
@@ -54,7 +54,7 @@ def _batches(
     batches: dict[str, Batch] = {}
     sizes: dict[str, int] = {}
     is_cold = bool(jobs) and not (jobs[0].cache.folder / "documents").is_dir()
-    for index, page in distinct.values() if len(distinct) >= _WORTH_WORKERS else ():
+    for index, page in distinct.values() if len(distinct) >= WORTH_WORKERS else ():
         own = renderer(index)
         if own and (is_cold or not own.is_rendered(page)):
             name = posixpath.basename(page.url.rstrip("/"))
@@ -102,7 +102,6 @@ class _Renderers:
 
 def _renderer(job: Job) -> Renderer:
     if job.settings.dialect == "docusaurus":
-        import docstrata.dialects.docusaurus.mdx.render  # noqa: F401  Once, before the workers are forked.
         from docstrata.engine.docusaurus.articles import DocusaurusArticles
 
         return DocusaurusArticles(job)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.progress import Progress
-from docstrata.core.workers import run_jobs
+from docstrata.core.workers import run_jobs, worker_count
 from docstrata.dialects.catalog import of_version
 from docstrata.engine.documents import DOCUMENTS
 from docstrata.engine.job import Job
@@ -84,13 +84,16 @@ def _may_differ_each_time(job: Job) -> bool:
 
 
 def _run(jobs: list[Job], progress: Progress) -> Iterator[tuple[Job, BuiltEdition | Failure]]:
-    from docstrata.engine.render_ahead import render_ahead
+    from docstrata.engine.render_ahead import WORTH_WORKERS, render_ahead
 
     jobs = _from_both_ends(jobs)
     own = [job for job in jobs if not job.runs_foreign_code]
+    render_ahead(own, [_last_pages(job) for job in own], progress)
+    # Foreign code may change the extensions, so its pages can be rendered ahead only from within its loop.
     foreign = [job for job in jobs if job.runs_foreign_code]
-    earlier: list[_Stored | None] = [job.cache.load(_slot(job)) for job in own]
-    render_ahead(own, [stored.page_digests if stored else frozenset() for stored in earlier], progress)
+    busy = [job.version.name for job in foreign if len(_digests(job) - _last_pages(job)) >= WORTH_WORKERS]
+    if len(busy) < worker_count():
+        foreign = [replace(job, has_spare_core=job.version.name in busy) for job in foreign]
 
     import docstrata.engine.loop  # noqa: F401  Forked workers then need not load MkDocs each.
 
@@ -101,6 +104,16 @@ def _run(jobs: list[Job], progress: Progress) -> Iterator[tuple[Job, BuiltEditio
             count += 1
             progress("Building versions", count, len(jobs))
             yield job, result
+
+
+def _digests(job: Job) -> frozenset[str]:
+    return frozenset(page.source.digest for page in job.edition.pages.values())
+
+
+def _last_pages(job: Job) -> frozenset[str]:
+    """Return the digests that the version's pages had at its last build."""
+    stored: _Stored | None = job.cache.load(_slot(job))
+    return stored.page_digests if stored else frozenset()
 
 
 def _run_one(job: Job) -> BuiltEdition | Failure:
@@ -131,8 +144,7 @@ def _slot(job: Job) -> str:
 
 def _save(job: Job, edition: BuiltEdition) -> _Stored:
     blobs = [*edition.files.values(), *edition.shared.values(), *filter(None, [edition.not_found])]
-    page_digests = frozenset(page.source.digest for page in job.edition.pages.values())
-    stored = _Stored(_key(job), edition, packs_of(job.cache, blobs), page_digests)
+    stored = _Stored(_key(job), edition, packs_of(job.cache, blobs), _digests(job))
     job.cache.save(_slot(job), "", stored)
     return stored
 

@@ -22,7 +22,7 @@ Values = Mapping[str, Any]
 
 SITE_KEYS = (
     *("site_url", "site_name", "repo_url", "repo_name", "edit_uri", "edit_uri_template", "copyright"),
-    *("use_directory_urls", "theme", "site_dir", "dev_addr", "remote_branch", "remote_name", "strict"),
+    *("use_directory_urls", "theme", "site_dir", "dev_addr", "remote_branch", "remote_name"),
 )
 """Every version takes these settings from today."""
 SITE_EXTRA = ("analytics", "social", "consent", "alternate", "version", "generator", "homepage", "words")

@@ -26,6 +26,7 @@ from docstrata.engine.python_markdown.articles import MarkdownArticles
 from docstrata.engine.python_markdown.highlighting import remembered_highlighting
 from docstrata.engine.python_markdown.search import sections_of
 from docstrata.engine.result import PageLink
+from docstrata.sources import model
 from docstrata.sources.model import Source
 
 _STOCK_RENDER = Page.render
@@ -75,6 +76,9 @@ class MarkdownPages:
             page.file.content_string = source.digested_text()
             page.file.abs_src_path = source.location
         page.render = partial(self._render, page, page.render)  # type: ignore[method-assign]
+
+    def render_ahead(self, page: model.Page) -> None:
+        self._articles.render_ahead(page)
 
     def give_title(self, page: Page) -> None:
         if not (source := self._job.edition.pages.get(page.file.src_uri)):
