@@ -66,7 +66,7 @@ def _largest(project: Path) -> tuple[Path, str]:
 
 
 def _with_plugins(bench: Bench) -> None:
-    """Time the mkdocs dialect with a hook and mkdocs-redirects. MkDocs serves the unreleased version alone."""
+    """Time the mkdocs dialect with a hook and mkdocs-redirects. MkDocs serves only docs/."""
     site = peers.mkdocs_dialect(bench.plain, bench.folder / "serve-plugins")
     add_plugins(site)
     page, path = _largest(site)
