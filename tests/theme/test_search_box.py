@@ -195,3 +195,9 @@ def test_a_site_without_the_search_plugin_has_no_box_and_no_error(project, reade
         visit(reader, url + "next/")
         reader.keyboard.press("/")
         expect(reader.locator(".md-search")).to_have_count(0)
+
+
+def test_a_site_to_be_read_from_disk_keeps_materials_search(project):
+    project.configure({"plugins": ["search", "offline"]}).write({"docs/index.md": "# Home"}).run("build")
+    assert project.page("next").css_first("[data-md-component=search] form[name=search]")
+    assert "Home" in project.read("site/next/search/search_index.js")
