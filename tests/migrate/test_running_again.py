@@ -36,6 +36,15 @@ def test_edits_by_hand_are_kept_with_their_comments(project):
     assert "teal" in project.read("static/brand/brand.css")
 
 
+def test_a_folder_that_is_already_called_landing_is_not_published(project):
+    files = {"docs/a.md": "# A\n", "src/pages/index.js": "", "site.css": "", "landing/plan.md": "# Plan\n"}
+    project.write({"docusaurus.config.js": CONFIG, **files}).run("migrate")
+    assert "Wrote" not in project.run("migrate").output
+    assert list(yaml.safe_load(project.read("mkdocs.yml"))["plugins"][1]["docstrata"]["extra_docs"]) == [
+        "landing-2"
+    ]
+
+
 def random_settings(rng, depth=0):
     values = ["a", "1.10", "two\nlines\n", True, ["x", {"y": "z"}]]
     keys = rng.sample(["a", "b", "c", "2.0"], rng.randint(1, 4))

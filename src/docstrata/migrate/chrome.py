@@ -32,16 +32,15 @@ class Targets:
 
 
 def navbar_links(items: Iterable[Option], targets: Targets) -> list[dict[str, Any]]:
-    links = []
+    links: list[dict[str, Any]] = []
     for item in items:
         if not item.keys("navbar") or item["type"].value in _BUILT_IN:
-            # The menus of versions and languages hold no other links, so these stand in the bar.
-            for key in ("dropdownItemsBefore", "dropdownItemsAfter"):
-                links += navbar_links(item[key].items("navbar"), targets)
-        elif item["items"].value is not None:
+            continue
+        if item["items"].value is not None:
             children = navbar_links(item["items"].items("navbar"), targets)
             own = _links(item, targets, "navbar") if item["to"].value or item["href"].value else []
-            if children:
+            # A menu that only repeats the bar's links stood in for them on narrow screens.
+            if any(child not in links for child in children):
                 links.append({"label": item["label"].text("navbar") or "More", "items": [*own, *children]})
         elif not _is_repository_icon(item) and not _is_rule(item):
             links += _links(item, targets, "navbar")

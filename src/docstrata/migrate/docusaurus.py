@@ -7,6 +7,7 @@ from pathlib import Path
 
 from docstrata.core import disk
 from docstrata.core.cache import open_cache
+from docstrata.core.config_file import plugins_of
 from docstrata.core.edits import Change
 from docstrata.core.findings import Failure, Finding, line_of
 from docstrata.dialects.docusaurus.javascript.modules import Reader
@@ -20,7 +21,7 @@ from docstrata.migrate.model import Migration
 from docstrata.migrate.option import Option, Reading
 from docstrata.migrate.plugins import Plugins, read_plugins
 from docstrata.migrate.previous_run import previous_run
-from docstrata.migrate.react_pages import LANDING, Home, ReactPages
+from docstrata.migrate.react_pages import Home, ReactPages, landing_folder
 from docstrata.migrate.survey import Survey, theme_overrides
 from docstrata.site.languages import settings_for
 from docstrata.sources.model import LATEST, Catalog, Listed, first_page
@@ -54,8 +55,8 @@ def migrate_docusaurus(config_file: Path, target: Path) -> Migration:
     catalog, survey = move.read_pages()
     react = move.add_links_and_landing_pages(catalog)
     files = react.files | move.add_brand(survey)
-    if for_pages.reaches(f"{LANDING}/") and LANDING in draft.options["extra_docs"]:
-        for_pages.exact.append(f"!/{LANDING}/**")
+    if for_pages.reaches(f"{react.folder}/") and react.folder in draft.options["extra_docs"]:
+        for_pages.exact.append(f"!/{react.folder}/**")
     draft.config["exclude_docs"] = for_docs.text(with_precautions=True)
     draft.options["exclude_pages"] = for_pages.text(with_precautions=True)
 
@@ -115,17 +116,18 @@ class _Move:
         missing = self._missing_releases()
         self.draft.unpin_latest(missing, is_chosen=bool(self.docs["lastVersion"].value))
         settings = self.draft.settings()
-        survey, catalogs = Survey(settings), []
+        survey = Survey(settings)
+        # A translation's settings cannot be made while a release has no folder.
+        translations = () if missing else languages_of(settings)[1:]
+        catalogs = []
         with open_cache(settings.root, keep=False) as cache:
-            for language in [None, *languages_of(settings)[1:]]:
-                own = settings_for(settings, language) if language and not missing else settings
-                if language is None or own is not settings:
-                    catalog, faults = readable_catalog(own, cache, missing)
-                    self.config.reading.findings += faults
-                    catalogs.append(catalog)
-                    for edition in catalog.all_editions:
-                        self.config.reading.findings += edition.findings
-                        survey.read(edition)
+            for own in (settings, *(settings_for(settings, language) for language in translations)):
+                catalog, faults = readable_catalog(own, cache, missing)
+                self.config.reading.findings += faults
+                catalogs.append(catalog)
+        for edition in (edition for catalog in catalogs for edition in catalog.all_editions):
+            self.config.reading.findings += edition.findings
+            survey.read(edition)
         return catalogs[0], survey
 
     def _missing_releases(self) -> list[Listed]:
@@ -157,13 +159,15 @@ class _Move:
         unversioned = catalog.unversioned
         files = unversioned.files.values() if unversioned and options["pages"] else ()
         pages = unversioned.pages.items() if unversioned else ()
-        landed = {f"/{page.url.removesuffix('/')}" for path, page in pages if path.startswith(f"{LANDING}/")}
+        landed = {
+            f"/{page.url.removesuffix('/')}" for path, page in pages if path.startswith(f"{react.folder}/")
+        }
         sources = [source for source in files if source.name.startswith(options["pages"] + "/")]
         react.convert(sources, [path for path in paths if path not in landed], f"/{prefix}")
-        written = self.draft.previous.options.get("extra_docs", {}).get(LANDING)
-        has_folder = (self.reader.root / LANDING).is_dir()
-        if has_folder if written else react.files:
-            options["extra_docs"][LANDING] = {"folder": LANDING, "url": "/", "sidebars": False}
+        # A folder that was written once and then deleted by hand is not written again.
+        is_new = react.files and react.folder not in self.draft.previous.folders
+        if is_new or (self.reader.root / react.folder).is_dir():
+            options["extra_docs"][react.folder] = {"folder": react.folder, "url": "/", "sidebars": False}
         options["redirects"] = react.redirects
         if self.plugins.redirects:
             options["redirects"] |= redirects.client_redirects(
@@ -182,7 +186,8 @@ class _Move:
         )
         read_built = built_site(root, self.reader.project, self.draft.options["branch"] or "gh-pages")
         folders = {language: settings.name_of(language.folder) for language in languages_of(settings)[1:]}
-        return ReactPages(read_built, home, targets.base_path, folders, catalog.static)
+        folder = landing_folder(root, self.draft.previous.folders)
+        return ReactPages(folder, read_built, home, targets.base_path, folders, catalog.static)
 
     def add_brand(self, survey: Survey) -> dict[str, bytes]:
         """The style sheet and its fonts, by their names from the folder of mkdocs.yml."""
@@ -212,8 +217,8 @@ def _unmended(findings: list[Finding], draft: Draft) -> tuple[Finding, ...]:
     """The findings, less those that ask for an exclusion which has since been written by hand."""
     if not draft.file.exists() or not any(finding.rule == exclusions.RULE for finding in findings):
         return tuple(findings)
-    settings = draft.settings()
-    present, made = {**settings.config.values, **settings.options.values}, {**draft.config, **draft.options}
+    values, _ = draft.parsed()
+    present, made = {**values, **plugins_of(values)["docstrata"]}, {**draft.config, **draft.options}
     edited = [name for name in _EXCLUSIONS if (present.get(name) or "") != made[name]]
     return tuple(
         f for f in findings if f.rule != exclusions.RULE or not any(name in f.mend for name in edited)

@@ -54,12 +54,16 @@ class Draft:
         return merge.result(), merge.conflicts
 
     def settings(self) -> Settings:
+        return settings_from(self.file, *self.parsed())
+
+    def parsed(self) -> tuple[dict[str, Any], str]:
+        """The values and the text of the file as it would now be written."""
         text = disk.clean(self.merged()[0])
 
         def read(path: str) -> str:
             return text if path == self.file.name else disk.read_text(self.file.parent / path, path)
 
-        return settings_from(self.file, *parse_config(self.file.name, read))
+        return parse_config(self.file.name, read)
 
     def unpin_latest(self, missing: Sequence[Listed], is_chosen: bool) -> None:
         """Unless the site chose its latest version, the next release should take that place by itself."""

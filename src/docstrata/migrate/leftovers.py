@@ -51,6 +51,8 @@ _SAME_HERE = {
 _MENDS = {
     "clientModules": "put the script in `static`, and name it in `extra_javascript`",
     "direction": "Material takes the direction from the language, or from `theme.direction`",
+    "dropdownItemsAfter": "add the links to `navbar`",
+    "dropdownItemsBefore": "add the links to `navbar`",
     "noIndex": "give the version `hidden: true`, or its pages `unlisted: true`",
     "sidebarItemsGenerator": "list the entries in the sidebars file",
     "ssrTemplate": "override Material's templates in `theme.custom_dir`",

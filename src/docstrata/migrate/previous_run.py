@@ -23,6 +23,11 @@ class PreviousRun:
     digests: Mapping[str, str] = field(default_factory=dict)
     """Of each other file that was written, by its name."""
 
+    @property
+    def folders(self) -> set[str]:
+        """The folders beside mkdocs.yml into which files were written."""
+        return {name.partition("/")[0] for name in self.digests}
+
     def file_changes(
         self, files: Mapping[str, bytes], makeshifts: Set[str]
     ) -> tuple[list[Change], list[Finding]]:

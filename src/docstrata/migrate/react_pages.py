@@ -4,8 +4,10 @@ import base64
 import mimetypes
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes, urljoin
 
 import yaml
@@ -20,8 +22,6 @@ from docstrata.migrate.chrome import site_link
 from docstrata.migrate.landing_markdown import Addresses, destination, escaped, landing_markdown
 from docstrata.sources.model import Source
 
-LANDING = "landing"
-"""The folder of the landing pages. It lies outside `src/pages`, where Docusaurus would find them too."""
 _REACT_PAGE = re.compile(r"(.*?)(?:(?<![^/])index)?(?<!\.test)(?<!\.d)\.[jt]sx?")
 _REDIRECT = re.compile(r"""<Redirect\s+to=\{?(?:useBaseUrl\()?["'`]([^"'`$]+)["'`]""")
 _DATA_URL = re.compile(r"data:(image/[\w+.-]+)[^,]*?(;base64)?,(.*)", re.DOTALL)
@@ -39,6 +39,8 @@ class Home:
 
 @dataclass
 class ReactPages:
+    folder: str
+    """That of the landing pages. It lies outside `src/pages`, where Docusaurus would find them too."""
     read_built: ReadFile
     home: Home
     base_path: str
@@ -73,10 +75,10 @@ class ReactPages:
 
     def _replace(self, source: Source, path: str, nearest: str, docs_home: str) -> None:
         within = f"{path[1:] or 'index'}.md"
-        name = f"{LANDING}/{within}"
+        name = f"{self.folder}/{within}"
         if self._write_from_build(name, path, ""):
             for language, folder in self.languages.items():
-                self._write_from_build(f"{folder}/{DOCS}-{LANDING}/current/{within}", path, language.url)
+                self._write_from_build(f"{folder}/{DOCS}-{self.folder}/current/{within}", path, language.url)
             cause = f"the React page {path} is now {name}, with its text, links and images but not its layout"
             self.findings.append(Finding(source.name, 1, cause, severity="note", rule="react-page"))
             return
@@ -141,6 +143,16 @@ class ReactPages:
         name = f"images/{disk.digest(content)[:12]}{suffix}"
         self.files[f"{folder}/{name}"] = content
         return f"./{name}"
+
+
+def landing_folder(root: Path, written_before: Container[str]) -> str:
+    """`landing`, unless the site has a folder of that name for something else."""
+    for name in (f"landing-{number}" if number > 1 else "landing" for number in count(1)):
+        texts = (page.read_bytes() for page in (root / name).rglob("*.md*") if page.is_file())
+        is_ours = (root / name / "index.md").is_file() and all(b"layout: landing" in text for text in texts)
+        if name in written_before or is_ours or not (root / name).exists():
+            break
+    return name
 
 
 def _decoded(data_url: re.Match[str]) -> bytes | None:

@@ -94,6 +94,9 @@ class DocusaurusPages:
     def remembering(self) -> AbstractContextManager[None]:
         return nullcontext()
 
+    def render_ahead(self, page: model.Page) -> None:
+        self._articles.render_ahead(page)
+
     def files(self, config: MkDocsConfig) -> list[File]:
         """Only the pages are among them, as their images go to the shared folder."""
         self._pages = {
