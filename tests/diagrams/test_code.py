@@ -352,6 +352,7 @@ def test_a_set_of_states_may_be_declared_in_a_neighbouring_file(files, extract):
         ("a.py", "add(A, B, f'to_{x}')", "computed"),
         ("a.py", "add(A, B if x else C, e)", "computed"),
         ("a.py", "add(*row)", "not written here"),
+        ("a.py", "add(far.LIVE_STATES, B, e)", "members of `far.LIVE_STATES`"),
         ("a.py", "add(A, B)", "no argument for the event"),
         ("a.py", "add(A, None, e)", "not a name"),
         ("a.py", "def wire(to): add(A, to, e)", "`to` is a variable"),

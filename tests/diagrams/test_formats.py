@@ -15,7 +15,7 @@ NESTED = {
             subgraph cluster_1 {
                 label = <<b>On</b>>
                 first [label="" shape=none]; first -> Local
-                Local:e -> Remote [label="hand\n" + "over"]
+                Local:e -> Remote [label="hand " + "over"]
             }
             start -> s1
             s1 -> Local [label=power, lhead=cluster_1]
@@ -94,6 +94,27 @@ def test_a_flowchart_and_a_table_of_events_are_read(extract):
     assert rows(extract({"m.dot": graph})[0]) == {
         *("shut push open", "shut kick open", "ajar push open", "ajar kick open")
     }
+
+
+def test_a_librarys_graph_with_added_arrows_for_targets_that_are_chosen_at_run_time(extract):
+    """This is the shape of what the manual's recipe for such machines prints."""
+    graph = r"""
+        digraph {
+            legend [shape=none, label="Ignored\l"]; init [label="", shape=point]; init -> Idle
+            Idle [label="Idle\n----------\nentry / reset"]; Busy [label="Busy"]
+            subgraph cluster_Busy {
+                label="Substates of\nBusy"; "cluster_Busy-init" [label="", shape=point]; Syncing
+            }
+            "cluster_Busy-init" -> Syncing [label=""]
+            Busy -> Idle [label="Stop\nFail\n[late]"]
+        "Idle" -> "Busy" [label="Score"]
+        "Idle" -> "Idle" [label="Score"]
+        }
+    """
+    [machine] = extract({"m.dot": graph})
+    assert rows(machine) == {"Busy Stop Idle", "Busy Fail [late] Idle", "Idle Score Busy", "Idle Score Idle"}
+    assert machine["nested"] == {"Busy": {"states": ["Syncing"], "initial": ["Syncing"]}}
+    assert machine["initial"] == "Idle" and "states" not in machine
 
 
 def test_parallel_regions_are_all_entered(extract):

@@ -16,7 +16,9 @@ def declaration_of(name: Node, neighbours: Neighbours) -> Variable | None:
         return None
     if variable or words[0] in SELF:
         return variable
-    assignment = re.compile(rb"(?<![.\w])%s\b[^=\n(]{0,200}=[^=]" % re.escape(words[-1].encode()))
+    # The word comes first in the pattern, as the search is far quicker that way.
+    word = re.escape(words[-1].encode())
+    assignment = re.compile(rb"%s\b(?<![.\w]%s)[^=\n(]{0,200}=[^=]" % (word, word))
     for file in neighbours.used_by(name.file, words[-1]):
         # Parsing is what costs, and most files only use the name.
         for other in variables_in(file) if assignment.search(file.source) else ():

@@ -68,7 +68,8 @@ class Neighbours:
 
     def _mentioning(self, paths: list[str], name: str) -> list[SourceFile]:
         files = map(self.open, self.tree.containing(paths, name.encode()))
-        word = re.compile(rb"\b%s\b" % re.escape(name.encode()))
+        letters = re.escape(name.encode())
+        word = re.compile(rb"%s\b(?<!\w%s)" % (letters, letters))
         return [file for file in files if not name.isascii() or word.search(file.source)]
 
 

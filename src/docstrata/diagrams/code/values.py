@@ -171,10 +171,11 @@ class Values:
         if variable := declaration_of(node, self.neighbours):
             return self._variable(variable, node)
         if node.role is Role.MEMBER:
-            return self._member(node)
+            member = self._member(node)
+            return _unless_plural(member, node) if isinstance(member, Name) else member
         if node.text == "it" and any(each.syntax.type == "lambda_literal" for each in node.ancestors()):
             raise node.unknown("{} is a variable")
-        return Name(words[-1])
+        return _unless_plural(Name(words[-1]), node)
 
     def _member(self, node: Node) -> Value:
         """Read `a.b`, where `a` may be an enum or a module, but also a map or a variable."""
@@ -280,6 +281,14 @@ class Values:
         if not isinstance(original, Collection):
             raise call.unknown("the items of {} are not written here")
         return original._replace(kind=Kind.LIST) if original.kind is Kind.TUPLE else original
+
+
+def _unless_plural(name: Name, node: Node) -> Name:
+    """Refuse a name such as `LIVE_STATES` whose declaration was not found, as it is hardly one state."""
+    is_bare = node.role is Role.NAME
+    if re.search(r"(_STATES|[a-z]States|_states)$", name.text) or (is_bare and name.text.endswith("_EVENTS")):
+        raise node.unknown("the members of {} are not written here")
+    return name
 
 
 def _is_library_name(words: list[str]) -> bool:

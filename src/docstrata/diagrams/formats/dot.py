@@ -7,6 +7,8 @@ from docstrata.diagrams.formats.chart import Chart
 from docstrata.diagrams.formats.dot_syntax import Attributes, Cluster, Edge, Graph, Html, parse_dot
 from docstrata.diagrams.model import Reading, Transition
 
+_CAPTION_SHAPES = ("none", "plain", "plaintext", "note")
+
 
 def read_dot(text: str, file: str) -> list[Reading]:
     return [_reading(graph, file) for graph in parse_dot(text, file)]
@@ -16,6 +18,8 @@ def _reading(graph: Graph, file: str) -> Reading:
     chart = Chart(file)
     groups = _groups(graph)
     markers = {name for name, node in graph.nodes.items() if _is_marker(node.attributes)} - {*groups.values()}
+    edges = _directed(graph.edges, groups)
+    entered, left = {edge.head for edge in edges}, {edge.tail for edge in edges}
 
     def group_around(cluster: Cluster | None) -> str:
         while cluster and cluster.id not in groups:
@@ -27,14 +31,13 @@ def _reading(graph: Graph, file: str) -> Reading:
         chart.add_state(group, cluster.line, group_around(cluster.parent))
         chart.labels[group] = _title(cluster.attributes) or re.sub(r"(?i)^cluster_?", "", id)
     for name, node in graph.nodes.items():
-        if name not in markers:
+        is_caption = node.attributes.get("shape") in _CAPTION_SHAPES and name not in entered | left
+        if name not in markers and not is_caption:
             chart.add_state(name, node.line, group_around(node.cluster))
             if not _is_marker(node.attributes):
                 chart.labels[name] = _title(node.attributes)
             if _is_final(node.attributes):
                 chart.final.append(name)
-    edges = _directed(graph.edges, groups)
-    entered, left = {edge.head for edge in edges}, {edge.tail for edge in edges}
     for edge in edges:
         if edge.tail in markers and edge.tail not in entered and edge.head not in markers:
             chart.add_initial(group_around(graph.nodes[edge.tail].cluster), edge.head)
@@ -103,10 +106,14 @@ def _title(attributes: Attributes) -> str:
 
 
 def _events(edge: Attributes) -> list[str]:
-    """Return an edge's event, or one for each row if its label is a table."""
-    label = edge.get("label") or edge.get("xlabel", "")
-    rows = map(Html, re.split(r"(?i)</tr>", label)) if isinstance(label, Html) else [label]
-    return [" ".join(lines) for lines in map(_lines, rows) if lines]
+    """Return an event for each line of an edge's label. A guard or an action goes with the line before it."""
+    events: list[str] = []
+    for line in _lines(edge.get("label") or edge.get("xlabel", "")):
+        if events and line.startswith(("[", "/", "(")):
+            events[-1] += f" {line}"
+        else:
+            events.append(line)
+    return events
 
 
 def _lines(label: str) -> list[str]:
