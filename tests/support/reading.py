@@ -1,5 +1,7 @@
 """A small site with four versions, in either dialect, and what a reader does on it."""
 
+from html import escape
+
 from axe_playwright_python.sync_playwright import Axe
 
 BASE = "/team/site/"
@@ -48,7 +50,7 @@ def sources():
             pages["guide/retries.md"] = "# Retries\n\nA job runs again.\n"
         if not is_new:
             pages["guide/cron.md"] = "# Cron\n\nOld schedules.\n\n## Zodiac syntax\n\nStars.\n"
-            pages["guide/tags.md"] = f"---\ntitle: '{TITLE}'\n---\n# Tags\n"
+            pages["guide/tags.md"] = f"---\ntitle: '{TITLE}'\n---\n# {escape(TITLE)}\n"
         if name == "next":
             pages["guide/a-start.md"] += "\n`<img src=x onerror=alert(1)>`\n"
             pages["guide/deadlines.md"] = "# Deadlines\n"

@@ -82,8 +82,8 @@ def command(settings: Settings, old: str, new: str, page: str | None, output_for
             rows = [*_pages(history, catalog, before.name, after.name)]
             rows += [row for _, _, row in _machines(settings, before.name, after.name)]
         else:
-            sides = _sides(history, catalog, before.name, after.name, page)
-            rows = _words(*sides, is_shown=output_format == "text")
+            earlier, later = _sides(history, catalog, before.name, after.name, page)
+            rows = _words(earlier, later, is_shown=output_format == "text")
     if output_format == "json":
         click.echo(
             json.dumps([{**asdict(_finding(r)), "change": r.change, **r.facts} for r in rows], indent=2)

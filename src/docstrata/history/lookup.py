@@ -27,7 +27,7 @@ def find_page(history: History, name: str, preferred: Sequence[str] = ()) -> Fou
     readings = [parts]
     named = []
     for index, part in enumerate(parts):
-        version = known.get(part.removeprefix("version-"))
+        version = known.get(part.removeprefix("version-"), "")
         if version in history.records:
             named.append(version)
             readings.append(parts[index + 1 :])

@@ -41,7 +41,7 @@ def section_files(settings: Settings, history: History, cache: Cache) -> Section
     """Make the files. A site with one version needs none."""
     if len(history.records) < 2:
         return SectionFiles({}, ())
-    machines = machine_facts(settings, list(reversed(history.records)))
+    machines = machine_facts(settings, list(history.records)[::-1])
 
     def make() -> SectionFiles:
         timeline = timeline_of(history, cache, settings.language)

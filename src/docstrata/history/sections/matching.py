@@ -118,8 +118,9 @@ def _candidates(olds: Sequence[Node], news: Sequence[Node]) -> Iterator[tuple[No
         return
     having: dict[int | str, list[Node]] = defaultdict(list)
     for old in olds:
-        for feature in (old.title.key, *old.hashes):
-            having[feature].append(old)
+        having[old.title.key].append(old)
+        for word in old.hashes:
+            having[word].append(old)
     for new in news:
         groups = [having[word] for word in sorted(new.hashes & having.keys())]
         shared = Counter(chain.from_iterable(group for group in groups if len(group) <= _COMMON))

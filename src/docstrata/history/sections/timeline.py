@@ -102,7 +102,7 @@ class _Change(NamedTuple):
 
 def timeline_of(history: History, cache: Cache, slot: str) -> Timeline:
     """Work out the timeline. All but the newest version are remembered, as most edits are to that one."""
-    names = list(reversed(history.records))
+    names = list(history.records)[::-1]
 
     def settled() -> bytes:
         timeline = Timeline()

@@ -58,6 +58,8 @@ def machine_facts(settings: Settings, names: Sequence[str]) -> list[dict[str, ob
             facts = [("initial", machine.initial)] if machine.initial else []
             facts += [("state", state) for state in machine.states]
             facts += [("final", state) for state in machine.final]
+            facts += [("nested", f"{group} › {state}") for state, group in machine.parents.items()]
+            facts += [("initial", f"{g.name} › {state}") for g in machine.groups for state in g.initial]
             for source, event, target in machine.transitions:
                 facts.append(("transition", f"{source} → {target}" + (f" ({event})" if event else "")))
             for fact in facts:

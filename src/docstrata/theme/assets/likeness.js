@@ -4,7 +4,7 @@
  * @param {string} text
  * @returns {string[]}
  */
-export const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /**
  * The share of their members that two sets have in common.

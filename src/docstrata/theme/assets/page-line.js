@@ -72,8 +72,9 @@ export async function mountPageLine(here) {
   picker.addEventListener("change", () => compare(picker.value));
   line.prepend(...milestones(here, compare), ...(picker.length > 1 ? [picker] : []));
   const { pathname } = location;
-  addEventListener("popstate", () => {
-    if (line.isConnected && location.pathname === pathname) compare(query("compare"));
+  addEventListener("popstate", function followUrl() {
+    if (!line.isConnected) removeEventListener("popstate", followUrl);
+    else if (location.pathname === pathname) compare(query("compare"));
   });
   await compare(query("compare"));
 }

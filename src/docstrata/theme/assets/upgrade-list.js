@@ -16,6 +16,7 @@ const GROUPS = { removed: "Removed", changed: "Changed", added: "New" };
 /** @type {Record<string, string>} */
 const FACTS = {
   state: "State {0}",
+  nested: "Nested state {0}",
   transition: "Transition {0}",
   initial: "Initial state {0}",
   final: "Final state {0}",
