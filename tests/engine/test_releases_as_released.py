@@ -122,3 +122,18 @@ def test_a_docusaurus_release_keeps_what_it_imports_from_outside_docs(project):
     project.configure(dialect="docusaurus").write({"docs/a.mdx": page} | parts).run("version", "add", "1.0")
     project.write({path: text.replace("then", "today") for path, text in parts.items()}).run("build")
     assert text_of(project, "1.0/a").count("then") == 3 and text_of(project, "next/a").count("today") == 3
+
+
+def test_a_work_tree_follows_a_frozen_snippet_leaves_out_clutter_and_serves_check(project):
+    config = {"hooks": ["stamp.py"], "markdown_extensions": ["pymdownx.snippets"]}
+    project.configure(config).write({"stamp.py": STAMP, "stamp.txt": "Stamped", ".gitignore": "site\n*.bak"})
+    project.write({"docs/index.md": '# Home\n\n--8<-- "part.md"', "part.md": "A tpyo"}).commit()
+    project.run("version", "add", "1.0")
+    project.write({"docs/old.md": "# Old\n\n[Broken](gone.md)"}).commit()
+    project.run("build")
+    folder = "versioned_docs/version-1.0"
+    project.write({f"{folder}/.frozen/files/part.md": "A typo", f"{folder}/notes.bak": "Private"}).run(
+        "build"
+    )
+    assert "A typo" in text_of(project, "1.0") and not (project.site / "1.0/notes.bak").exists()
+    assert "gone.md" not in project.run("check", "--since", "HEAD").output

@@ -213,3 +213,10 @@ def test_hooks_work_in_the_docusaurus_dialect(project):
     article = project.page("next/a").css_first("article")
     assert "Spring" in article.css_first(".admonition").text()
     assert article.css_first("h2#from-a-hook")
+
+
+def test_stock_mkdocs_still_validates_anchors_with_the_plugin(project):
+    project.configure({"validation": {"anchors": "warn"}})
+    project.write({"docs/index.md": "# Home\n\n[a](#gone) [b](b.md#lost) [c](#home)", "docs/b.md": "# B"})
+    said = mkdocs_build(project.root, project.site)
+    assert "'#gone'" in said and "'#lost'" in said and "'#home'" not in said

@@ -18,7 +18,7 @@ def failure_of(job: Job, error: BaseException, file: str) -> Failure:
 
 def _in_own_code(job: Job, error: BaseException, file: str) -> Failure:
     """Name the last line of the user's own templates or hooks that the error passed."""
-    line = 1
+    line, mend = 1, ""
     for frame in traceback.extract_tb(error.__traceback__):
         path = Path(frame.filename)
         if (
@@ -32,7 +32,9 @@ def _in_own_code(job: Job, error: BaseException, file: str) -> Failure:
             file, line = f"{revision}:{disk.relative(path, job.work_tree)}", frame.lineno or 1
         elif disk.is_inside(path, job.settings.project):
             file, line = job.settings.name_of(path), frame.lineno or 1
-    return Failure(Finding(file, line, f"{type(error).__name__}: {error}", rule="theme-or-plugin"))
+    if job.version.settings_file and file in {source.name for source in job.overrides.values()}:
+        mend = "if the template needs one of today's hooks or plugins, name that in `plugins_for_all`"
+    return Failure(Finding(file, line, f"{type(error).__name__}: {error}", rule="theme-or-plugin", mend=mend))
 
 
 def _in_front_matter(job: Job, error: BaseException) -> Failure | None:

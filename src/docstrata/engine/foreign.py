@@ -45,7 +45,7 @@ def surroundings(job: Job) -> Iterator[Job]:
         if version.commit:
             commit = version.commit if version.ref else commit_of_folder(settings, version)
             job = _with_history(job, commit)
-            job = _in_work_tree(job, stack.enter_context(release_work_tree(settings, version, commit)))
+            job = _in_work_tree(job, stack.enter_context(release_work_tree(settings, job.edition, commit)))
         stack.enter_context(chdir(job.version.base if job.work_tree else settings.root))
         stack.enter_context(recording(job.reads, settings.project, known, Digests(job.cache, "reads")))
         yield job

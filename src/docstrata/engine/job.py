@@ -14,6 +14,7 @@ from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Settings
 from docstrata.engine.reads import Reads
 from docstrata.sources.foreign_code import runs_foreign_code
+from docstrata.sources.frozen import read_frozen
 from docstrata.sources.model import Edition, Source, Version
 
 if TYPE_CHECKING:
@@ -100,10 +101,17 @@ class Job:
             (version.unreleased, self.diagrams.key, self.has_root_page, self.components, self.dropped),
             (nav_file, edition.sidebars, edition.generated, edition.findings),
             [page.url for page in edition.pages.values()],
+            self._frozen_files(),
         )
         groups = edition.files, edition.unpublished, self.theme_files, self.overrides
         files = [f"{path}\0{s.name}\0{s.digest}" for group in groups for path, s in group.items()]
         return disk.digest("".join([repr(facts), *files]))
+
+    def _frozen_files(self) -> list[tuple[Path, str]]:
+        """Return the digests of the frozen includes that go into a work tree, where no read is noted."""
+        frozen = read_frozen(self.settings, self.version.folder) if self.version.commit else None
+        files = frozen.included_files() if frozen else []
+        return [(file, disk.digest(disk.read_bytes(file, file.name))) for file in files]
 
     def name_of(self, path: str) -> str:
         """Return how findings name a file of the version, also one that a plugin made."""

@@ -4,6 +4,7 @@ Every plugin and hook gets every event, in MkDocs' order. Our listeners put reme
 of the pure steps between events, and skip a step only where no foreign code could notice.
 """
 
+import errno
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -25,6 +26,8 @@ from docstrata.engine.output import Output
 from docstrata.engine.pages import PAGES, Pages
 from docstrata.engine.result import BuiltEdition
 from docstrata.engine.search import remember_search_entries
+
+_DISK_IS_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def build_version(job: Job) -> BuiltEdition:
@@ -105,7 +108,7 @@ def _run(job: Job, config: MkDocsConfig) -> tuple[list[Finding], tuple[str, ...]
         except Failure:
             raise
         except (Exception, SystemExit) as error:
-            if isinstance(error, OSError) and error.errno and not error.filename:
+            if isinstance(error, OSError) and error.errno in _DISK_IS_FULL:
                 raise  # A fault of the disk, and not of a page or a plugin.
             errors = [finding for finding in findings if finding.rule == "mkdocs-error"]
             cause = (error.__context__ or error) if isinstance(error, SystemExit) else error

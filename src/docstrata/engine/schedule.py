@@ -21,8 +21,10 @@ from docstrata.sources.scan import Digests
 
 _KEEP_PACKS_SECONDS = 600
 _KEEP_DOCUMENTS_SECONDS = 30 * 86400
-_WORTH_COLLECTING = 500
-"""A version with more pages is freed at once. Its pages refer to each other, so that takes the collector."""
+_WORTH_COLLECTING = 900
+"""A version's pages refer to each other, so only the collector frees them. It runs after this many."""
+_uncollected: list[int] = []
+"""The number of pages of each version that this process has built since the collector ran."""
 
 
 class _Stored(NamedTuple):
@@ -126,7 +128,9 @@ def _run_one(job: Job) -> BuiltEdition | Failure:
             raise
         return failure
     finally:
-        if len(job.edition.pages) > _WORTH_COLLECTING:
+        _uncollected.append(len(job.edition.pages))
+        if sum(_uncollected) > _WORTH_COLLECTING:
+            _uncollected.clear()
             gc.collect(1)  # Not the oldest generation, which grows with every version.
 
 

@@ -14,7 +14,7 @@ from docstrata.core.locks import locked
 from docstrata.core.settings import Settings
 from docstrata.sources import frozen
 from docstrata.sources.commit_docs import config_in
-from docstrata.sources.model import MARKDOWN, Version
+from docstrata.sources.model import MARKDOWN, Edition, Version
 from docstrata.sources.refs import commit_for
 from docstrata.sources.versions import VERSIONED_DOCS, VERSIONED_SIDEBARS
 
@@ -34,11 +34,12 @@ class WorkTree(NamedTuple):
 
 
 @contextmanager
-def release_work_tree(settings: Settings, version: Version, commit: str) -> Iterator[WorkTree]:
+def release_work_tree(settings: Settings, edition: Edition, commit: str) -> Iterator[WorkTree]:
     """Check a commit out into a temporary folder. A release's folder takes the place of the pages there.
 
     `settings` are the version's own. The work tree is made anew each time, as plugins write into it.
     """
+    version = edition.version
     with tempfile.TemporaryDirectory(prefix="docstrata-", ignore_cleanup_errors=True) as temporary:
         scratch = Path(temporary).resolve()
         top = scratch / "tree" / settings.project.name
@@ -50,7 +51,7 @@ def release_work_tree(settings: Settings, version: Version, commit: str) -> Iter
             raise Failure(Finding(settings.file.name, 1, cause, rule="outside"))
         tree = WorkTree(top, config_file, docs_dir)
         if not version.ref:
-            _replace_pages(settings, version, tree)
+            _replace_pages(settings, edition, tree)
         yield tree
 
 
@@ -125,7 +126,7 @@ def _common_dir(repository: Path) -> Path:
     return (repository / git.text(repository, "rev-parse", "--git-common-dir")).resolve()
 
 
-def _replace_pages(settings: Settings, version: Version, tree: WorkTree) -> None:
+def _replace_pages(settings: Settings, edition: Edition, tree: WorkTree) -> None:
     if tree.config_file.is_relative_to(tree.docs_dir):
         # With `docs_dir: .` the release's folder holds only the pages, and the rest is the project.
         for page in [path for path in tree.docs_dir.rglob("*") if path.name.endswith(MARKDOWN)]:
@@ -134,14 +135,11 @@ def _replace_pages(settings: Settings, version: Version, tree: WorkTree) -> None
         tree.docs_dir.unlink()
     else:
         shutil.rmtree(tree.docs_dir, ignore_errors=True)
-    if kept := frozen.read_frozen(settings, version.folder):
+    if kept := frozen.read_frozen(settings, edition.version.folder):
         for file in kept.included_files():
             _copy(settings, file, tree.config_file.parent / os.path.relpath(file, kept.base), tree)
-    for folder, folders, names in os.walk(version.folder, followlinks=True):
-        folders[:] = [name for name in folders if name not in (frozen.FOLDER, ".git")]
-        for name in names:
-            file = Path(folder, name)
-            _copy(settings, file, tree.docs_dir / file.relative_to(version.folder), tree)
+    for path, source in {**edition.unpublished, **edition.files}.items():
+        _copy(settings, Path(source.location), tree.docs_dir / path, tree)
     tree.docs_dir.mkdir(parents=True, exist_ok=True)
 
 

@@ -86,6 +86,8 @@ class Theme:
 
         If a plugin has rewritten some, the version gets a shared folder with those in it.
         """
+        # The config outlives this version and refers to this object, which must not hold its pages.
+        self._files, self._largest_sidebar = Files([]), _NO_SIDEBAR
         changed = {}
         for path in sorted(self._copied_assets):
             if (file := site_dir / path).is_file():

@@ -49,7 +49,8 @@ class _MarkLinks(Treeprocessor):
             if element.tag in _MARKS:
                 key, mark = _MARKS[element.tag]
                 url = element.get(key)
-                if url and url[0] != "#" and AMP_SUBSTITUTE not in url and urls.is_local(url):
+                is_permalink = element.get("class") == "headerlink"
+                if url and not is_permalink and AMP_SUBSTITUTE not in url and urls.is_local(url):
                     element.set(key, mark + url)
 
 
