@@ -74,17 +74,16 @@ def _page_lists(words: Words, history: History, old: str, new: str) -> dict[str,
 
 def _machine_rows(words: Words, before: Mapping[str, Diagram], after: Mapping[str, Diagram]) -> list[str]:
     rows = []
-    for old, new in zip(before.values(), after.values(), strict=True):
+    for name, new in after.items():
         from docstrata.diagrams.compare import compare
 
-        if difference := compare(old.machine, new.machine):
-            lines = (
-                difference.lines()
-                if old.machine and new.machine
-                else [words("new" if new.machine else "removed")]
-            )
-            items = "".join(f"<li>{escape(line[0].upper() + line[1:])}</li>" for line in lines)
-            rows.append(f"<strong>{escape(new.definition.title)}</strong><ul>{items}</ul>")
+        old = before[name].machine
+        difference = compare(old, new.machine)
+        if not difference:
+            continue
+        lines = difference.lines() if old and new.machine else [words("new" if new.machine else "removed")]
+        items = "".join(f"<li>{escape(line[0].upper() + line[1:])}</li>" for line in lines)
+        rows.append(f"<strong>{escape(new.definition.title)}</strong><ul>{items}</ul>")
     return rows
 
 

@@ -71,6 +71,8 @@ class Finish:
 
     def is_authors_choice(self, url: str, canonical: str) -> bool:
         """Tell whether the page at `url` names some other page as its original, as a hook can make it do."""
+        if canonical == self.settings.site_url + self.folder + url:
+            return False
         if not canonical.startswith(self.settings.site_url):
             # The site may have had another address when mike published the page.
             folders = (*self.version.names, LATEST)
