@@ -154,3 +154,22 @@ def test_a_sitemap_of_very_many_urls_is_an_index_of_parts():
     parts = [listed[url.removeprefix(ROOT)] for url in listed["sitemap.xml"]]
     assert [len(part) for part in parts] == [50_000, 1]
     assert {url for part in parts for url in part} == {ROOT + url for url in urls}
+
+
+def test_a_damaged_cache_gives_the_same_site_and_a_plugins_own_copy_stays(project):
+    hook = """
+        from pathlib import Path
+
+        def on_post_build(config):
+            Path(config.site_dir, "index.md").write_text("Mine")
+    """
+    project.write({"hook.py": hook, "docs/index.md": "# Home\n", "docs/a.md": "# A\n\n## B\n"})
+    project.write({"versioned_docs/version-1/a.md": "# A\n"}).configure({"hooks": ["hook.py"]}).run("build")
+    before = snapshot(project.site)
+    assert (before["next/index.md"], before["next/a/index.md"]) == (b"Mine", b"# A\n\n## B\n")
+    damaged = [file for file in (project.root / ".cache/docstrata/articles").rglob("*") if file.is_file()]
+    assert damaged
+    for file in damaged:
+        file.write_bytes(b"damaged")
+    project.run("build", "-d", "again")
+    assert snapshot(project.root / "again") == before

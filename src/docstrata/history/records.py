@@ -1,5 +1,6 @@
 """Takes each version's reading from the cache, or has its pages read, on all cores."""
 
+import sys
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from docstrata.core.workers import run_jobs
 from docstrata.history.article_store import ArticleStore
 from docstrata.history.files import VersionFiles
 from docstrata.history.reading import Reader, Reading, Sources
+from docstrata.history.record import Page
 from docstrata.sources.scan import Digests
 
 _WORTH_WORKERS = 600
@@ -23,17 +25,40 @@ class ToRead(NamedTuple):
     rewrite_key: str = ""
 
 
+class _Shared:
+    """Keeps one object for each distinct page and copy. Most are the same in many versions."""
+
+    def __init__(self) -> None:
+        self._pages: dict[Page, Page] = {}
+        self.copies: dict[Blob, Blob] = {}
+
+    def take_in(self, reading: Reading) -> Reading:
+        """Change the reading in place, since the cache holds on to it too."""
+        pages = [self._pages.setdefault(page, page) for page in reading.pages.values()]
+        copies = [self.copies.setdefault(blob, blob) for blob in reading.copies.values()]
+        articles = list(map(sys.intern, reading.copies))
+        reading.pages.clear()
+        reading.pages.update({page.url: page for page in pages})
+        reading.copies.clear()
+        reading.copies.update(zip(articles, copies, strict=True))
+        return reading
+
+
 def read_versions(
     versions: Mapping[str, ToRead], articles: ArticleStore, cache: Cache, slot: str
 ) -> dict[str, Reading]:
     keys = {name: version.files.key + version.rewrite_key for name, version in versions.items()}
-    known: dict[str, Reading | None] = {name: cache.load(f"{slot}/{name}", keys[name]) for name in versions}
-    damaged = _damaged_copies([reading for reading in known.values() if reading], Digests(cache, slot))
-    readings = {
-        name: reading
-        for name, reading in known.items()
-        if reading and (not damaged or damaged.isdisjoint(reading.copies.values()))
-    }
+    shared = _Shared()
+    readings = {}
+    for name in versions:
+        if known := cache.load(f"{slot}/{name}", keys[name]):
+            readings[name] = shared.take_in(known)
+    digests = Digests(cache, slot)
+    damaged = {blob for blob in shared.copies if digests.of_path(str(blob.source)) != blob.digest}
+    digests.save()
+    if damaged:
+        readings = {name: own for name, own in readings.items() if damaged.isdisjoint(own.copies.values())}
+
     stale = _from_both_ends([name for name in versions if name not in readings])
     reader = Reader(articles)
 
@@ -48,12 +73,10 @@ def read_versions(
     else:
         results = ((name, read(name)) for name in stale)
     for name, reading in results:
-        readings[name] = reading
+        readings[name] = shared.take_in(reading)
         cache.save(f"{slot}/{name}", keys[name], reading)
     if stale:
-        articles.sweep(
-            {str(blob.source) for reading in readings.values() for blob in reading.copies.values()}
-        )
+        articles.sweep({str(blob.source) for blob in shared.copies})
     return {name: readings[name] for name in versions}
 
 
@@ -61,13 +84,6 @@ def page_digests(cache: Cache, files: VersionFiles) -> dict[str, str]:
     """Return the digest of each page's content by its URL, to tell whether two builds say the same."""
     reading = Reader(ArticleStore(cache)).read(files, {})
     return {url: page.digest for url, page in reading.pages.items()}
-
-
-def _damaged_copies(readings: list[Reading], digests: Digests) -> set[Blob]:
-    copies = {blob for reading in readings for blob in reading.copies.values()}
-    damaged = {blob for blob in copies if digests.of_path(str(blob.source)) != blob.digest}
-    digests.save()
-    return damaged
 
 
 def _from_both_ends(names: list[str]) -> list[str]:
