@@ -312,6 +312,22 @@ def test_a_tuple_as_a_key_is_one_event_and_a_state_may_have_no_transitions(extra
     assert machine["states"] == ["A", "B", "Lone"]
 
 
+@pytest.mark.parametrize(
+    ("file", "code", "expected"),
+    [
+        ("a.py", "T = {START: [NEXT], NEXT: [END], END: []}", "START NEXT, NEXT END"),
+        ("a.py", "T = {'from': ['to'], 'to': ['end']}", "from to, to end"),
+        ("a.py", "class S(Choices):\n A = 'a', _('A')\n B = (2, 'b')\nT = {S.A: S.B}", "A B"),
+        ("a.py", "X = [(A, B), (B, C)]\nT = [X, [(C, D), (D, E)]]", "A B, B C, C D, D E"),
+        ("a.ts", "const T = {open: [S.IN_USE], 'in-use': [S.OPEN]}", "OPEN IN_USE, IN_USE OPEN"),
+        ("a.ts", "enum S {A = 'x'}; const U = {B: 'y'}; const T = {x: [U.B], y: [S.A]}", "A B, B A"),
+    ],
+)
+def test_states_are_not_mistaken_for_fields_sets_or_one_another(file, code, expected, extract):
+    found = rows(extract({file: code}, "--table", "T", "--columns", "source,target"))
+    assert found == {row.replace(" ", "  ") for row in expected.split(", ")}
+
+
 def test_a_receiver_picks_one_machine_and_a_star_is_every_state(extract):
     code = "door.add(a, b, at='x').add('*', c, at='y')\nlamp.add(on, off, at='z')\n"
     assert rows(extract({"a.py": code}, "--call", "door.add(source, target, at=event)")) == {
@@ -393,6 +409,7 @@ def test_a_call_that_cannot_be_read_is_an_error_that_points_to_command(file, sec
         ("a.py", "T = [(A, go, B),\n other]", "has no parts"),
         ("a.py", "T = [(A, go, B),\n (A, go, B, guard)]", "4 parts"),
         ("a.py", "T = {A: [(go, B),\n other]}", "has no parts"),
+        ("a.py", "x = 1\nT = Reversed([(A, go, B), (B, go, C), (C, go, A)])", "computed"),
         ("a.py", "T = {A: {go: B}}\nT[B] = {}", "changed"),
         ("a.py", "T = {A: {go: B}}\nT = other", "changed"),
         ("a.py", "T = {A: {go: B}}\ndef f(): T[A].update(x)", "changed"),

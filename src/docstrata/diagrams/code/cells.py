@@ -11,11 +11,17 @@ from docstrata.diagrams.code.values import Collection, Kind, Name, Values
 from docstrata.diagrams.model import Transition
 
 _FIELD_NAMES = {
-    "source": ("source", "src", "from", "start", "origin", "current", "cur", "old", "pre", "prev", "state"),
+    "source": ("source", "src", "from"),
     "event": ("event", "trigger", "evt", "ev", "on", "input", "signal", "command", "name", "action"),
-    "target": ("target", "dest", "dst", "destination", "to", "next", "end", "new", "post"),
+    "target": ("target", "dest", "dst", "destination", "to"),
 }
 """The usual names of the fields and keyword arguments that hold each column, the likeliest first."""
+_DOUBTFUL_NAMES = {
+    "source": ("start", "origin", "current", "cur", "old", "pre", "prev", "state"),
+    "event": (),
+    "target": ("next", "end", "new", "post"),
+}
+"""Further names, which as the keys of a map are more likely to be states or events."""
 
 
 class Cell(NamedTuple):
@@ -27,15 +33,15 @@ Row = Mapping[str, Cell]
 """The cells of one row by their column. A row with a source alone declares a state."""
 
 
-def field_for(column: str, labels: Iterable[str]) -> str | None:
+def field_for(column: str, labels: Iterable[str], may_be_keys: bool = False) -> str | None:
     """Return the label that usually holds a column, such as `from_state` for the source."""
     by_stem = {_stem(label): label for label in labels}
-    return next((by_stem[name] for name in _FIELD_NAMES[column] if name in by_stem), None)
+    names = _FIELD_NAMES[column] + (() if may_be_keys else _DOUBTFUL_NAMES[column])
+    return next((by_stem[name] for name in names if name in by_stem), None)
 
 
 def _stem(label: str) -> str:
-    word = re.sub(r"[\W_]", "", label.lower())
-    return re.sub(r"(?<=.)(states?|status)$|(?<=source|target)s$|(?<=event)s$", "", word)
+    return re.sub(r"(?<=.)(states?|status)$|(?<=source|target)s$|(?<=event)s$", "", _letters(label))
 
 
 @dataclass
@@ -94,7 +100,7 @@ class Transitions:
             keys = [part.key for part, flag in zip(value.parts, flags, strict=True) if flag and part.key]
             return [name for key in keys for name in self._names(Cell(key, is_key=True), column)]
         fields = {part.label: part.value for part in value.parts}
-        if label := field_for(column, fields):
+        if label := field_for(column, fields, may_be_keys=value.kind is not Kind.STRUCT):
             return self._names(Cell(fields[label]), column)
         raise node.unknown(f"the {column} is {{}}, which has more parts than there are columns")
 
@@ -108,6 +114,19 @@ def flag_of(node: Node, values: Values) -> bool | None:
 
 
 def _spellings(names: list[Name]) -> dict[Name, str]:
-    """Map names to their text, so that `"new"` is one with a constant that is declared as that string."""
-    constants = {name.spelling: name.text for name in names if name.spelling}
-    return {name: constants.get(name.text, name.text) if name.is_literal else name.text for name in names}
+    """Map names to their text, so that the string `"in-use"` is one with the constant that stands for it.
+
+    That is a constant declared as this string or, if its value is not known, one called `IN_USE`.
+    """
+    constants = [name for name in names if not name.is_literal]
+    by_value = {name.spelling: name.text for name in constants if name.spelling}
+    by_letters = {_letters(name.text): name.text for name in constants if not name.spelling}
+    texts = {name: name.text for name in names}
+    for name in names:
+        if name.is_literal and _letters(name.text):
+            texts[name] = by_value.get(name.text) or by_letters.get(_letters(name.text), name.text)
+    return texts
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())

@@ -211,7 +211,7 @@ _JAVASCRIPT_ROLES = _roles(
     map="object",
     pair="pair",
     spread="spread_element",
-    declare="variable_declarator field_definition public_field_definition",
+    declare="variable_declarator field_definition public_field_definition enum_assignment",
     assign="assignment_expression augmented_assignment_expression update_expression",
     RETURN="return_statement",
     loop="for_statement while_statement do_statement",
@@ -220,7 +220,7 @@ _JAVASCRIPT_ROLES = _roles(
     function="function_declaration function_expression arrow_function method_definition",
     signature="method_signature function_signature abstract_method_signature",
     parameters="formal_parameters",
-    CLASS="class_declaration abstract_class_declaration class",
+    CLASS="class_declaration abstract_class_declaration class enum_declaration",
     IMPORT="import_statement",
 )
 JAVASCRIPT, TYPESCRIPT, TSX = (

@@ -14,6 +14,7 @@ class _Path(NamedTuple):
 
     cells: Row
     rest: Node
+    is_top: bool = False
     is_item: bool = False
     """Whether `rest` is an item of a list of rows."""
     is_entry: bool = False
@@ -26,10 +27,10 @@ def rows_of(table: Node, columns: Sequence[str], values: Values) -> list[Row]:
     The walk takes one column at a time, so that all maps on a level can be judged together.
     """
     rows: list[Row] = []
-    waiting: list[list[_Path]] = [[_Path({}, table)], *([] for _ in columns)]
+    waiting: list[list[_Path]] = [[_Path({}, table, is_top=True)], *([] for _ in columns)]
     for position, paths in enumerate(waiting):
         level = _Level(columns[position:], values, rows, waiting[position:])
-        level.take([item for path in paths for item in level.split_list(path, is_top=path.rest is table)])
+        level.take([item for path in paths for item in level.split_list(path)])
     return sorted(rows, key=lambda row: max(cell.node.syntax.start_byte for cell in row.values()))
 
 
@@ -41,21 +42,31 @@ class _Level:
         self.named = [column for column in columns if column in COLUMNS]
         self.needed = max((columns.index(column) + 1 for column in self.named), default=0)
 
-    def split_list(self, path: _Path, is_top: bool) -> Iterator[_Path]:
+    def split_list(self, path: _Path) -> Iterator[_Path]:
         """Yield a path for each item if the path leads to a list of rows, and otherwise the path itself."""
         collection = self.values.collection(path.rest) if self.needed and len(self.columns) > 1 else None
-        if collection and not any(part.key for part in collection.parts):
-            kinds = [
-                item and item.kind for item in (self.values.collection(p.value) for p in collection.parts)
-            ]
-            if collection.kind is Kind.LIST:
-                has_rows = all(kinds) or bool({Kind.TUPLE, Kind.STRUCT, Kind.MAP} & set(kinds))
-            else:
-                has_rows = collection.kind is not Kind.STRUCT and all(kinds) and set(kinds) != {Kind.LIST}
-            if is_top or (has_rows and collection.parts):
-                yield from (_Path(path.cells, part.value, is_item=True) for part in collection.parts)
-                return
-        yield path
+        if not collection or any(part.key for part in collection.parts):
+            yield path
+        elif path.is_top and collection.kind is Kind.STRUCT:
+            raise path.rest.unknown("{} is computed")
+        elif path.is_top or self._has_rows(collection, path.is_item):
+            for part in collection.parts:
+                yield from self.split_list(_Path(path.cells, part.value, is_item=True))
+        else:
+            yield path
+
+    def _has_rows(self, collection: Collection, is_item: bool) -> bool:
+        """Tell a list of rows from one row, whose cells may be lists too."""
+        items = [self.values.collection(part.value) for part in collection.parts]
+        kinds = {item and item.kind for item in items}
+        of_rows = {Kind.TUPLE, Kind.STRUCT, Kind.MAP}
+        if not items or collection.kind is Kind.STRUCT:
+            return False
+        if is_item:
+            return collection.kind is Kind.LIST and kinds <= of_rows
+        if collection.kind is Kind.LIST:
+            return None not in kinds or bool(kinds & of_rows)
+        return None not in kinds and kinds != {Kind.LIST}
 
     def take(self, paths: list[_Path]) -> None:
         keyed: list[tuple[_Path, Collection]] = []
@@ -83,7 +94,8 @@ class _Level:
         """Read maps, whose keys are cells, and structs, whose fields are."""
         labels = [[part.label for part in value.parts] for _, value in keyed]
         widest = max(labels, key=len, default=[])
-        fields = {column: field_for(column, widest) for column in self.named}
+        may_be_keys = any(value.kind is not Kind.STRUCT and not path.is_item for path, value in keyed)
+        fields = {column: field_for(column, widest, may_be_keys) for column in self.named}
         states = {fields[column] for column in self.named if column != "event"}
         is_by_name = all(fields.values()) and all(states <= set(each) for each in labels)
         for path, value in keyed:
@@ -93,10 +105,10 @@ class _Level:
                     self.waiting[1].append(_Path(path.cells, inner))
                 else:
                     self._declare(path)
-            elif is_by_name:
+            elif is_by_name and not path.is_top:
                 cells = {c: Cell(by_label[label]) for c, label in fields.items() if label in by_label}
                 self.rows.append({**path.cells, **cells})
-            elif value.kind is Kind.STRUCT or (path.is_item and len(widest) > 1):
+            elif (value.kind is Kind.STRUCT and not path.is_top) or (path.is_item and len(widest) > 1):
                 self._advance(path, self._in_order(path.rest, by_label, widest))
             else:
                 for key, inner in value.parts:

@@ -15,6 +15,7 @@ from docstrata.diagrams.unknown import Budget, Unknown
 
 _KEYWORDS = dict.fromkeys(("true", "True"), True) | dict.fromkeys(("false", "False"), False)
 _NULLS = {"None", "nil", "null", "NULL", "nullptr", "undefined"}
+_SIMPLE = (Role.STRING, Role.NAME)
 _NAME_SUFFIXES = {"name", "value", "class", "java"}
 _SAME_VALUE_METHODS = re.compile(
     r"(?i)name|string|to_?(string|owned|vec|map|set|list|array|frozen\w+|immutable\w+)|as_str"
@@ -187,19 +188,17 @@ class Values:
         if variable and (variable.is_local or len(variable.bindings) > 1):
             self.read(owner)
         holder = self.collection(owner) if variable else None
-        for part in holder.parts if holder else ():
-            if (
-                part.label == word
-                and (inner := self.collection(part.value))
-                and inner.kind is not Kind.STRUCT
-            ):
-                return inner
-        return Name(word)
+        entries = [part.value for part in holder.parts if part.label == word] if holder else []
+        inner = self.collection(entries[0]) if entries else None
+        if inner and inner.kind is not Kind.STRUCT:
+            return inner
+        is_string = entries and entries[0].role is Role.STRING
+        return Name(word, spelling=string_value(entries[0]) if is_string else "")
 
     def _variable(self, variable: Variable, use: Node) -> Value:
         """Read a constant as its own name, unless it stands for a collection or for another name."""
         node = value_of(variable, use)
-        if not node or _makes_state(node):
+        if not node or _makes_state(node) or (_is_enum_member(variable) and node.role not in _SIMPLE):
             return Name(variable.name)
         try:
             value = self.read(node)
@@ -209,12 +208,12 @@ class Values:
             return Name(variable.name)
         if isinstance(value, Collection):
             if value.kind is Kind.STRUCT:
-                return Name(variable.name)
+                return _unless_plural(Name(variable.name), use)
             self.followed[variable] = node
         elif isinstance(value, Name) and value.is_literal:
             is_text = node.role is not Role.NAME
             if not (variable.is_local and is_text):
-                return Name(variable.name, spelling=value.text)
+                return Name(variable.name, spelling=value.text if node.text != "iota" else "")
         return value
 
     def _is_arithmetic(self, node: Node) -> bool:
@@ -302,6 +301,12 @@ def _is_thunk(node: Node) -> bool:
     """Tell whether this is a function whose whole body is one expression, as in `lazy { table }`."""
     body = [child for child in node.children if child.role is not Role.PARAMETERS]
     return node.role is Role.FUNCTION and len(body) == 1
+
+
+def _is_enum_member(variable: Variable) -> bool:
+    """Tell whether a variable is in the body of a Python enum, where even a tuple is one member's value."""
+    bases = variable.scope.child(Role.ARGUMENTS)
+    return bool(variable.is_member and bases and re.search("Enum|Choices|Flag", bases.text))
 
 
 def _makes_state(node: Node) -> bool:
