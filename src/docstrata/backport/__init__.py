@@ -1,1 +1,1 @@
-"""One edit for many versions, and the comparison of texts that this needs."""
+"""Carry a change to other versions, and compare the texts that this needs."""

@@ -54,6 +54,8 @@ def carry(edit: Edit, to: Destination, path: str, new_path: str) -> Outcome:
 
 @dataclass
 class _Step:
+    """The writes that one edit needs in one version. They are made together, or not at all."""
+
     edit: Edit
     to: Destination
     writes: Writes = field(default_factory=dict)

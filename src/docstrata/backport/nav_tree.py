@@ -49,6 +49,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class TreeReader:
+    """Turns the parsed navigation of one version into entries."""
+
     is_docusaurus: bool
     prefix: str
     """`version-NAME/`, which Docusaurus 2 put before a release's ids and sidebar names."""

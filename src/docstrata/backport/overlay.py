@@ -18,6 +18,8 @@ Writes = dict[Path, bytes | None]
 
 @dataclass(frozen=True)
 class Deletion:
+    """A file to delete, with the content that it had when the plan was made."""
+
     name: str
     path: Path
     old: bytes
@@ -30,6 +32,8 @@ class Deletion:
 
 
 class Overlay:
+    """The planned contents of files, laid over those on disk."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._contents: dict[str, tuple[Path, bytes | None]] = {}

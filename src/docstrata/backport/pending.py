@@ -27,6 +27,8 @@ COMMITS = 1000
 
 @dataclass(frozen=True)
 class _Commit:
+    """A commit that changes pages in `docs/`."""
+
     history: History
     occasion: Occasion
     pages: list[str]
@@ -147,6 +149,7 @@ def _notes(
     overlay: Overlay,
     subject: str = "",
 ) -> Iterator[Finding]:
+    """Give one note for the folders that lack a fix, and one for each version from git that does."""
     # A version from git cannot be written, but its pages show all the same whether it lacks the fix.
     readable = [replace(version, ref="") for version in releases]
     try:

@@ -26,6 +26,8 @@ Held = Mapping[tuple[Edit, str], Outcome]
 
 @dataclass(frozen=True)
 class Plan:
+    """The outcome of each edit in each version, and the changes to files in the order to make them."""
+
     outcomes: list[Outcome]
     changes: list[Change | Deletion]
 

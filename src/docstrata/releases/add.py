@@ -46,6 +46,8 @@ class _Sources:
 
 @dataclass(frozen=True)
 class Added:
+    """What adding a version did."""
+
     paths: list[str]
     """The files and folders that were written or deleted."""
     plugins_for_all: list[str]
