@@ -1,6 +1,5 @@
 """The stored tables, diagrams/NAME/VERSION.yml, which are all that a build needs."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -38,12 +37,6 @@ def _parse(name: str, text: str) -> Machine:
     return replace(read_yaml(text, name)[0], name=name).machine()
 
 
-def machines_of(settings: Settings, version_name: str) -> Mapping[str, Machine]:
-    """Return a version's stored machines, by the name of their definition."""
-    tables = {name: stored(settings, d, version_name) for name, d in read_definitions(settings).items()}
-    return {name: machine for name, machine in tables.items() if machine}
-
-
 def table_change(settings: Settings, name: str, version: str, machine: Machine) -> Change:
     path = table_path(settings, name, version)
     file = settings.name_of(path)
@@ -64,9 +57,3 @@ def freeze(settings: Settings, name: str) -> list[Change]:
             if machine:
                 changes.append(table_change(settings, definition.name, name, machine))
     return changes
-
-
-def tables_of(settings: Settings, version_name: str) -> list[Path]:
-    """Return the files that go when a version is removed."""
-    paths = (table_path(settings, name, version_name) for name in read_definitions(settings))
-    return [path for path in paths if path.is_file()]
