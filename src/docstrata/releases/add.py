@@ -11,7 +11,7 @@ from docstrata.core.findings import UsageError
 from docstrata.core.settings import Settings, is_safe_name, load_settings
 from docstrata.core.version_order import number_of, release_order
 from docstrata.core.version_ranges import version_named
-from docstrata.diagrams import store
+from docstrata.diagrams.freeze import freeze_tables
 from docstrata.releases.copying import copied_files, copied_folders, definition_changes
 from docstrata.releases.entries import NewVersion, listing_changes, settings_changes
 from docstrata.releases.freeze import Contents, freeze_release
@@ -183,7 +183,7 @@ def _sources(
     if new.ref or release_folder(settings, new.name).exists():
         return _Sources()
     release = freeze_release(settings, cache, new.name)
-    return _Sources([*release.files, *store.freeze(settings, new.name)], release.folders)
+    return _Sources([*release.files, *freeze_tables(settings, new.name)], release.folders)
 
 
 def _copied(settings: Settings, new: NewVersion, origin: Listed, mode: Mode) -> _Sources:
