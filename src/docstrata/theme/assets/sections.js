@@ -29,6 +29,13 @@ export async function loadSections(url) {
   if (!file) return null;
   /** @type {Section[]} */
   const all = Object.hasOwn(file.pages, url) ? file.pages[url] : [];
+  /** @type {Map<string, Section[]>} The sections that have had an anchor in any version. */
+  const byAnchor = new Map();
+  for (const section of all) {
+    for (const [, , anchor, , entry] of section.at) {
+      if (!entry) byAnchor.set(anchor, [...(byAnchor.get(anchor) ?? []), section]);
+    }
+  }
 
   /**
    * @param {Run[]} runs
@@ -46,9 +53,9 @@ export async function loadSections(url) {
    * @param {string} anchor
    */
   function withAnchor(version, anchor, page = url) {
-    return all.find((section) => {
+    return byAnchor.get(anchor)?.find((section) => {
       const place = placeIn(section.at, version);
-      return place?.url === page && place.anchor === anchor && !place.entry;
+      return place?.url === page && place.anchor === anchor;
     });
   }
 
