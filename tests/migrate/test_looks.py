@@ -80,6 +80,7 @@ def site(tmp_path_factory):
             "docusaurus.config.js": CONFIG,
             "docs/a.md": "---\ntitle: On\nkeywords: [no, 'a\"b']\npagination_label: X\n---\n\n    code\n",
             "docs/b.mdx": PAGE,
+            "docs/more/_category_.json": {"customProps": {"new": True}},
             "i18n/pt/docusaurus-plugin-content-docs/current/a.md": "# Olá\n",
             "versions.json": ["2.0", "1.0"],
             **{f"versioned_docs/version-{name}/a.md": "# A\n" for name in ("1.0", "2.0")},
@@ -135,7 +136,14 @@ def test_settings_are_honoured_or_named(site):
     assert (page.css_first("h1").text(), page.css_first("code").text()) == ("On", "code\n")
     assert site.page("docs/next/b").css_first(".hll.bad").text() == "run();\n"
     assert "status: supported" in site.read("mkdocs.yml")
-    for name in ("markdown.emoji", "clientModules", "1.0.noIndex", "sitemap", "pagination_label"):
+    for name in (
+        "markdown.emoji",
+        "clientModules",
+        "1.0.noIndex",
+        "sitemap",
+        "customProps",
+        "pagination_label",
+    ):
         assert any(name in message for message in site.left), name
 
 

@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,8 @@ _COMPONENT = re.compile(r"the component <(.+?)> cannot be rendered")
 _HAS_JSX = re.compile(r"<[A-Z]|class(?:Name)?=|\{\.|^(?:import|export) |=\{", re.MULTILINE)
 _HEAD = re.compile(r"^<[Hh]ead>(?>[^<]++|<(?!/[Hh]ead>))*+", re.MULTILINE)
 _LOST_IN_HEAD = re.compile(r"""<(?:title|html|body|meta(?![^<>]*robots)|link(?![^<>]*stylesheet))\b""")
+_DATA_FILE = re.compile(r"(?:^|/)(?:_category_|authors)\.(?:json|ya?ml)$")
+_UNUSED_DETAIL = re.compile(r"""\b(className|customProps|image_url|imageURL|socials|email)["']?\s*+:""")
 _UNUSED_KEYS = (
     *("last_update", "pagination_label", "sidebar_class_name", "sidebar_custom_props", "sidebar_key"),
     *("title_meta", "wrapperClassName", "author_title", "author_url", "author_image_url"),
@@ -40,13 +43,14 @@ class Survey:
     def findings(self) -> list[Finding]:
         """One finding for each cause, at the first page that has it."""
         return [
-            replace(finding, message=f"{finding.message} ({count:,} pages)") if count > 1 else finding
-            for finding, count in zip(self._first.values(), self._pages.values(), strict=True)
+            replace(f, message=f"{f.message} ({self._pages[cause]:,} pages)") if self._pages[cause] > 1 else f
+            for cause, f in self._first.items()
         ]
 
     def read(self, edition: Edition) -> None:
         options = markdown_options(self.settings)
         self.classes.update(comment.css_class for comment in options.magic_comments)
+        self._note_unused_details(edition)
         for page in edition.pages.values():
             if page.source.location and page.source.digest not in self._seen:
                 self._seen.add(page.source.digest)
@@ -58,6 +62,19 @@ class Survey:
                 by_cause = {repr(f) if f.severity == "error" else f.message: f for f in reversed(found)}
                 self._first |= {cause: f for cause, f in by_cause.items() if cause not in self._first}
                 self._pages.update(by_cause.keys())
+
+    def _note_unused_details(self, edition: Edition) -> None:
+        """Name the keys in the files for sidebars and authors that change nothing here."""
+        files = [Path(s.location) for path, s in edition.files.items() if _DATA_FILE.search(path)]
+        for file in filter(None, [edition.version.nav_file, *files]):
+            name = self.settings.name_of(file)
+            with suppress(Failure):  # The catalog reports a file that cannot be read.
+                text = disk.read_text(file, name, limits.DATA_BYTES)
+                for key in dict.fromkeys(_UNUSED_DETAIL.findall(text)):
+                    owner = "an author" if file.stem == "authors" else "a sidebar entry"
+                    cause = f"`{key}` of {owner} has no effect"
+                    finding = Finding(name, line_of(text, key), cause, severity="note", rule="left")
+                    self._first.setdefault(cause, finding)
 
     def _read_page(self, edition: Edition, page: Page, options: MarkdownOptions) -> list[Finding]:
         name, text = page.source.name, page.source.text()

@@ -13,7 +13,7 @@ POSTS = {
     "blog/plain.mdx": "---\ndate: 2024-06-30T10:00\nslug: chosen\ndescription: In <short>\n---\n# Plain\n",
     "blog/2025-01-01-draft.md": "---\ndraft: true\n---\n# Draft\n",
     "blog/2025-01-02-quiet.md": "---\nunlisted: true\n---\n# Quiet\n",
-    "blog/authors.yml": "ann: {name: Ann Example}\n",
+    "blog/authors.yml": "ann: {name: Ann Example, page: true}\n",
 }
 
 
@@ -66,6 +66,7 @@ def test_posts_lists_and_feeds(project):
         "A [trip]"
     ]
     assert [a.attributes["href"] for a in project.page("news/tags").css("article li a")] == ["road-trips/"]
+    assert project.page("news/authors/ann").css_first("article h2 a").text() == "A [trip]"
     assert sorted(path.name for path in (project.site / "news/2025/01").iterdir()) == ["02"]
 
 

@@ -55,6 +55,8 @@ class Post(NamedTuple):
     authors: tuple[str, ...]
     tags: tuple[tuple[str, str], ...]
     """Each tag's label, and the URL of its list within the blog."""
+    author_pages: tuple[tuple[str, str], ...]
+    """The same for each of its authors who has a list."""
 
 
 def blog_of(settings: Settings) -> Blog | None:
@@ -134,7 +136,9 @@ def _post_page(
         date = _date(source, meta["date"])
     slug = unquote(routes.text_field(source, meta, "slug")) or slug
     title = routes.text_field(source, meta, "title") or _heading(source) or name or slug
-    post = Post(title, date, tuple(_names(meta, authors)), tuple(_tags(source, meta, tags)))
+    people = list(_authors(source, meta, authors))
+    names, author_pages = tuple(name for name, _ in people), tuple(person for person in people if person[1])
+    post = Post(title, date, names, tuple(_tags(source, meta, tags)), author_pages)
     byline = " · ".join(filter(None, [date.date().isoformat() if date else "", ", ".join(post.authors)]))
     page_id = routes.normal(source.path.rpartition(".")[0])
     return Page(
@@ -165,12 +169,20 @@ def _definitions(files: Mapping[str, Source], name: str) -> Mapping[str, Any]:
     return entries if isinstance(entries, dict) else {}
 
 
-def _names(meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[str]:
+def _authors(source: Source, meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each author's name, and the URL of their list of posts if `authors.yml` asks for one."""
     for author in _listed(meta.get("authors") or meta.get("author")):
         own = author if isinstance(author, dict) else {"key": author}
-        entry = known.get(str(own.get("key")))
-        if name := own.get("name") or (entry.get("name") if isinstance(entry, dict) else own.get("key")):
-            yield str(name)
+        entry = known.get(key := str(own.get("key")))
+        entry = entry if isinstance(entry, dict) else {"name": own.get("key")}
+        page = entry.get("page")
+        slug = page.get("permalink") if isinstance(page, dict) else page and _kebab_case(key)
+        if name := own.get("name") or entry.get("name"):
+            yield str(name), routes.page_url(source, f"authors/{slug}", "authors") if slug else ""
+
+
+def _kebab_case(name: str) -> str:
+    return "-".join(_WORD.findall(name.replace("'", ""))).lower()
 
 
 def _tags(source: Source, meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
@@ -178,7 +190,7 @@ def _tags(source: Source, meta: Mapping[str, Any], known: Mapping[str, Any]) -> 
         own = tag if isinstance(tag, dict) else known.get(str(tag))
         own = own if isinstance(own, dict) else {}
         name = str(own.get("label") if isinstance(tag, dict) else tag)
-        slug = own.get("permalink") or "-".join(_WORD.findall(name.replace("'", ""))).lower()
+        slug = own.get("permalink") or _kebab_case(name)
         if slug:
             yield str(own.get("label") or name), routes.page_url(source, f"tags/{slug}", "tags")
 

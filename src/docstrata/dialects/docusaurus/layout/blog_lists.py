@@ -1,7 +1,7 @@
-"""The pages that list a blog's posts: excerpts page by page, the same for each tag, and an archive."""
+"""The pages that list a blog's posts: excerpts page by page, the same by tag and author, and an archive."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from docstrata.core import urls
 from docstrata.dialects.docusaurus.layout import routes
-from docstrata.dialects.docusaurus.layout.blog import Blog, post_of, read_posts
+from docstrata.dialects.docusaurus.layout.blog import Blog, Post, post_of, read_posts
 from docstrata.dialects.docusaurus.layout.generated import generated_page, generated_path, literal
 from docstrata.dialects.model import EXCERPT
 from docstrata.sources.model import Edition, NavItem, Page, Source, Version
@@ -20,6 +20,7 @@ _WORDS = {
     "theme.blog.paginator.olderEntries": "Older posts",
     "theme.blog.archive.title": "Archive",
     "theme.tags.tagsPageTitle": "Tags",
+    "theme.blog.authorsList.pageTitle": "Authors",
 }
 """By their keys in Docusaurus' `code.json`, where a language may translate them."""
 
@@ -37,7 +38,11 @@ def read_blog(
     listed = [page for page in posts if not routes.is_set(page.meta, "unlisted")]
     lists = _Lists(blog, taken | {page.url for page in posts}, _WORDS | dict(messages))
     made = [(page, text) for page, text in lists.all_pages(listed) if page.url not in lists.taken]
-    overviews = [NavItem(page=page.source.path) for page, _ in made if page.url in ("", "archive/", "tags/")]
+    overviews = [
+        NavItem(page=page.source.path)
+        for page, _ in made
+        if page.url in ("", "archive/", "tags/", "authors/")
+    ]
     years = [
         NavItem(year, children=tuple(NavItem(page=page.source.path) for page in group))
         for year, group in _by_year(listed)
@@ -65,17 +70,30 @@ class _Lists:
         yield from self._paged("", self.blog.title, self.blog.description, posts)
         if posts:
             yield self._archive(posts)
+        yield from self._grouped(posts, "tags/", "theme.tags.tagsPageTitle", lambda post: post.tags)
+        yield from self._grouped(
+            posts, "authors/", "theme.blog.authorsList.pageTitle", lambda post: post.author_pages
+        )
+
+    def _grouped(
+        self,
+        posts: list[Page],
+        overview: str,
+        title_key: str,
+        groups_of: Callable[[Post], Iterable[tuple[str, str]]],
+    ) -> Iterator[tuple[Page, str]]:
+        """A list for each tag or author, and an overview of those. `groups_of` gives labels and URLs."""
         labels: dict[str, str] = {}
-        tagged: dict[str, dict[str, Page]] = {}
+        members: dict[str, dict[str, Page]] = {}
         for page in posts:
-            for label, url in post_of(page).tags:
+            for label, url in groups_of(post_of(page)):
                 labels.setdefault(url, label)
-                tagged.setdefault(url, {})[page.id] = page
-        for url, group in tagged.items():
+                members.setdefault(url, {})[page.id] = page
+        for url, group in members.items():
             yield from self._paged(url, f"{self.blog.title}: {labels[url]}", "", list(group.values()))
-        if tagged:
-            lines = [f"- {self._list_link(labels[url], url, 'tags/')}" for url in sorted(tagged)]
-            yield self._page("tags/", self.words["theme.tags.tagsPageTitle"], ["\n".join(lines)])
+        if members:
+            lines = [f"- {self._list_link(labels[url], url, overview)}" for url in sorted(members)]
+            yield self._page(overview, self.words[title_key], ["\n".join(lines)])
 
     def _paged(self, first: str, title: str, about: str, posts: list[Page]) -> Iterator[tuple[Page, str]]:
         size = self.blog.posts_per_page or len(posts) or 1

@@ -3,7 +3,7 @@
 import re
 
 _COMMAND = re.compile(
-    r"(?:^|(?<=&&)|(?<=\|\|)|(?<=;))([ \t$]*+)(np[mx](?:[ \t]++[^\s&|;#]++)++)", re.MULTILINE
+    r"(?:^|(?<=&&)|(?<=\|\|)|(?<=;))([ \t$]*+)(np[mx](?>[ \t]++[^\s&|;#]++)++)", re.MULTILINE
 )
 _ALIASES = {
     **dict.fromkeys(("i", "add"), "install"),
