@@ -64,4 +64,4 @@ def test_a_terminal_gets_a_progress_bar(site):
         shown += os.read(terminal, 4096)
     assert process.wait() == 0
     assert "━".encode() in shown
-    assert b"Composing versions" in shown
+    assert b"Building versions" in shown

@@ -4,15 +4,24 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from subprocess import PIPE
+from typing import IO
 
 from docstrata.core import urls
 from docstrata.core.findings import Failure
 
 SUBMODULE = "160000"
 SYMLINK = "120000"
+ReadObject = Callable[[str], tuple[str, bytes] | None]
+"""Gives an object's id and content, or None if git has no such object."""
+_NO_GIT = "git is not installed, or not on PATH"
+_readers: dict[tuple[int, int, Path], ReadObject] = {}
+"""The open readers, by process, thread and repository."""
 
 
 class GitError(Failure):
@@ -37,10 +46,10 @@ def run(
             input=stdin,
             capture_output=True,
             timeout=timeout,
-            env={**os.environ, "LC_ALL": "C", "GIT_LITERAL_PATHSPECS": "1", **(env or {})},
+            env={**_environment(), **(env or {})},
         )
     except FileNotFoundError:
-        raise GitError("git is not installed, or not on PATH") from None
+        raise GitError(_NO_GIT) from None
     except subprocess.TimeoutExpired:
         raise GitError(f"git {arguments[0]}: no answer within {timeout:g} s") from None
     if done.returncode and not (nothing_is_fine and done.returncode == 1):
@@ -53,38 +62,72 @@ def text(folder: Path, *arguments: str) -> str:
 
 
 def commit_of(folder: Path, ref: str) -> str | None:
-    """The commit that a ref names, or None if there is no such ref. Any other fault is an error."""
-    answer = run(folder, "cat-file", "--batch-check", stdin=f"{ref}^{{commit}}\n".encode()).split()
-    return answer[0].decode() if len(answer) == 3 and answer[1] == b"commit" else None
+    """Return the commit that a ref names, or None if there is no such ref. Any other fault is an error."""
+    with object_reader(folder) as read:
+        found = read(f"{ref}^{{commit}}")
+    return found[0] if found else None
 
 
 def list_tree(folder: Path, commit: str, *paths: str) -> dict[str, tuple[str, str]]:
-    """Each file's mode and object id, by its path from the top of the repository."""
+    """Return each file's mode and object id, by its path from the top of the repository."""
     listing = run(folder, "ls-tree", "-rz", "--full-tree", "--end-of-options", commit, *paths)
     rows = (os.fsdecode(row).split("\t", 1) for row in listing.split(b"\0") if row)
     return {path: (facts[:6], facts.rpartition(" ")[2]) for facts, path in rows}
 
 
 def read_objects(folder: Path, names: Iterable[str]) -> list[bytes | None]:
-    """The content of each object (an id, or `COMMIT:PATH`), or None if missing, through one process."""
-    request = [os.fsencode(_on_one_line(folder, name)) + b"\n" for name in names]
-    output = run(folder, "cat-file", "--batch", stdin=b"".join(request)) if request else b""
-    contents: list[bytes | None] = []
-    position = 0
-    for _ in request:
-        start = output.index(b"\n", position) + 1
-        size = output[position : start - 1].rpartition(b" ")[2]
-        contents.append(output[start : start + int(size)] if size.isdigit() else None)
-        position = start + int(size) + 1 if size.isdigit() else start
-    return contents
+    """Return the content of each object (an id, or `COMMIT:PATH`), or None if it is missing."""
+    with object_reader(folder) as read:
+        return [found[1] if found else None for found in map(read, names)]
 
 
-def _on_one_line(folder: Path, name: str) -> str:
-    """Replace a name that holds a line end by its object id, as cat-file reads one name from each line."""
-    if "\n" not in name and "\r" not in name:
-        return name
-    found = run(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", name, nothing_is_fine=True)
-    return found.decode().strip()
+@contextmanager
+def object_reader(folder: Path) -> Iterator[ReadObject]:
+    """Start one git process that reads objects. Within the block, every read of this repository uses it."""
+    key = os.getpid(), threading.get_ident(), folder
+    if key in _readers:
+        yield _readers[key]
+        return
+    with tempfile.TemporaryFile() as errors:
+        command = ["git", "-C", str(folder), "cat-file", "--batch"]
+        try:
+            process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, env=_environment())
+        except FileNotFoundError:
+            raise GitError(_NO_GIT) from None
+        with process:
+            _readers[key] = partial(_read_object, folder, process, errors)
+            try:
+                yield _readers[key]
+            finally:
+                del _readers[key]
+                # A forked worker may still hold the pipe, so closing it would not end the process.
+                process.kill()
+
+
+def _read_object(
+    folder: Path, process: subprocess.Popen[bytes], errors: IO[bytes], name: str
+) -> tuple[str, bytes] | None:
+    assert process.stdin and process.stdout
+    if "\n" in name or "\r" in name:
+        # cat-file reads one name from each line.
+        found = run(
+            folder, "rev-parse", "--quiet", "--verify", "--end-of-options", name, nothing_is_fine=True
+        )
+        name = found.decode().strip()
+    with suppress(BrokenPipeError):
+        os.write(process.stdin.fileno(), os.fsencode(name) + b"\n")
+    header = process.stdout.readline().split()
+    if header and not header[-1].isdigit():
+        return None
+    if header and len(content := process.stdout.read(int(header[-1]))) == int(header[-1]):
+        process.stdout.readline()
+        return header[0].decode(), content
+    errors.seek(0)
+    raise GitError(f"git cat-file: {errors.read().decode(errors='replace').strip()}")
+
+
+def _environment() -> dict[str, str]:
+    return {**os.environ, "LC_ALL": "C", "GIT_LITERAL_PATHSPECS": "1"}
 
 
 def list_index(folder: Path, *paths: str) -> dict[str, tuple[str, bool]]:

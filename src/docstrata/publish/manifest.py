@@ -58,7 +58,8 @@ class Manifest:
     def dumps(self) -> bytes:
         releases = {name: asdict(release) for name, release in self.releases.items()}
         values = vars(self) | {"format": FORMAT, "releases": releases}
-        return json.dumps(values, indent=1, sort_keys=True).encode() + b"\n"
+        # Each entry gets a line, for git's diffs. With `indent`, json would take much longer.
+        return json.dumps(values, separators=(",\n", ": "), sort_keys=True).encode() + b"\n"
 
 
 def parse_manifest(content: bytes | None, name: str) -> Manifest:

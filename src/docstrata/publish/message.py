@@ -1,22 +1,29 @@
 """The commit's message, whose last lines say which site and which sources it was made from."""
 
 import re
+from collections.abc import Iterable
 
 from docstrata.core import git
 from docstrata.core.settings import Settings
 from docstrata.publish.manifest import MANIFEST_FILE
 from docstrata.releases.sources import uncommitted
+from docstrata.sources.site_paths import site_paths
+from docstrata.sources.versions import VERSIONED_DOCS, release_folder
 
 TRAILER = "Docstrata-Manifest: "
 """The start of the line that marks a commit as ours."""
 _SOURCE = re.compile(r"^Source-Commit: ([0-9a-f]{40,64})\b", re.MULTILINE)
 
 
-def commit_message(settings: Settings, chosen: str | None) -> str:
+def commit_message(settings: Settings, chosen: str | None, built: Iterable[str]) -> str:
+    """Return the message for a commit of these versions."""
     repository, subject, source = settings.project, "uncommitted sources", "none yet"
     if head := git.commit_of(repository, "HEAD"):
         subject = _last_commit(settings, "--format=%s", head)
-        source = f"{head} with uncommitted changes" if uncommitted(repository, settings.root) else head
+        # In a fresh clone git reads every file that it is asked about, so the other releases are left out.
+        paths = [path for path in site_paths(settings) if path.name != VERSIONED_DOCS]
+        paths += [release_folder(settings, name) for name in built]
+        source = f"{head} with uncommitted changes" if uncommitted(repository, *paths) else head
     subject = chosen or f"Auto refresh: {subject}"
     return f"{subject.rstrip()}\n\nSource-Commit: {source}\n{_trailer(settings)}\n"
 

@@ -88,11 +88,11 @@ def after_build(site: Site, cache: Cache, old: Snapshot, rebuilds: Rebuilds) -> 
     releases |= rebuilds.releases
     for name in sorted(releases.keys() & site.editions.keys()):
         release = releases[name]
-        if name not in rebuilds.forced:
+        if name not in rebuilds.forced and any(entry.name == name for entry in old.served):
             lost = [url for own in languages for url in _lost_pages(own, old, name, release)]
             if lost:
                 cause = (
-                    f"this release would lose {listing('page', lost)}, though its sources did not delete it"
+                    f"this release would lose {listing('page', lost)}, and no deleted source explains that"
                 )
                 mend = (
                     f"fix what generates it and publish with --no-cache, or accept the loss: --rebuild {name}"

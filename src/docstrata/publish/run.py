@@ -68,9 +68,8 @@ class Outcome:
 def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) -> Outcome | None:
     """Publish the site. Return None if newer sources are published already, which this would undo."""
     refuse_incomplete_checkout(settings)
-    message = commit_message(settings, request.message)
     objects = Objects(settings.project, cache)
-    with sole_publisher(branch):
+    with sole_publisher(branch), git.object_reader(settings.project):
         for attempt in range(ATTEMPTS):
             remote_tip = fetch(branch)
             if remote_tip and not request.rollback and is_overtaken(settings, branch, remote_tip):
@@ -85,6 +84,7 @@ def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) 
             if request.dry_run:
                 return outcome
             if outcome.changes.files or len(start.parents) != 1:
+                message = commit_message(settings, request.message, outcome.built)
                 tip = write_commit(branch, start, message, files, objects.blobs)
                 outcome = replace(outcome, commit=tip)
             else:
@@ -125,9 +125,14 @@ def _prepare(
     files, manifest = plan_branch(site, old, objects.entry)
     manifest = replace(manifest, releases=releases, findings=old.manifest.findings)
     path = settings.prefix + MANIFEST_FILE
-    files[path] = objects.entry(Blob.of(manifest.dumps()))
-    if files != start.parent_files:
+    if (
+        manifest == old.manifest
+        and path in old.files
+        and files | {path: old.files[path]} == start.parent_files
+    ):
         # Findings alone are no reason for a commit, as some depend on the machine.
+        files[path] = old.files[path]
+    else:
         unbuilt = {name: digests for name, digests in manifest.findings.items() if name in site.kept}
         manifest = replace(manifest, findings=unbuilt | digests_by_version(findings))
         files[path] = objects.entry(Blob.of(manifest.dumps()))

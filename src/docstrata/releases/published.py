@@ -10,8 +10,7 @@ from docstrata.core import data, disk, git
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Settings
 from docstrata.history.files import PublishedFiles
-from docstrata.releases.branch import branch_of as branch_of
-from docstrata.releases.branch import holds_sources, remote_of
+from docstrata.releases.branch import branch_of, holds_sources, remote_of
 from docstrata.sources.commit_files import Tree
 from docstrata.sources.model import Listed
 from docstrata.sources.versions import list_versions

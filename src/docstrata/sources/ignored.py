@@ -68,10 +68,14 @@ def track_ignored(settings: Settings, folder: Path) -> None:
     Their originals were added by force, or are generated. Without them, every other clone lacks pages.
     """
     if not ignored_by_git([str(folder)]):
-        ignored = ignored_by_git(str(path) for path in folder.rglob("*") if path.is_file())
-        if listing := b"".join(os.fsencode(location) + b"\0" for location in sorted(ignored)):
-            options = "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"
-            git.run(settings.project, "add", *options, stdin=listing)
+        track_files(settings, (path for path in folder.rglob("*") if path.is_file()))
+
+
+def track_files(settings: Settings, files: Iterable[Path]) -> None:
+    """Tell git of our intent to add those of the files that it ignores."""
+    if listing := b"".join(os.fsencode(location) + b"\0" for location in ignored_by_git(map(str, files))):
+        options = "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"
+        git.run(settings.project, "add", *options, stdin=listing)
 
 
 def ignored_by_git(locations: Iterable[str]) -> set[str]:
