@@ -90,7 +90,8 @@ def test_new_renamed_and_deleted_pages_in_a_frozen_navigation(project):
     project.write({"mkdocs.yml": nav, "docs/old.md": None, "docs/guides/new.md": pages["old"]})
     project.write({"docs/index.md": pages["index"].replace("old.md", "guides/new.md"), "docs/attic.md": None})
     project.write({"docs/api.md": "# Calls\n", "docs/secret.md": "# Not yet\n"})
-    project.run("backport", "--to", "1.0", "--write")
+    project.write({".gitignore": "/versioned_docs/*/api.md\n"}).run("backport", "--to", "1.0", "--write")
+    assert project.git("ls-files", "versioned_docs/version-1.0/api.md")
 
     release = snapshot(project.root / "versioned_docs/version-1.0")
     assert {path for path in release if path.endswith(".md")} == {

@@ -10,6 +10,7 @@ from docstrata.core import disk
 from docstrata.core.edits import Change, write_changes
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Settings
+from docstrata.sources.ignored import track_files
 from docstrata.sources.model import ANY_MARKDOWN
 
 Writes = dict[Path, bytes | None]
@@ -69,7 +70,7 @@ class Overlay:
         return disk.read_bytes(file, self._settings.name_of(file)) if file.is_file() else None
 
 
-def write(changes: list[Change | Deletion]) -> None:
+def write(settings: Settings, changes: list[Change | Deletion]) -> None:
     """Make the changes. A file that was saved since it was read stops the run, and stays untouched."""
     write_changes(change for change in changes if isinstance(change, Change))
     for deletion in (change for change in changes if isinstance(change, Deletion)):
@@ -78,3 +79,4 @@ def write(changes: list[Change | Deletion]) -> None:
         deletion.path.unlink()
         with suppress(OSError):
             deletion.path.parent.rmdir()
+    track_files(settings, [change.path for change in changes if change.old is None])

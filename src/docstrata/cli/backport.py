@@ -73,7 +73,7 @@ def command(
         )
         plan = checked_plan(settings, cache, catalog, history, edits if paths else _newest(edits), targets)
         if write:
-            overlay.write(plan.changes)
+            overlay.write(settings, plan.changes)
     _show(plan, write, output_format, settings.root)
     if plan.outcomes:
         _sum_up(plan, write)
