@@ -9,15 +9,17 @@ POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'ab' * 32}\n
 def test_files_that_git_ignores_stay_private(project):
     def configure(*generated):
         config = {"theme": {"name": "material", "custom_dir": "overrides"}, "exclude_docs": "notes/"}
+        config["markdown_extensions"] = ["pymdownx.snippets"]
         return small_site(project, config, static="static", generated=list(generated))
 
     rules = ".env\n*.pem\n*~\n__pycache__\napi/\nnotes/\n.well-known/\n.htaccess\n/site\n"
     configure().write({".gitignore": rules, "static/.htaccess": "Tracked", "overrides/main.css": ""})
+    project.write({"docs/keys.md": '# Keys\n\n--8<-- "included.pem"'})
     project.git("init", "-q", "-b", "main")
     project.git("add", "-f", "static/.htaccess")
     remote = Remote(project)
     clutter = ["static/.env", "docs/guide.md~", "docs/__pycache__/a.pyc", "docs/api/a.md~", "docs/notes/a.md"]
-    doubtful = ["docs/api/client.md", "docs/key.pem", "overrides/key.pem", "static/key.pem"]
+    doubtful = ["docs/api/client.md", "docs/key.pem", "included.pem", "overrides/key.pem", "static/key.pem"]
     project.write(dict.fromkeys(clutter + doubtful, "Quillon") | {"static/.well-known/id": "Generated"})
 
     assert [finding["file"] for finding in project.findings("publish", "--push", code=1)] == doubtful

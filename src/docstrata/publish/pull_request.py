@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from itertools import filterfalse
 from pathlib import Path
 
 from docstrata.core import git
@@ -13,7 +14,7 @@ from docstrata.releases.branch import Branch, fetch, push
 from docstrata.releases.sources import uncommitted
 from docstrata.sources.ignored import is_clutter
 from docstrata.sources.model import ANY_MARKDOWN
-from docstrata.sources.site_paths import is_included, site_paths
+from docstrata.sources.site_paths import included_among, site_paths
 
 _TRAILER = "Proposed-By: docstrata"
 _BODY_CHARACTERS = 65_536
@@ -60,7 +61,8 @@ def propose(branch: Branch, paths: list[str], title: str, body: str) -> str:
 def own_changes(settings: Settings) -> tuple[list[str], list[str]]:
     """Return the uncommitted files that belong to the site, and the others, from the repository's top."""
     repository = settings.project
-    tracked = git.list_index(repository)
+    changed, tracked = uncommitted(repository), git.list_index(repository)
+    included = included_among(settings, [repository / path for path in changed if path in tracked])
     # With `docs_dir: .` the whole project lies in a folder of the site, and only its pages count.
     folders = [path for path in site_paths(settings) if not settings.file.parent.is_relative_to(path)]
 
@@ -70,12 +72,10 @@ def own_changes(settings: Settings) -> tuple[list[str], list[str]]:
             return False
         if any(file.is_relative_to(folder) for folder in folders):
             return True
-        if file.is_relative_to(settings.docs_dir.resolve()) and path.endswith(ANY_MARKDOWN):
-            return True
-        return path in tracked and is_included(settings, file)
+        is_page = file.is_relative_to(settings.docs_dir.resolve()) and path.endswith(ANY_MARKDOWN)
+        return is_page or file in included
 
-    verdicts = {path: is_own(path) for path in uncommitted(repository)}
-    return [path for path in verdicts if verdicts[path]], [path for path in verdicts if not verdicts[path]]
+    return list(filter(is_own, changed)), list(filterfalse(is_own, changed))
 
 
 def _tree_with(repository: Path, paths: list[str]) -> str:

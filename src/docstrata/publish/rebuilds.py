@@ -4,7 +4,6 @@ A release is built when its key differs from the one on the branch. If only toda
 the build must prove to say the same as before. If its own sources did, it must lose no page by accident.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -23,6 +22,7 @@ from docstrata.publish.old_site import REDIRECT
 from docstrata.publish.proof import disproofs, listing
 from docstrata.publish.snapshot import Snapshot
 from docstrata.site.result import Site
+from docstrata.sources.commit_files import is_checkout
 from docstrata.sources.ignored import ignored_by_git
 from docstrata.sources.model import Listed, Version
 from docstrata.sources.versions import list_versions, source_versions
@@ -154,8 +154,7 @@ def _generated_pages(site: Site, cache: Cache, name: str) -> list[str]:
     """Return the pages that a plugin made up, or whose source git ignores: a clone may lack those."""
     sources = site.catalog.editions[name].pages
     locations = [page.source.location for page in sources.values()]
-    checkouts = os.path.join(cache.folder, "")
-    ignored = ignored_by_git(location for location in locations if not location.startswith(checkouts))
+    ignored = ignored_by_git(location for location in locations if not is_checkout(cache, location))
     return [
         page.url
         for page in site.editions[name].pages

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from docstrata.core import git
 from docstrata.core.cache import Cache
@@ -9,10 +10,12 @@ from docstrata.publish.snapshot import read_snapshot
 from docstrata.publish.start import Start, diverged
 from docstrata.releases.branch import Branch
 from docstrata.site.result import Site
-from docstrata.sources.ignored import refuse_ignored
+from docstrata.sources.commit_files import is_checkout
+from docstrata.sources.ignored import ignored_by_git, refuse_ignored
 from docstrata.sources.incomplete import refuse_missing_content
 from docstrata.sources.model import Source
 from docstrata.sources.scan import project_files
+from docstrata.sources.site_paths import included_among
 from docstrata.sources.versions import removed_versions
 from docstrata.theme.defaults import chosen_theme
 
@@ -21,8 +24,8 @@ def refuse_unsafe_sources(site: Site, cache: Cache) -> None:
     """Stop if the site holds a file that may be private, or a stand-in for a file's content."""
     sources = {source.location: source for source in _published_sources(site, cache)}
     refuse_missing_content(site.settings, sources.values())
-    checkouts = os.path.join(cache.folder, "")
-    refuse_ignored(site.settings, (s for s in sources.values() if not s.location.startswith(checkouts)))
+    in_project = [source for source in sources.values() if not is_checkout(cache, source.location)]
+    refuse_ignored(site.settings, [*in_project, *_ignored_includes(site, cache)])
 
 
 def refuse_lost_trial(site: Site, branch: Branch, start: Start) -> None:
@@ -52,3 +55,12 @@ def _published_sources(site: Site, cache: Cache) -> Iterator[Source]:
             if built := language.editions.get(edition.version.name):
                 paths = {page.path for page in built.pages} | built.files.keys()
                 yield from (s for path, s in edition.files.items() if path in paths or s.digest in copied)
+
+
+def _ignored_includes(site: Site, cache: Cache) -> Iterator[Source]:
+    """Yield the ignored files that the build read and that a page includes. Plugins read many others."""
+    editions = [edition for own in (site, *site.translations.values()) for edition in own.editions.values()]
+    read = {location for edition in editions for location, state in edition.reads.items() if state}
+    ignored = ignored_by_git(p for p in read if not is_checkout(cache, p) and os.path.isfile(p))
+    for file in included_among(site.settings, [Path(location) for location in ignored]):
+        yield Source(file.name, site.settings.name_of(file), str(file), "", 0)

@@ -34,6 +34,11 @@ def extracted(
     return folder
 
 
+def is_checkout(cache: Cache, location: str) -> bool:
+    """Tell whether a file lies in the cache. git ignores all of that, though such a file came from git."""
+    return location.startswith(os.path.join(cache.folder, ""))
+
+
 def below(tree: Iterable[str], folder: str) -> list[str]:
     start = "" if folder in ("", ".") else folder + "/"
     return [path for path in tree if path.startswith(start)]

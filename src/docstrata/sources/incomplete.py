@@ -11,7 +11,7 @@ from docstrata.core import git
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.settings import Settings
 from docstrata.sources.model import Source
-from docstrata.sources.site_paths import is_included, site_paths
+from docstrata.sources.site_paths import included_among, site_paths
 
 _LFS_POINTER = re.compile(
     rb"version https://git-lfs\.github\.com/spec/v1\r?\n(ext-.*\n)*oid sha256:[0-9a-f]{64}\r?\nsize \d+\r?\n"
@@ -87,7 +87,7 @@ def _is_needed(settings: Settings, submodule: Path) -> bool:
     texts = _texts([values.get(key) for key in ("plugins", "hooks", "markdown_extensions", "nav")])
     named = [Path(os.path.normpath(settings.root / text.removeprefix("!include "))) for text in texts]
     is_named = any(path.is_relative_to(submodule) for path in (*named, *site_paths(settings)))
-    return is_named or is_included(settings, submodule)
+    return is_named or bool(included_among(settings, [submodule]))
 
 
 def _texts(value: object) -> Iterator[str]:

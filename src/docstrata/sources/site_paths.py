@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from docstrata.core import disk, git
@@ -9,7 +10,10 @@ from docstrata.core.settings import Settings
 
 RELEASE_PATHS = ("versioned_docs", "versioned_sidebars", "versions.json")
 """Where releases are kept, beside mkdocs.yml."""
-_INCLUDE = r"(--8<--|include|import|INHERIT|read_[a-z]+).*[\"'/ ]{0}|^[ \t;]*([^ ]*/)?{0}[^ ]*$"
+_INCLUDE_LINE = (
+    r"--8<--|\{%-? *include|\{!|^import .* from |^INHERIT|read_[a-z]+\(|^[[:space:]]*[^ ]+\.[^ ]+$"
+)
+"""A line that names a file to include. Within a block of snippets, that is a path alone."""
 
 
 def site_paths(settings: Settings) -> list[Path]:
@@ -29,16 +33,21 @@ def site_paths(settings: Settings) -> list[Path]:
     return [path for path in dict.fromkeys(paths) if disk.is_inside(path, settings.project)]
 
 
-def is_included(settings: Settings, path: Path) -> bool:
-    """Tell whether a tracked file of the site includes, imports or is a symlink to this file or folder.
+def included_among(settings: Settings, paths: Collection[Path]) -> set[Path]:
+    """Return those files and folders that a tracked file of the site includes, imports or is a symlink to.
 
     Every plugin has its own way to write a path, so only its last part is compared.
     """
-    own = [str(path) for path in site_paths(settings)]
-    for link, (mode, _) in git.list_index(settings.project, *own).items():
-        target = Path(os.path.realpath(settings.project / link)) if mode == git.SYMLINK else None
-        if target and (path.is_relative_to(target) or target.is_relative_to(path)):
-            return True
-    name = re.sub(r"[][.*+?(){}|^$\\]", r"\\\g<0>", path.name) + "/" * path.is_dir()
-    pattern = _INCLUDE.format(name)
-    return bool(git.run(settings.project, "grep", "-IlE", "-e", pattern, "--", *own, nothing_is_fine=True))
+    if not paths:
+        return set()
+    repository, own = settings.project, [str(path) for path in site_paths(settings)]
+    links = [link for link, (mode, _) in git.list_index(repository, *own).items() if mode == git.SYMLINK]
+    targets = [Path(os.path.realpath(repository / link)) for link in links]
+    lines = git.run(repository, "grep", "-IhE", "-e", _INCLUDE_LINE, "--", *own, nothing_is_fine=True)
+    words = set(re.findall(r"""[^\s"'()/:!]+/?""", os.fsdecode(lines)))
+    return {
+        path
+        for path in paths
+        if path.name.rpartition(" ")[2] + "/" * path.is_dir() in words
+        or any(path.is_relative_to(target) or target.is_relative_to(path) for target in targets)
+    }
