@@ -134,7 +134,9 @@ def test_files_that_work_only_at_the_root_get_there(project):
     project.write(
         {"versioned_docs/version-1/index.md": "# Home\n", "versioned_docs/version-1/CNAME": "old\n"}
     )
-    project.configure(prefix="docs", static="static").run("build")
+    project.write({"docs/.well-known/security.txt": "Contact\n"})
+    project.configure({"exclude_docs": "!.well-known"}, prefix="docs", static="static").run("build")
+    assert project.read("site/.well-known/security.txt") == "Contact\n"
     at_root = {path: content for path, content in snapshot(project.site).items() if "/" not in path}
     assert (at_root["CNAME"], at_root["robots.txt"], at_root[".nojekyll"]) == (
         b"docs.example.org\n",
