@@ -34,6 +34,8 @@ def test_edits_by_hand_are_kept_with_their_comments(project):
     assert (project.root / "mkdocs.yml").read_bytes().decode() == "\ufeff" + expected.replace("\n", "\r\n")
     assert project.read("landing/index.md") == "# Mine\n"
     assert "teal" in project.read("static/brand/brand.css")
+    project.write({"mkdocs.yml": None, "landing/index.md": None}).run("migrate")
+    assert "# New" in project.read("landing/index.md")
 
 
 def test_a_folder_that_is_already_called_landing_is_not_published(project):

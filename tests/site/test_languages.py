@@ -72,7 +72,7 @@ def test_each_language_has_its_urls_and_falls_back_to_the_default_one(site):
 
 def test_labels_and_the_themes_own_words(site):
     english, chinese = site.page("docs/next/setup"), site.page("zh-Hans/docs/next/setup")
-    assert [page.css_first("html").attributes["lang"] for page in (english, chinese)] == ["en", "zh"]
+    assert [page.css_first("html").attributes["lang"] for page in (english, chinese)] == ["en", "zh-Hans"]
     for words in ("基础", "关于我们", "版权所有", "目录"):
         assert words in chinese.body.text()
         assert words not in english.body.text()

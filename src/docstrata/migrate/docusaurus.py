@@ -43,7 +43,7 @@ def migrate_docusaurus(config_file: Path, target: Path) -> Migration:
     docs = plugins.docs or config.holding(None, "docs")
     draft = Draft(
         target,
-        previous_run(root),
+        previous_run(target),
         site_settings.mkdocs_settings(config, plugins, docs, reader),
         site_settings.plugin_settings(config, plugins, docs, reader),
     )

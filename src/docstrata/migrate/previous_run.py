@@ -58,12 +58,15 @@ class PreviousRun:
         return disk.read_bytes(self.root / name, name) if (self.root / name).exists() else None
 
 
-def previous_run(root: Path) -> PreviousRun:
+def previous_run(target: Path) -> PreviousRun:
+    """`target` is mkdocs.yml. Whoever has deleted that starts over, and wants deleted files back too."""
+    root = target.parent
     if not (root / RECORD).exists():
         return PreviousRun(root)
     match data.read_json(root / RECORD, RECORD):
         case {"format": 1, "config": dict(config), "options": dict(options), "files": dict(digests)}:
-            return PreviousRun(root, config, options, digests)
+            kept = {name: digest for name, digest in digests.items() if (root / name).exists()}
+            return PreviousRun(root, config, options, digests if target.exists() else kept)
     cause = f"the file does not have format {_FORMAT}"
     raise Failure(Finding(RECORD, 1, cause, mend="upgrade docstrata, or delete the file"))
 
