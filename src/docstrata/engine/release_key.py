@@ -6,7 +6,7 @@ installed packages, only docstrata and the theme count.
 
 import os
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -27,7 +27,7 @@ from docstrata.engine.result import BuiltEdition
 from docstrata.sources.checkout import commit_of_version, config_at
 from docstrata.sources.foreign_code import runs_foreign_code
 from docstrata.sources.frozen import read_frozen
-from docstrata.sources.model import Edition, Source, Version
+from docstrata.sources.model import Edition, Listed, Source, Version
 from docstrata.sources.release_settings import for_all, override_of, release_config
 from docstrata.sources.scan import project_files
 from docstrata.sources.work_tree import commit_of_folder
@@ -44,8 +44,8 @@ class ReleaseKey(NamedTuple):
 class ReleaseKeys:
     """One key covers a release in all languages. It does not depend on the clone's path or other versions."""
 
-    def __init__(self, settings: Settings, cache: Cache) -> None:
-        self._settings, self._cache = settings, cache
+    def __init__(self, settings: Settings, cache: Cache, published: Sequence[Listed] = ()) -> None:
+        self._settings, self._cache, self._published = settings, cache, published
         # Only the options that ask the environment are read again, as a caller may have changed others.
         in_file = plugins_of(settings.unresolved).get("docstrata") or {}
         asking = {key: value for key, value in in_file.items() if "!ENV" in repr(value)}
@@ -127,7 +127,7 @@ class ReleaseKeys:
     @cached_property
     def _today(self) -> object:
         settings = self._settings
-        catalog = read_catalog(settings, self._cache, only=[settings.unreleased])
+        catalog = read_catalog(settings, self._cache, self._published, only=[settings.unreleased])
         today = read_today(settings, self._cache, catalog)
         languages = languages_of(settings)
         words = self._digests(
