@@ -150,7 +150,8 @@ def landing_folder(root: Path, written_before: Container[str]) -> str:
     for name in (f"landing-{number}" if number > 1 else "landing" for number in count(1)):
         texts = (page.read_bytes() for page in (root / name).rglob("*.md*") if page.is_file())
         is_ours = (root / name / "index.md").is_file() and all(b"layout: landing" in text for text in texts)
-        if name in written_before or is_ours or not (root / name).exists():
+        is_free = not (root / name).is_file() and not any((root / name).rglob("*"))
+        if name in written_before or is_ours or is_free:
             break
     return name
 
