@@ -28,6 +28,7 @@ class Changes:
 
 
 def changes_of(site: Site, old: Snapshot, before: Tree, after: Tree) -> Changes:
+    """Compare the files of two commits. An alias repeats its version's pages, so it does not count."""
     paths = sorted({path for path, _ in before.items() ^ after.items()})
     files = {p: "added" if p not in before else "changed" if p in after else "deleted" for p in paths}
     layout, names = layout_of(site), [entry.name for entry in site.versions]
@@ -72,6 +73,7 @@ def host_warnings(site: Site, files: Tree, sizes_of: Callable[[Tree], dict[str, 
 
 
 def _page_files(site: Site, name: str) -> Iterator[str]:
+    """Yield the path on the branch of each page of a version, in all languages."""
     for language in (site, *site.translations.values()):
         settings = language.settings
         folder = (f"{settings.language}/" if settings.to_top else "") + (name and f"{settings.prefix}{name}/")

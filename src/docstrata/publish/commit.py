@@ -59,7 +59,7 @@ class Objects:
 
 
 def identity(repository: Path, role: str) -> dict[str, str]:
-    """The variables that git needs to name an AUTHOR or COMMITTER: none, unless nobody is configured."""
+    """Return the variables that git needs to name an AUTHOR or COMMITTER, if nobody is configured."""
     try:
         git.run(repository, "-c", "user.useConfigOnly=true", "var", f"GIT_{role}_IDENT")
     except git.GitError:

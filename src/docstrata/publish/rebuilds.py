@@ -44,14 +44,17 @@ class Rebuilds:
 def choose_rebuilds(
     settings: Settings, cache: Cache, old: Snapshot, tip: str | None, choice: str | None, progress: Progress
 ) -> Rebuilds:
-    """`tip` is the commit that `old` stands on, and `choice` the range that `--rebuild` gives."""
+    """Compare each release's key with the stored one, and build those that must pass the proof.
+
+    `tip` is the commit that `old` stands on, and `choice` the range that `--rebuild` gives.
+    """
     listed = {entry.name: entry for entry in list_versions(settings, old.served)}
     with_sources = source_versions(settings, list(listed.values()))
     versions = {version.name: version for version in with_sources if not version.unreleased}
     forced = _forced(list(listed.values()), choice) if choice else frozenset()
     replaceable = {entry.name for entry in old.served} - forced - _damaged(old)
 
-    keys = ReleaseKeys(settings, cache)
+    keys = ReleaseKeys(settings, cache, old.served)
     releases: dict[str, Release] = {}
     kept, to_prove = set(), []
     for name, version in versions.items():
@@ -91,13 +94,7 @@ def after_build(site: Site, cache: Cache, old: Snapshot, rebuilds: Rebuilds) -> 
         if name not in rebuilds.forced and any(entry.name == name for entry in old.served):
             lost = [url for own in languages for url in _lost_pages(own, old, name, release)]
             if lost:
-                cause = (
-                    f"this release would lose {listing('page', lost)}, and no deleted source explains that"
-                )
-                mend = (
-                    f"fix what generates it and publish with --no-cache, or accept the loss: --rebuild {name}"
-                )
-                raise Failure(Finding("", 0, cause, rule="lost-pages", versions=(name,), mend=mend))
+                raise _loss(name, lost)
         reads = rebuilds.keys.reads_of(own.editions[name] for own in languages)
         if reads != release.reads:
             key = rebuilds.keys.of(rebuilds.versions[name], reads)
@@ -122,6 +119,7 @@ def kept_findings(site: Site, old: Snapshot, rebuilds: Rebuilds) -> Iterator[Fin
 
 
 def _forced(listed: Sequence[Listed], choice: str) -> frozenset[str]:
+    """Return the versions that `--rebuild` names. A range passes over those without sources."""
     chosen = chosen_versions(listed, choice)
     if all(entry.kept for entry in chosen):
         name = chosen[0].name
@@ -148,6 +146,12 @@ def _lost_pages(site: Site, old: Snapshot, name: str, release: Release) -> list[
         return lost
     still_there = {urls.file_of(page.url) for page in site.catalog.editions[name].pages.values()}
     return [url for url in lost if url in release.generated or urls.file_of(url) in still_there]
+
+
+def _loss(name: str, lost: list[str]) -> Failure:
+    cause = f"this release would lose {listing('page', lost)}, and no deleted source explains that"
+    mend = f"fix what generates it and publish with --no-cache, or accept the loss: --rebuild {name}"
+    return Failure(Finding("", 0, cause, rule="lost-pages", versions=(name,), mend=mend))
 
 
 def _generated_pages(site: Site, cache: Cache, name: str) -> list[str]:
