@@ -8,7 +8,7 @@ from docstrata.core import disk, limits
 from docstrata.core.edits import Change
 from docstrata.core.findings import Failure
 from docstrata.core.settings import Settings
-from docstrata.diagrams.definitions import FOLDER, Definition, read_definitions
+from docstrata.diagrams.definitions import FOLDER, Definition
 from docstrata.diagrams.formats.tables import read_yaml, write_table
 from docstrata.diagrams.model import Machine
 
@@ -41,19 +41,3 @@ def table_change(settings: Settings, name: str, version: str, machine: Machine) 
     path = table_path(settings, name, version)
     file = settings.name_of(path)
     return Change(file, path, disk.read_bytes(path, file) if path.exists() else None, write_table(machine))
-
-
-def freeze(settings: Settings, name: str) -> list[Change]:
-    """Return the changes that copy the unreleased version's tables to the new release `name`.
-
-    Code in the project's own work tree is read afresh, since a stale table would stay wrong for good.
-    """
-    changes = []
-    for definition in read_definitions(settings).values():
-        if definition.origin_for(name, unreleased=False):
-            from docstrata.diagrams.sync import read_own_code
-
-            machine = read_own_code(settings, definition) or stored(settings, definition, settings.unreleased)
-            if machine:
-                changes.append(table_change(settings, definition.name, name, machine))
-    return changes
