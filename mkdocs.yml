@@ -24,6 +24,7 @@ nav:
   - Tasks:
       - building.md
       - editing.md
+      - releasing.md
       - versions.md
       - publishing.md
       - links.md
@@ -33,6 +34,9 @@ nav:
       - theme.md
   - Reference:
       - reading.md
+      - history.md
+      - search.md
+      - diagram-reference.md
       - settings.md
       - commands.md
       - limits.md
