@@ -109,7 +109,8 @@ def test_the_box_works_by_keyboard_alone(docs, reader):
 
     link = reader.locator(".md-nav--primary").get_by_role("link", name="Guide")
     link.focus()
-    reader.wait_for_timeout(200)  # Material closes the box a moment after each navigation.
+    # Material closes the box a moment after each navigation.
+    reader.evaluate("new Promise((done) => setTimeout(done, 200))")
     assert search(reader, "eviction") == [docs + "next/guide/#eviction"]
     reader.keyboard.press("Escape")
     expect(link).to_be_focused()
@@ -123,7 +124,8 @@ def test_a_tap_on_a_result_of_the_same_page_goes_to_it(docs, reader):
     reader.keyboard.type("eviction")
     reader.wait_for_selector("body[data-md-scrolllock]", state="attached")
     reader.click(RESULT)
-    reader.wait_for_timeout(400)  # Material would scroll back within this time.
+    # Material would scroll back within this time.
+    reader.evaluate("new Promise((done) => setTimeout(done, 400))")
     expect(reader.locator("#eviction")).to_be_in_viewport()
 
 

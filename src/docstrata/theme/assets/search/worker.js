@@ -23,13 +23,17 @@ let request;
 let isAnswerDue = false;
 /** @type {(value?: unknown) => void} */
 let onFirstQuery;
-const firstQuery = new Promise((resolve) => (onFirstQuery = resolve));
+const firstQuery = new Promise((resolve) => {
+  onFirstQuery = resolve;
+});
 
 /** Lets waiting messages in. Unlike a timer, this has no least delay. */
 function pause() {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(null);
-  return new Promise((resolve) => (port1.onmessage = resolve)).then(() => port1.close());
+  const message = new Promise((resolve) => port1.addEventListener("message", resolve));
+  port1.start();
+  return message.then(() => port1.close());
 }
 
 /**
