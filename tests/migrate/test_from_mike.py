@@ -68,6 +68,16 @@ def test_a_version_gets_a_ref_only_if_that_gives_what_is_published(project):
     assert project.git("show", "pages:manual/0.8/made.pdf") == "Generated"
 
 
+def test_a_site_url_that_ends_in_mikes_prefix_does_not_get_it_twice(project):
+    release(project, "One", config=CONFIG + "site_url: https://example.org/manual  # Ours\n")
+    deploy(project, "dev")
+    project.run("migrate")
+    assert "site_url: https://example.org/  # Ours\n" in project.read("mkdocs.yml")
+    project.run("build")
+    canonical = project.page("manual/dev").css_first("link[rel=canonical]")
+    assert canonical.attributes["href"] == "https://example.org/manual/latest/"
+
+
 def test_a_site_that_was_never_published_needs_nothing(project):
     release(project, "One")
     assert "works as it is" in project.run("migrate").output

@@ -1,12 +1,15 @@
 """Settings for a site that mike has published: its branch, and the git ref of each version."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlsplit
 
-from docstrata.core import git
+from docstrata.core import disk, git
 from docstrata.core.cache import Cache, open_cache
+from docstrata.core.edits import Change
 from docstrata.core.findings import Finding, line_of
 from docstrata.core.progress import Progress, silent
 from docstrata.core.settings import Settings, is_safe_name
@@ -62,7 +65,23 @@ def migrate_mike(settings: Settings, progress: Progress = silent) -> Migration:
         f"Of the releases on {branch}, {len(refs)} now come from git and {len(releases) - len(refs)} stay"
         f" as they are; {settings.name_of(settings.docs_dir)}/ will be published as {site.unreleased}"
     )
-    return Migration(tuple(set_options(settings, values)), summary, tuple(findings))
+    changes = _with_root_url(settings, prefix, set_options(settings, values))
+    return Migration(tuple(changes), summary, tuple(findings))
+
+
+def _with_root_url(settings: Settings, prefix: str, changes: list[Change]) -> list[Change]:
+    """Take a new prefix off the end of `site_url`, which for mike is the URL of the versions' folder."""
+    if prefix == settings.prefix or not urlsplit(settings.site_url).path.endswith(f"/{prefix}"):
+        return changes
+    old = disk.read_bytes(settings.file, settings.file.name)
+    unchanged = Change(settings.file.name, settings.file, old, old)
+    change = next((change for change in changes if change.path == settings.file), unchanged)
+    root = settings.site_url.removesuffix(prefix)
+    line = rf"""(?m)^(\ufeff?site_url: *["']?{re.escape(root)}){re.escape(prefix)}?"""
+    text, count = re.subn(line, r"\1", change.new.decode())
+    if not count:
+        raise settings.config.error("site_url", f"must be the URL above {prefix}; set it to {root} first")
+    return [*(other for other in changes if other is not change), replace(change, new=text.encode())]
 
 
 def _tip(settings: Settings, name: str) -> str | None:
