@@ -107,6 +107,8 @@ def test_changed_sources_lose_only_the_pages_that_they_delete(project, released)
     project.write({"docs/old.md": None}).commit()
     project.git("tag", "-f", "v1.0")
     project.git("switch", "-q", "main")
+    assert "another commit here than on origin" in project.run("publish", "--push", code=1).output
+    project.git("push", "-q", "--force", "origin", "v1.0")
 
     assert "the generator is broken" in project.run("publish", "--push", env={"BREAK": "1"}, code=1).output
     refusal = project.run("publish", "--push", env={"NO_API": "1"}, code=1).output
@@ -135,6 +137,28 @@ def test_a_tag_replaces_what_mike_published_only_after_the_proof(project):
     assert b"Made before" in site["1.0/made/index.html"]
     assert [entry["version"] for entry in json.loads(site["versions.json"])] == ["next", "1.1", "1.0"]
     assert "no sources" in project.run("publish", "--rebuild", "1.0", code=2).output
+
+
+def test_a_shallow_clone_keeps_mikes_text_and_gives_plugins_the_history(project):
+    counting = """
+import subprocess
+
+def on_page_content(html, **_):
+    return html + "Commits: " + subprocess.check_output(["git", "rev-list", "--count", "HEAD"], text=True)
+"""
+    pages = {"docs/index.md": HOME, "docs/guide.md": GUIDE, ".gitignore": "site\n__pycache__\n"}
+    project.configure({"hooks": ["hook.py"]}).write({"hook.py": HOOK + counting, **pages}).commit()
+    project.git("tag", "v1.0")
+    run_tool(project, "mike", "deploy", "1.0")
+    run_tool(project, "mike", "retitle", "1.0", "One")
+    remote = Remote(project.configure({"hooks": ["hook.py"]}, versions={"1.0": {"ref": "v1.0"}}))
+    project.git("push", "-q", "origin", "gh-pages")
+
+    done = remote.clone("ci", "--depth=1").run("publish", "--push", env={"WORD": "Omega"})
+    assert "version 1.0 stays as published, because its build changes the page /guide/" in done.stdout
+    assert "Alpha" in remote.show("1.0/guide/index.html")
+    again = remote.clone("again", "--depth=1").run("publish", "--push", env={"WORD": "Omega"})
+    assert "up to date" in again.stderr and "Commits: 2" in remote.show("next/index.html")
 
 
 def test_a_site_near_a_hosts_limit_is_told_which_versions_weigh_most(project, remote):

@@ -40,6 +40,12 @@ def test_trials_and_unpushed_branches_stay_out_of_the_remote(project, remote):
         project.write(files).commit(f"By hand on {branch}")
         project.git("switch", "-q", "main")
 
+    commit = project.commit("Not pushed")
+    project.git("tag", "v3.0")
+    for ref in (commit, "v3.0"):
+        small_site(project, versions={"3.0": {"ref": ref}})
+        assert "only in this clone" in project.run("publish", "--push", code=1).output
+
     project.git("branch", "release-3")
     small_site(project, versions={"3.0": {"ref": "release-3"}}).commit()
     assert "only in this clone" in project.run("publish", "--push", code=1).output

@@ -8,12 +8,12 @@ from itertools import takewhile
 from docstrata.core import git
 from docstrata.core.settings import Settings
 from docstrata.core.version_order import is_prerelease, release_order
+from docstrata.publish.message import deployed_by_mike
 from docstrata.sources.tags import Series, TagRule, newest_tags
 
 _NUMBERED_REF = re.compile(r"(?P<start>(?:[a-z][\w.-]*?[-_/@])?v?)(?P<number>[0-9].*?)(?:\.x|-stable)?", re.I)
 _SERIES_NAME = re.compile(r"(v?)([0-9]+(?:\.[0-9]+){0,2})(\.x|)")
 _USUAL_START = re.compile(r"((releases?|rel|stable|support|docs|version|branch)[-_/])?v?", re.I)
-_DEPLOYED = re.compile(r"^Deployed ([0-9a-f]{7,}) to (\S+) ", re.MULTILINE)
 _TRIED_AT_MOST = 3
 
 
@@ -23,8 +23,7 @@ def candidate_refs(settings: Settings, tip: str, names: Sequence[str]) -> dict[s
     Of several names for one commit, only the first is returned.
     """
     commits = _commits_of_refs(settings)
-    log = git.text(settings.project, "log", "--no-show-signature", "--format=%s", "--reverse", tip, "--")
-    deployed = {name: commit for commit, name in _DEPLOYED.findall(log)}
+    deployed = deployed_by_mike(settings, tip)
     candidates = {}
     for name in names:
         fitting = _fitting(name, commits, names)

@@ -1,4 +1,4 @@
-"""The commit's message, whose last lines say which site and which sources it was made from."""
+"""The branch's commit messages, which say which site and which sources each commit was made from."""
 
 import re
 from collections.abc import Iterable
@@ -13,6 +13,7 @@ from docstrata.sources.versions import VERSIONED_DOCS, release_folder
 TRAILER = "Docstrata-Manifest: "
 """The start of the line that marks a commit as ours."""
 _SOURCE = re.compile(r"^Source-Commit: ([0-9a-f]{40,64})\b", re.MULTILINE)
+_DEPLOYED = re.compile(r"^Deployed ([0-9a-f]{7,}) to (\S+) ", re.MULTILINE)
 
 
 def commit_message(settings: Settings, chosen: str | None, built: Iterable[str]) -> str:
@@ -37,6 +38,12 @@ def source_in(message: str) -> str | None:
     """Return the commit of the sources that a publish was made from."""
     found = _SOURCE.findall(message)
     return str(found[-1]) if found else None
+
+
+def deployed_by_mike(settings: Settings, tip: str) -> dict[str, str]:
+    """Return the abbreviated commit from which mike last deployed each version, where it says so."""
+    log = git.text(settings.project, "log", "--no-show-signature", "--format=%s", "--reverse", tip, "--")
+    return {name: commit for commit, name in _DEPLOYED.findall(log)}
 
 
 def _trailer(settings: Settings) -> str:

@@ -5,9 +5,10 @@ the build must prove to say the same as before. If its own sources did, it must 
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from docstrata.core import urls
+from docstrata.core import git, urls
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding, UsageError
 from docstrata.core.progress import Progress
@@ -18,14 +19,18 @@ from docstrata.publish.first_format import has_changed_sources
 from docstrata.publish.labels import labels_of
 from docstrata.publish.layout import is_page
 from docstrata.publish.manifest import Release
+from docstrata.publish.message import deployed_by_mike
 from docstrata.publish.old_site import REDIRECT
 from docstrata.publish.proof import disproofs, listing
 from docstrata.publish.snapshot import Snapshot
 from docstrata.site.result import Site
+from docstrata.sources.checkout import commit_of_version
 from docstrata.sources.commit_files import is_checkout
 from docstrata.sources.ignored import ignored_by_git
 from docstrata.sources.model import Listed, Version
+from docstrata.sources.release_settings import override_of
 from docstrata.sources.versions import list_versions, source_versions
+from docstrata.sources.work_tree import fetch_history
 
 
 @dataclass(frozen=True)
@@ -66,8 +71,9 @@ def choose_rebuilds(
         if name not in replaceable:
             continue
         if name not in old.manifest.versions:
-            # mike published it. A `ref` or a folder is somebody's decision to replace that; a tag is not.
-            needs_proof = bool(listed[name].tag)
+            # mike published it. Other sources are somebody's decision to replace that; a new tag is not.
+            is_held_already = before is not None and before.sources == key.sources
+            needs_proof = bool(listed[name].tag) or is_held_already or _is_as_deployed(settings, version, tip)
         elif before:
             needs_proof = before.sources == key.sources
         else:
@@ -125,6 +131,17 @@ def _forced(listed: Sequence[Listed], choice: str) -> frozenset[str]:
         name = chosen[0].name
         raise UsageError(f"{name} has no sources; name them with `docstrata version add {name} --ref TAG`")
     return frozenset(entry.name for entry in chosen)
+
+
+def _is_as_deployed(settings: Settings, version: Version, tip: str | None) -> bool:
+    """Tell whether a release is built from just what mike deployed, so that its text should not change."""
+    is_adjusted = override_of(settings, version.name) or settings.options.strings("plugins_for_all")
+    if not tip or not version.ref or is_adjusted:
+        return False
+    with suppress(git.GitError):  # The branch may be that of another remote.
+        fetch_history(settings, tip)
+    deployed = deployed_by_mike(settings, tip).get(version.name)
+    return bool(deployed and commit_of_version(settings, version.name, version.ref).startswith(deployed))
 
 
 def _damaged(old: Snapshot) -> set[str]:

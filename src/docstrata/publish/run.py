@@ -4,7 +4,7 @@ import random
 import re
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 
 from docstrata.core import git
@@ -22,7 +22,7 @@ from docstrata.publish.plan import plan_branch
 from docstrata.publish.rebuilds import after_build, choose_rebuilds, kept_findings
 from docstrata.publish.repeats import digests_by_version, without_repeats
 from docstrata.publish.rollback import is_overtaken
-from docstrata.publish.safety import refuse_lost_trial, refuse_unsafe_sources
+from docstrata.publish.safety import refuse_lost_trial, refuse_unpushed_refs, refuse_unsafe_sources
 from docstrata.publish.snapshot import read_snapshot
 from docstrata.publish.start import Start, find_start
 from docstrata.releases.branch import Branch, fetch, holds_sources, move, push, sole_publisher
@@ -30,8 +30,10 @@ from docstrata.site.build import build_site
 from docstrata.site.result import Site
 from docstrata.sources import refs
 from docstrata.sources.commit_files import Tree
+from docstrata.sources.foreign_code import runs_foreign_code
 from docstrata.sources.incomplete import refuse_incomplete_checkout
 from docstrata.sources.tags import fetch_tags
+from docstrata.sources.work_tree import fetch_history
 
 ATTEMPTS = 10
 _LOST_A_RACE = re.compile(
@@ -74,8 +76,7 @@ def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) 
             remote_tip = fetch(branch)
             if remote_tip and not request.rollback and is_overtaken(settings, branch, remote_tip):
                 return None
-            refs.refresh_branches(settings)
-            fetch_tags(settings)
+            _fetch_sources(settings)
             start = find_start(branch, remote_tip, to_remote=settings.pushing)
             # CI checks out no branch, so the name alone does not show a mistaken `--branch main`.
             if any(holds_sources(settings, parent) for parent in start.parents):
@@ -101,6 +102,16 @@ def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) 
                     raise Failure(cause) from None
             time.sleep(random.uniform(0, 0.2 * attempt))
     raise AssertionError("the last attempt returns or raises")
+
+
+def _fetch_sources(settings: Settings) -> None:
+    """Get from the remote all that could make this clone publish something else than another would."""
+    refuse_unpushed_refs(settings)
+    refs.refresh_branches(settings)
+    fetch_tags(settings)
+    if runs_foreign_code(settings.config.values):
+        with suppress(git.GitError):  # A plugin that needs the history says so itself.
+            fetch_history(settings, "HEAD")
 
 
 def _prepare(

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from docstrata.core import git
 from docstrata.core.cache import Cache
+from docstrata.core.findings import Failure
+from docstrata.core.settings import Settings
 from docstrata.publish.snapshot import read_snapshot
 from docstrata.publish.start import Start, diverged
 from docstrata.releases.branch import Branch
 from docstrata.site.result import Site
+from docstrata.sources import refs
 from docstrata.sources.commit_files import is_checkout
 from docstrata.sources.ignored import ignored_by_git, refuse_ignored
 from docstrata.sources.incomplete import refuse_missing_content
@@ -26,6 +29,30 @@ def refuse_unsafe_sources(site: Site, cache: Cache) -> None:
     refuse_missing_content(site.settings, sources.values())
     in_project = [source for source in sources.values() if not is_checkout(cache, source.location)]
     refuse_ignored(site.settings, [*in_project, *_ignored_includes(site, cache)])
+
+
+def refuse_unpushed_refs(settings: Settings) -> None:
+    """Stop if a version's `ref` is a tag or a commit that the remote lacks, or a tag that differs there."""
+    repository, names = settings.project, refs.configured_refs(settings)
+    if not settings.pushing or not names or not (remote := refs.default_remote(repository)):
+        return
+    rows = map(str.split, git.text(repository, "ls-remote", "--tags", "--", remote).splitlines())
+    # An annotated tag is listed twice. The second line, which ends in `^{}`, has its commit.
+    offered = {name.removesuffix("^{}"): commit for commit, name in rows}
+    for ref in names:
+        tag = f"refs/tags/{ref.removeprefix('refs/tags/')}"
+        if commit := git.commit_of(repository, tag):
+            if tag not in offered:
+                raise Failure(f"the tag {ref} is only in this clone; push it to {remote} first")
+            if offered[tag] != commit:
+                raise Failure(
+                    f"the tag {ref} names another commit here than on {remote}; push it,"
+                    " or take the remote's with `git fetch --tags --force`"
+                )
+        elif git.is_object_id(ref) and ref not in offered.values():
+            unpushed = git.text(repository, "rev-list", "--branches", "--not", f"--remotes={remote}")
+            if ref in unpushed.split():
+                raise Failure(f"the commit {ref[:12]} is only in this clone; push it to {remote} first")
 
 
 def refuse_lost_trial(site: Site, branch: Branch, start: Start) -> None:
