@@ -1,44 +1,64 @@
 // Reloads the page after a save, at the place where the reader was, and shows errors in other pages.
 (() => {
-  const { state, api, broken } = document.currentScript.dataset;
-  const slot = () => `docstrata-scroll:${location.pathname}`;
-  const ask = async (what, query, signal) =>
-    (await fetch(`${api}${what}?${new URLSearchParams(query)}`, { signal, cache: "no-store" })).text();
+  const { state = "", api = "", broken } = document.currentScript?.dataset ?? {};
+  const storageKey = () => `docstrata-scroll:${location.pathname}`;
+
+  /**
+   * Asks the preview server.
+   * @param {string} endpoint
+   * @param {Record<string, string>} query
+   * @param {AbortSignal} signal
+   */
+  async function ask(endpoint, query, signal) {
+    const url = `${api}${endpoint}?${new URLSearchParams(query)}`;
+    const response = await fetch(url, { signal, cache: "no-store" });
+    return response.text();
+  }
 
   // The browser would restore the place too, but forgets it on the short page that shows an error.
-  let held = broken ? null : sessionStorage.getItem(slot());
+  let held = broken ? null : sessionStorage.getItem(storageKey());
   if (held) {
-    sessionStorage.removeItem(slot());
+    sessionStorage.removeItem(storageKey());
     // Banners and images arrive late and push the text about, so hold the place until the reader moves on.
-    let height, place;
+    let height = 0;
+    let place = 0;
     const restore = () => {
       if (!held) return;
       scrollTo({ top: Number(held), behavior: "instant" });
-      [height, place] = [document.body.scrollHeight, scrollY];
+      height = document.body.scrollHeight;
+      place = scrollY;
+    };
+    const release = () => {
+      held = null;
     };
     restore();
     new ResizeObserver(restore).observe(document.body);
     addEventListener("load", () => {
       restore();
       addEventListener("scroll", () => {
-        if (document.body.scrollHeight === height && scrollY !== place) held = null;
+        if (document.body.scrollHeight === height && scrollY !== place) release();
       });
     });
-    for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => (held = null));
+    for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, release);
   }
 
   // After a save, the browser's own restoring would compete with the above.
+  /** @type {ScrollRestoration} */
   let restoration = "auto";
-  addEventListener("beforeunload", () => (history.scrollRestoration = restoration));
+  addEventListener("beforeunload", () => {
+    history.scrollRestoration = restoration;
+  });
 
+  /** @type {AbortController | undefined} */
   let watching;
   async function watch() {
-    const { signal } = (watching = new AbortController());
+    watching = new AbortController();
+    const { signal } = watching;
     if (!broken) ask("errors", { path: location.pathname }, signal).then(showErrors, () => {});
     while (!signal.aborted) {
       try {
         if ((await ask("wait", { state }, signal)) === state) continue;
-        if (!broken) sessionStorage.setItem(slot(), held ?? scrollY);
+        if (!broken) sessionStorage.setItem(storageKey(), held ?? String(scrollY));
         restoration = "manual";
         return location.reload();
       } catch {
@@ -47,6 +67,7 @@
     }
   }
 
+  /** @param {string} html */
   function showErrors(html) {
     document.getElementById("docstrata-errors")?.remove();
     document.body.insertAdjacentHTML("beforeend", html);

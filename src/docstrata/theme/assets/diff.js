@@ -34,7 +34,8 @@ function markWhole(block, tag) {
 function wrapLooseText(parent) {
   /** @type {Element | null} */
   let run = null;
-  for (const node of [...parent.childNodes]) {
+  // The loop moves nodes, so it runs over a copy of the live list.
+  for (const node of Array.from(parent.childNodes)) {
     if (node instanceof Element && node.matches(BLOCK)) {
       run = null;
     } else if (run || node instanceof Element || (node instanceof Text && node.data.trim())) {

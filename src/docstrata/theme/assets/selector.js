@@ -94,6 +94,7 @@ export function mountSelector(here) {
   const list = element("div", { class: "ds-versions__list" }, grouped(rows));
   find(".ds-panel", menu)?.replaceChildren(...(rows.length >= FILTER_FROM ? filterFor(rows) : []), list);
   // The header outlives a page during instant navigation, so this replaces the last page's handler.
+  // oxlint-disable-next-line unicorn/prefer-add-event-listener
   menu.ontoggle = () => {
     if (!menu.open) return;
     const own = find("[aria-current]", list);

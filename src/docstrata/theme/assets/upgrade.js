@@ -53,7 +53,8 @@ function listing(groups) {
     for (const { blocks, count, total, section } of views) {
       const shown = blocks.reduce((sum, block) => sum + filterBlock(block, words), 0);
       count.textContent = `${shown}`;
-      section.hidden = total.hidden = !shown;
+      section.hidden = !shown;
+      total.hidden = !shown;
     }
     status.textContent = views.every(({ section }) => section.hidden) ? say("Nothing matches.") : "";
   }
