@@ -1,6 +1,7 @@
 """Imports point one way, and each library stays in the package that answers for it."""
 
 import ast
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,21 @@ def test_imports_point_one_way():
         if name[0] == "docstrata" and set(name[1:2]) & set(ORDER[ORDER.index(part_of(file)) + 1 :])
     ]
     assert backwards == []
+
+
+def test_no_module_is_in_an_import_cycle():
+    """An import within a function, or for type checks only, counts too."""
+    modules = {("docstrata", *file.with_suffix("").parts): file for file in TREES}
+    graph = TopologicalSorter()
+    for file, name in imports():
+        # The last part of the name is either a module or something that a module defines.
+        imported = modules.get(tuple(name)) or modules.get(tuple(name[:-1]))
+        if imported:
+            graph.add(file, imported)
+    try:
+        graph.prepare()
+    except CycleError as error:
+        pytest.fail(" imports ".join(map(str, reversed(error.args[1]))))
 
 
 @pytest.mark.parametrize(
