@@ -21,20 +21,21 @@ _WHEEL = b"Wheel-Version: 1.0\nGenerator: docstrata\nRoot-Is-Purelib: true\nTag:
 
 
 def requirements(config: Path) -> dict[str, bytes]:
-    """By path below `.github/`: the list, and a wheel if no runner could reach where docstrata came from."""
+    """Return the files below `.github/`: the list, and a wheel if docstrata has no public source."""
     own = metadata.distribution("docstrata")
     wheels = {}
     if not (source := _public_source(own)):
         name = f"{FOLDER}/docstrata-{own.version}-py3-none-any.whl"
         source, wheels = f"./.github/{name}", {name: _wheel(own)}
     lines = [source, *(_plugins(own, config) if config.exists() else ())]
-    return {
-        f"{FOLDER}/requirements.txt": (_HEADER + "".join(f"{line}\n" for line in lines)).encode()
-    } | wheels
+    # Without this, a site that has moved to MaterialX would be published with Material.
+    lines += [f"mkdocs-materialx=={fork.version}" for fork in metadata.distributions(name="mkdocs-materialx")]
+    listing = _HEADER + "".join(f"{line}\n" for line in dict.fromkeys(lines))
+    return {f"{FOLDER}/requirements.txt": listing.encode()} | wheels
 
 
 def _public_source(own: metadata.Distribution) -> str | None:
-    """The very commit that was installed, if that came over HTTPS with no credentials."""
+    """Return a requirement for the installed commit, if that came over HTTPS with no credentials."""
     origin = json.loads(own.read_text("direct_url.json") or "{}")
     url, vcs = urlsplit(origin.get("url", "")), origin.get("vcs_info")
     if not vcs or url.scheme != "https" or "@" in url.netloc or url.query or "subdirectory" in origin:
@@ -43,7 +44,7 @@ def _public_source(own: metadata.Distribution) -> str | None:
 
 
 def _plugins(own: metadata.Distribution, config: Path) -> list[str]:
-    """The installed packages with the site's plugins and extensions, apart from our own dependencies."""
+    """Pin the installed packages that hold the site's plugins and extensions, except our dependencies."""
     values = read_config(config)[0]
     used = {
         "mkdocs.plugins": plugins_of(values),
@@ -56,7 +57,7 @@ def _plugins(own: metadata.Distribution, config: Path) -> list[str]:
         if point.name in names
     ]
     packages = {canonicalize_name(point.dist.name): point.dist for point in points if point.dist}
-    for name in ("docstrata", *(Requirement(line).name for line in own.requires or ())):
+    for name in ("docstrata", *_dependencies(own)):
         packages.pop(canonicalize_name(name), None)
     # Such as mkdocstrings-python, which has no entry point of its own.
     families = tuple(f"{name}-" for name in packages)
@@ -70,8 +71,14 @@ def _plugins(own: metadata.Distribution, config: Path) -> list[str]:
     ]
 
 
+def _dependencies(own: metadata.Distribution) -> list[str]:
+    """Name what a plain install brings. Our extras, which hold plugins for the tests, are no part of that."""
+    declared = map(Requirement, own.requires or ())
+    return [each.name for each in declared if not each.marker or each.marker.evaluate({"extra": ""})]
+
+
 def _wheel(own: metadata.Distribution) -> bytes:
-    """This installation, packed again."""
+    """Pack this installation of docstrata into a wheel."""
     package, info = Path(docstrata.__file__).parent, f"docstrata-{own.version}.dist-info"
     sources = (
         path for path in sorted(package.rglob("*")) if path.is_file() and "__pycache__" not in path.parts
