@@ -55,9 +55,12 @@ def main() -> None:
     gc.set_threshold(700_000, 10, 100)
     atexit.register(gc.freeze)
     # Into a pipe or a CI log, Windows would write its local code page, which lacks most letters.
+    # It would also add a carriage return to each line, and `git apply` would refuse a printed diff.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", newline="\n")
+            stream.reconfigure(errors="backslashreplace")
     try:
         docstrata(prog_name="docstrata")
     except (Failure, OSError) as error:
