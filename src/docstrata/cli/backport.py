@@ -173,13 +173,10 @@ def _status(outcome: Outcome, is_written: bool) -> str:
 
 def _findings(outcome: Outcome, is_written: bool) -> Iterator[Finding]:
     message = ": ".join(filter(None, [_status(outcome, is_written), outcome.remark]))
-    details = [
-        (
-            c.line,
-            _quoted("before the edit", c.before) + _quoted("after it", c.after) + _quoted("here", c.found),
-        )
-        for c in outcome.conflicts
-    ]
+    details = []
+    for conflict in outcome.conflicts:
+        texts = {"before the edit": conflict.before, "after it": conflict.after, "here": conflict.found}
+        details.append((conflict.line, "".join(_quoted(label, text) for label, text in texts.items())))
     for line, detail in details or [(1, "")]:
         yield Finding(
             outcome.file,

@@ -73,10 +73,12 @@ def _text(group: list[Finding]) -> str:
     first = group[0]
     versions = ", ".join(dict.fromkeys(name for finding in group for name in finding.versions))
     label = click.style(first.severity, fg=_COLOURS[first.severity], bold=True)
-    line = f"{printable(_place(first))}{label}: {printable(first.message)}" + (
-        f" [{versions}]" if versions else ""
-    )
-    return line + (f"\n    mend: {printable(first.mend)}" if first.mend else "")
+    text = f"{printable(_place(first))}{label}: {printable(first.message)}"
+    if versions:
+        text += f" [{versions}]"
+    if first.mend:
+        text += f"\n    mend: {printable(first.mend)}"
+    return text
 
 
 def _place(finding: Finding) -> str:
@@ -84,13 +86,13 @@ def _place(finding: Finding) -> str:
 
 
 def printable(text: str) -> str:
-    """Users' text must not steer the terminal, nor start a line that a CI runner takes for a command."""
+    """Escape users' text, so that it can neither steer the terminal nor give a CI runner a command."""
     text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text)
     return text.replace("\n", "\n    | ")
 
 
 def _show_on_github(findings: list[Finding], root: Path) -> None:
-    """GitHub shows ten annotations of a kind for a step, so the log and the summary name each place too."""
+    """Print annotations. GitHub shows only ten of a kind, so the log and the summary name each place too."""
     top = disk.work_tree(root) or Path.cwd()
     placed = []
     for finding in findings:
@@ -116,7 +118,7 @@ def _annotation(finding: Finding, is_here: bool) -> str:
 
 
 def _add_to_summary(summary: Path, findings: list[Finding]) -> None:
-    """The findings go into an indented code block, in which users' text draws nothing."""
+    """Append the findings to the step's summary, as a code block so that users' text stays text."""
     with summary.open("ab") as file:
         file.write(f"\n### docstrata: {count(len(findings), 'finding')}\n\n".encode())
         for written, finding in enumerate(findings):

@@ -1,4 +1,4 @@
-"""mkdocs.yml as plain data. Python tags are kept as text: nothing is imported or run."""
+"""Reads mkdocs.yml as plain data. Python tags are kept as text, so nothing is imported or run."""
 
 import os
 import posixpath
@@ -22,23 +22,23 @@ class Tagged:
     """A value that only MkDocs can make, such as `!!python/name:material.extensions.emoji.twemoji`."""
 
     tag: str
-    value: Any
+    value: object
 
 
 class _UnresolvedLoader(yaml.CSafeLoader):
-    """Keeps every tag, `!ENV` included."""
+    """This loader keeps every tag, `!ENV` included."""
 
 
 class _Loader(_UnresolvedLoader):
-    """Takes the value of each `!ENV` from the environment."""
+    """This loader takes the value of each `!ENV` from the environment."""
 
 
 class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
+    def ignore_aliases(self, data: object) -> bool:
         return True
 
 
-def _keep_tag(loader: Any, _suffix: str, node: yaml.Node) -> Tagged:
+def _keep_tag(loader: _UnresolvedLoader, _suffix: str, node: yaml.Node) -> Tagged:
     if isinstance(node, yaml.MappingNode):
         return Tagged(node.tag, loader.construct_mapping(node, deep=True))
     if isinstance(node, yaml.SequenceNode):
@@ -46,7 +46,7 @@ def _keep_tag(loader: Any, _suffix: str, node: yaml.Node) -> Tagged:
     return Tagged(node.tag, node.value)
 
 
-def _write_tag(dumper: Any, tagged: Tagged) -> Any:
+def _write_tag(dumper: _Dumper, tagged: Tagged) -> yaml.Node:
     if isinstance(tagged.value, dict):
         return dumper.represent_mapping(tagged.tag, tagged.value)
     if isinstance(tagged.value, list):
@@ -87,8 +87,15 @@ def parse_config(
 
 def dump_config(values: object, on_one_line: bool = False) -> str:
     """Write settings as YAML, with their tags."""
-    style: dict[str, Any] = {"default_flow_style": True, "width": 1 << 20} if on_one_line else {}
-    text: str = yaml.dump(values, Dumper=_Dumper, sort_keys=False, allow_unicode=True, **style)
+    width = 1 << 20 if on_one_line else None
+    text = yaml.dump(
+        values,
+        Dumper=_Dumper,
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=on_one_line,
+        width=width,
+    )
     return text.strip() if on_one_line else text
 
 
@@ -115,7 +122,7 @@ def extensions_of(values: Mapping[str, Any]) -> dict[str, Any]:
     return named_entries(values.get("markdown_extensions"))
 
 
-def named_entries(entries: Any) -> dict[str, Any]:
+def named_entries(entries: object) -> dict[str, Any]:
     """Return plugins or Markdown extensions by name, from either of the spellings that MkDocs takes."""
     if isinstance(entries, dict):
         return entries

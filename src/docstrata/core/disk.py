@@ -1,4 +1,4 @@
-"""Reading and writing users' files."""
+"""Reads and writes users' files."""
 
 import os
 import shutil
@@ -18,7 +18,7 @@ def digest(content: bytes | str) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    """The text exactly as it was saved, BOM and line ends included, as an edit needs it."""
+    """Return the text exactly as it was saved, with its BOM and line ends, as an edit needs it."""
     try:
         return data.decode()
     except UnicodeDecodeError as error:
@@ -28,7 +28,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def clean(text: str) -> str:
-    """The text with no BOM and with LF line ends, as a parser needs it. Line numbers stay."""
+    """Return the text with no BOM and with LF line ends, as a parser needs it. Line numbers stay."""
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -55,38 +55,38 @@ def read_text(path: Path | str, name: str, limit: int | None = None) -> str:
 
 
 def write_atomic(path: Path, data: bytes) -> None:
-    """Whatever stops this, the file is the old one or the new one. Its mode and a symlink to it stay."""
+    """Write a file so that a crash leaves the old content or the new. Its mode and symlinks to it stay."""
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.urandom(6).hex()}{DRAFT}")
+    temporary = path.with_name(f".{os.urandom(6).hex()}{DRAFT}")
     try:
-        draft.write_bytes(data)
+        temporary.write_bytes(data)
         if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
     except OSError as error:
         error.filename = str(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 def relative(path: Path | str, start: Path | str) -> str:
-    """With forward slashes on every system."""
+    """Return the path from `start`, with forward slashes on every system."""
     return os.path.relpath(path, start).replace(os.sep, "/")
 
 
 def work_tree(folder: Path) -> Path | None:
-    """The top of the git work tree that holds the folder."""
+    """Return the top of the git work tree that holds the folder, or None if there is none."""
     return next((top for top in (folder, *folder.parents) if (top / ".git").exists()), None)
 
 
 def is_inside(path: Path | str, folder: Path | str) -> bool:
-    """Whether the path is the folder or lies below it, with all symlinks followed."""
+    """Tell whether the path is the folder or lies below it, with all symlinks followed."""
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def is_source(path: Path | str, project: Path) -> bool:
-    """Whether a build may read the path: it is in the project, but not in git's folder, with its tokens."""
+    """Tell whether a build may read the path: it is in the project, and not in `.git`, which has tokens."""
     real, root = Path(os.path.realpath(path)), os.path.realpath(project)
     return real.is_relative_to(root) and ".git" not in real.relative_to(root).parts

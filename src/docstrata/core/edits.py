@@ -13,7 +13,7 @@ from docstrata.core.findings import Failure, Finding
 
 @dataclass(frozen=True, order=True)
 class Span:
-    """Offsets in characters into a file's text exactly as saved (`disk.decode`)."""
+    """A range of characters in a file's text exactly as it was saved (see `disk.decode`)."""
 
     start: int
     end: int

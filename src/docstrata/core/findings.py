@@ -1,4 +1,4 @@
-"""What every command reports: a cause at a place in a file."""
+"""Findings and failures, through which every command reports a cause at a place in a file."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,8 +9,10 @@ Severity = Literal["error", "warning", "note"]
 
 @dataclass(frozen=True)
 class Finding:
+    """An error, a warning or a note about one place in a user's file."""
+
     file: str
-    """Relative to the folder of mkdocs.yml, with forward slashes."""
+    """The file's path from the folder of mkdocs.yml, with forward slashes."""
     line: int
     message: str
     """The cause. It names no version, so that the same fault in many versions reads the same."""
@@ -20,10 +22,11 @@ class Finding:
     """A short, stable name for the kind of finding, such as `broken-anchor`."""
     versions: tuple[str, ...] = ()
     mend: str = ""
+    """What the user can do to fix it."""
 
 
 class Failure(Exception):
-    """Work that cannot go on. The command prints it without a traceback and exits with 1."""
+    """Raised when work cannot go on. The command prints it without a traceback, and exits with 1."""
 
     def __init__(self, *causes: Finding | str) -> None:
         super().__init__(*causes)
@@ -39,7 +42,7 @@ class Failure(Exception):
 
 
 class UsageError(Failure):
-    """A wrong call or wrong settings: exit 2."""
+    """Raised for wrong arguments or wrong settings. The command exits with 2."""
 
 
 def as_failure(error: Failure | OSError) -> Failure:
@@ -49,21 +52,22 @@ def as_failure(error: Failure | OSError) -> Failure:
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding for each file, place and cause, with all its versions, in the order of the files."""
+    """Merge the findings that differ only in their versions, and sort them by file and place."""
     alike: dict[object, list[Finding]] = {}
     for f in findings:
         alike.setdefault((f.file, f.line, f.message, f.column, f.severity, f.rule, f.mend), []).append(f)
-    unique = (
-        replace(first, versions=tuple(dict.fromkeys(name for f in (first, *rest) for name in f.versions)))
-        if rest
-        else first
-        for first, *rest in alike.values()
-    )
+    unique = []
+    for group in alike.values():
+        first = group[0]
+        if len(group) > 1:
+            versions = dict.fromkeys(name for finding in group for name in finding.versions)
+            first = replace(first, versions=tuple(versions))
+        unique.append(first)
     return sorted(unique, key=lambda f: (f.file, f.line, f.column, f.message))
 
 
 def line_of(text: str, *needles: str) -> int:
-    """The line on which the last needle stands, each being sought after the one before; else 1."""
+    """Return the line of the last needle that is found, seeking each after the one before, or else 1."""
     position = 0
     for needle in needles:
         position = max(position, text.find(needle, position))

@@ -18,14 +18,14 @@ from docstrata.core.findings import Failure
 SUBMODULE = "160000"
 SYMLINK = "120000"
 ReadObject = Callable[[str], tuple[str, bytes] | None]
-"""Gives an object's id and content, or None if git has no such object."""
+"""It returns an object's id and content, or None if git has no such object."""
 _NO_GIT = "git is not installed, or not on PATH"
 _readers: dict[tuple[int, int, Path], ReadObject] = {}
 """The open readers, by process, thread and repository."""
 
 
 class GitError(Failure):
-    """git's own words on why it failed."""
+    """Raised when git fails, with git's own message."""
 
 
 def run(

@@ -1,4 +1,4 @@
-"""One run at a time. The system lets go of a lock when its process ends, however that happens."""
+"""File locks that make runs take turns. The system releases a lock however its process ends."""
 
 import os
 import shutil

@@ -1,10 +1,10 @@
-"""How long work tells the command line where it stands."""
+"""The callback through which slow work reports its progress to the command line."""
 
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
-"""Called with the name of a stage, the steps done and the steps in all."""
+"""It is called with the name of a stage, the steps done and the steps in all."""
 
 
 def silent(stage: str, done: int, total: int) -> None:
-    """Progress that nobody watches."""
+    """Ignore progress, for callers that show none."""

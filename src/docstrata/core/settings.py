@@ -78,19 +78,19 @@ class Settings:
     """The entry of the docstrata plugin. Each feature reads its own keys from it."""
     dialect: Dialect
     prefix: str
-    """Empty, or a path that ends in a slash."""
+    """The folder of the site that holds the versions. It is empty, or ends in a slash."""
     docs_dir: Path
     site_dir: Path
     pages_dir: Path | None
     static_dir: Path | None
     site_url: str
-    """Empty, or a URL that ends in a slash."""
+    """The site's address. It is empty, or ends in a slash."""
     unreleased: str
     strict: bool
     language: str = ""
     """The locale being built, on a site that has `languages`."""
     to_top: str = ""
-    """`../` for a translation, which is a site of its own in a folder of the whole one."""
+    """The path up to the whole site: `../` for a translation, which is built into a folder of it."""
     pushing: bool = False
     """Whether the site goes to a remote. A version from a branch is then built from the remote's tip."""
     serve_url: str = ""
@@ -104,7 +104,7 @@ class Settings:
 
     @cached_property
     def project(self) -> Path:
-        """Sources may lie anywhere below this: the git work tree around mkdocs.yml, else its folder.
+        """The folder below which sources may lie: the git work tree around mkdocs.yml, else its folder.
 
         Without git, as in a container or an unpacked archive, `docs_dir: ../docs` shows where the top is.
         """
@@ -118,7 +118,7 @@ class Settings:
 
     @property
     def has_diagrams(self) -> bool:
-        """Asked before anything of `diagrams` is imported."""
+        """Whether the site has diagrams. Callers ask this before they import the `diagrams` package."""
         return (self.root / "diagrams").is_dir()
 
     @cached_property
@@ -128,7 +128,7 @@ class Settings:
 
     @cached_property
     def key(self) -> str:
-        """Changes when any setting does."""
+        """A cache key that changes when any setting does."""
         return disk.digest(repr((self.config.values, self.options.values, self.language)))
 
     @cached_property
@@ -137,7 +137,7 @@ class Settings:
         return read_config(self.file, resolve_env=False)[0]
 
     def name_of(self, path: Path) -> str:
-        """A path as findings name it."""
+        """Return a path as findings name it: from the folder of mkdocs.yml, with forward slashes."""
         return disk.relative(path, self.root)
 
 
@@ -191,5 +191,5 @@ def settings_from(file: Path, values: dict[str, Any], text: str) -> Settings:
 
 
 def is_safe_name(name: str) -> bool:
-    """Whether a version, alias or prefix can be one folder's name and one segment of a URL."""
+    """Tell whether a version, alias or prefix can be one folder's name and one segment of a URL."""
     return bool(re.fullmatch(r"[^\W_][\w.+@~ -]{0,99}", name)) and name[-1] not in ". "

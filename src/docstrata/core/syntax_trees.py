@@ -1,4 +1,4 @@
-"""Parsing with tree-sitter, whose recovery from many errors in a row takes quadratic time."""
+"""Runs tree-sitter under a time limit, as its recovery from many errors in a row takes quadratic time."""
 
 import time
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 
 def relative(target: str, start: str) -> str:
-    """The shortest link to `target` from the page at `start`."""
+    """Return the shortest link to `target` from the page at `start`."""
     folders, parts = start.split("/")[:-1], target.split("/")
     shared = 0
     while shared < min(len(folders), len(parts) - 1) and folders[shared] == parts[shared]:
@@ -15,24 +15,24 @@ def relative(target: str, start: str) -> str:
 
 
 def join(start: str, link: str) -> str:
-    """Where a relative link on the page at `start` leads. Past the root, the result starts with `../`."""
+    """Resolve a relative link on the page at `start`. Past the root, the result starts with `../`."""
     path = posixpath.normpath(posixpath.join(posixpath.dirname(start), link)) if link else start
     is_folder = link.endswith("/") or posixpath.basename(link) in (".", "..")
     return "" if path == "." else path + "/" * is_folder
 
 
 def file_of(url: str) -> str:
-    """The file that a static host serves for a path."""
+    """Return the file that a static host serves for a path."""
     return url + "index.html" if not url or url.endswith("/") else url
 
 
 def url_of(file: str) -> str:
-    """The shortest path at which a static host serves a file."""
+    """Return the shortest path at which a static host serves a file."""
     return file.removesuffix("index.html") if file.rpartition("/")[2] == "index.html" else file
 
 
 def is_local(link: str) -> bool:
-    """Whether a link names neither a scheme nor a host."""
+    """Tell whether a link names neither a scheme nor a host."""
     if ":" not in link and "//" not in link:
         return True
     if link.startswith(("https://", "http://")):
@@ -45,13 +45,13 @@ def is_local(link: str) -> bool:
 
 
 def cut(link: str) -> tuple[str, str]:
-    """A link's path, and its query and fragment."""
+    """Split a link into its path and the rest, which is its query and fragment."""
     path = link.partition("#")[0].partition("?")[0]
     return path, link[len(path) :]
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:
-    """All that lie above these files, without a slash at the end."""
+    """Return every folder above these files, without a slash at the end."""
     folders: set[str] = set()
     for path in paths:
         while (path := path.rpartition("/")[0]) and path not in folders:

@@ -42,7 +42,7 @@ class Number(NamedTuple):
         return Number(parts, self.stages)
 
     def series(self, length: int) -> tuple[int, ...]:
-        """The first numbers, filled up with zeros to that length."""
+        """Return the first `length` numbers, padded with zeros."""
         return (*self.parts, *[0] * length)[:length]
 
 
@@ -65,7 +65,7 @@ def number_of(name: str) -> Number | None:
 
 
 def release_order(name: str) -> tuple[bool, Number, list[str | int]]:
-    """A sort key: 1.10 above 1.9, 2.0rc1 below 2.0, and names with no number below all."""
+    """Return a sort key that puts 1.10 above 1.9, 2.0rc1 below 2.0, and names with no number below all."""
     number = number_of(name)
     natural = [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name))]
     return number is not None, number.order if number else Number((), ()), natural

@@ -46,7 +46,7 @@ R = TypeVar("R", bound=Ranged)
 
 
 def chosen_versions(versions: Sequence[R], choice: str) -> list[R]:
-    """The versions that a range on the command line holds. `versions` are listed newest first."""
+    """Return the versions that a range on the command line holds. `versions` are listed newest first."""
     for term in _terms(choice):
         if term not in ("all", "supported") and not _BOUND.fullmatch(term):
             version_named(versions, term)
@@ -57,10 +57,12 @@ def chosen_versions(versions: Sequence[R], choice: str) -> list[R]:
 
 
 def holds(choice: str, version: Ranged, versions: Sequence[Ranged]) -> bool:
-    """Whether a range holds a version. A bound that is neither a number nor a name raises `UsageError`."""
+    """Tell whether a range holds a version. A bound that is no number and no name raises `UsageError`."""
     terms = _terms(choice)
-    bounds = [match for term in terms if (match := _BOUND.fullmatch(term))]
-    meets_bounds = False not in {_meets(version, versions, bound[1], bound[2]) for bound in bounds}
+    bounds = list(filter(None, map(_BOUND.fullmatch, terms)))
+    # Every bound is tried, so that a wrong one is reported whichever version is asked about.
+    verdicts = [_meets(version, versions, bound[1], bound[2]) for bound in bounds]
+    meets_bounds = all(verdicts)
     for term in terms:
         if [other.name for other in _called(versions, term)] == [version.name] or term == version.name:
             return True
@@ -70,7 +72,7 @@ def holds(choice: str, version: Ranged, versions: Sequence[Ranged]) -> bool:
 
 
 def is_range(text: str) -> bool:
-    """Whether the text is more than one version's name."""
+    """Tell whether the text is a range, rather than one version's name."""
     return text in ("all", "supported") or text.startswith(tuple("<>=!~")) or len(_terms(text)) > 1
 
 
@@ -83,13 +85,13 @@ def version_named(versions: Sequence[N], name: str) -> N:
 
 
 def is_supported(version: Ranged) -> bool:
-    """Whether a release still gets fixes today: it is marked so, or is the latest, and has not ended."""
+    """Tell whether a release still gets fixes today: it is marked so, or is the latest, and has not ended."""
     is_promised = version.status == "supported" or bool(version.until) or "latest" in version.names
     return is_promised and not version.unreleased and not has_ended(version)
 
 
 def has_ended(version: Ranged) -> bool:
-    """Whether its support is over today. A build must not ask, as it has to give the same site on any day."""
+    """Tell whether a version's support is over. A build must not ask, as it may not depend on the date."""
     return version.status == "ended" or "" < version.until < date.today().isoformat()
 
 
@@ -116,7 +118,7 @@ def changed_meaning(choice: str, versions: Sequence[Ranged]) -> str:
 
 
 def _by_pep_440(choice: str, versions: Sequence[Ranged]) -> list[str] | None:
-    """The names that 0.1 selected with a range in a diagram's definition, or None if it refused it."""
+    """Return the names that 0.1 selected with a range in a diagram's definition, or None if it refused it."""
     from packaging.specifiers import InvalidSpecifier, SpecifierSet
     from packaging.version import InvalidVersion, Version
 
@@ -167,5 +169,6 @@ def _number_meets(number: Number, sign: str, limit: Number) -> bool:
         return False
     if len(limit.stages) > 1:
         return bool(_COMPARISONS[sign](number.order, limit.order))
-    length -= limit.parts[-1] == WILDCARD
+    if limit.parts[-1] == WILDCARD:
+        length -= 1
     return bool(_COMPARISONS[sign](number.series(length), limit.series(length)))

@@ -88,7 +88,7 @@ def add_version(
 def _add(
     settings: Settings, steps: Transaction, name: str, sources: _Sources, edits: list[Change], replaced: str
 ) -> None:
-    """The old version goes only once the new one is whole, so the site builds wherever a run is killed."""
+    """Write a version, and then retire the one it replaces. So the site builds wherever a run is killed."""
     steps.write(sources.files)
     for folder, contents in sources.folders.items():
         steps.create_folder(folder, contents)
@@ -151,7 +151,7 @@ def _origin(
 
 
 def _refuse_older(settings: Settings, others: list[Listed], name: str) -> None:
-    """`docs/` describes what comes after the newest release, so it is wrong for an older one."""
+    """Refuse to cut an older release from `docs/`, which describes what comes after the newest one."""
     releases = [
         entry for entry in others if not entry.unreleased and not entry.hidden and number_of(entry.name)
     ]
@@ -198,7 +198,7 @@ def _copied(settings: Settings, new: NewVersion, origin: Listed, mode: Mode) -> 
 
 
 def _refuse_to_overwrite(settings: Settings, name: str, sources: _Sources) -> None:
-    """Only diagram tables may be overwritten, as `diagrams sync` can make them again."""
+    """Stop if a file of the release exists. Diagram tables do not count, as `diagrams sync` remakes them."""
     labels_and_sidebars = [change.path for change in sources.files if change.path.suffix == ".json"]
     for path in (release_folder(settings, name), *sources.folders, *labels_and_sidebars):
         if path.exists():

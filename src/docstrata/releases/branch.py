@@ -77,7 +77,7 @@ def holds_sources(settings: Settings, revision: str) -> bool:
 
 @contextmanager
 def sole_publisher(branch: Branch) -> Iterator[None]:
-    """Publishers in one clone take turns. After one that was killed, git's own locks may need clearing."""
+    """Make the publishers in one clone take turns, and clear git's locks after one that was killed."""
     common = branch.repository / git.text(branch.repository, "rev-parse", "--git-common-dir")
     running = common / "docstrata" / "publishing"
     with locked(running.with_name("lock")):

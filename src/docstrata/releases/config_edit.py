@@ -51,7 +51,10 @@ def _by_hand(name: str, task: str) -> NoReturn:
 
 
 def _file_with_plugins(file: Path) -> Path | None:
-    """A list of plugins replaces an inherited one, so the entry must go where the list is."""
+    """Find the config file that lists the plugins.
+
+    The entry goes there, as a list replaces an inherited one.
+    """
     values = _values(disk.read_text(file, file.name))
     if "plugins" in values:
         return file
@@ -59,7 +62,7 @@ def _file_with_plugins(file: Path) -> Path | None:
 
 
 def _with_value(text: str, keys: Keys, value: object) -> str | None:
-    """The edited text, or None if it does not read as intended."""
+    """Return the text with the value set, or None if the result does not read back as intended."""
     expected = _with_named_plugins(text)
     place = expected["plugins"]
     for key in (_PLUGIN, *keys[:-1]):
@@ -101,7 +104,7 @@ def _with_entry(text: str) -> str:
 
 
 def _holder_of_entry(text: str) -> MappingNode:
-    """The mapping that has, or is to have, the key `docstrata`."""
+    """Return the mapping that has, or is to have, the key `docstrata`."""
     plugins = cast(Node, node_at(yaml_edit.parse(text), ["plugins"]))
     if isinstance(plugins, MappingNode):
         return plugins

@@ -67,7 +67,7 @@ def _counterparts(settings: Settings, old: str, new: str) -> list[tuple[Path, Pa
 
 
 def _with_label(settings: Settings, file: Path, content: bytes, old: str, new: str) -> bytes:
-    """A language's title for the release, such as "1.6.3 (ancienne)", follows its name."""
+    """Put the new name into a language's title for the release, such as "1.6.3 (ancienne)"."""
     name = settings.name_of(file)
     labels = data.parse_json(disk.clean(disk.decode(content, name)), name)
     match labels:

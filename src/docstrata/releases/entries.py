@@ -76,7 +76,7 @@ def listing_changes(settings: Settings, name: str, in_place_of: str = "") -> lis
 
 
 def _taken_from_others(settings: Settings, new: NewVersion) -> dict[Keys, object]:
-    """An alias moves from the version that had it, and a name that was replaced comes back into use."""
+    """Take the new version's aliases from other versions, and its name from their `replaces` lists."""
     options: dict[Keys, object] = {}
     for other, own in version_facts(settings).items():
         for key, taken in (("aliases", new.aliases), ("replaces", (new.name,))):
@@ -91,7 +91,7 @@ def _settings_that_name(settings: Settings, version: Listed) -> list[str]:
 
 
 def _taken_over(settings: Settings, new: NewVersion, old: Listed) -> dict[str, object]:
-    """What the replacement must say beyond the old entry. Some of it may have stood only on the branch."""
+    """Return the values to set over the replaced version's entry. Some may have been only on the branch."""
     entry = version_facts(settings).get(old.name)
     written = entry.strings("aliases") if entry else ()
     own: dict[str, object] = {"replaces": [name for name in (*old.replaces, old.name) if name != new.name]}

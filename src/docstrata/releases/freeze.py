@@ -4,7 +4,6 @@ import json
 import posixpath
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from docstrata.core import data, disk, git, limits
 from docstrata.core.cache import Cache
@@ -40,7 +39,7 @@ _INCLUDED = "files"
 @dataclass(frozen=True)
 class Release:
     folders: dict[Path, Contents]
-    """Its translations, and last its own folder."""
+    """The folders to create: those of its translations, and last its own."""
     files: list[Change]
 
 
@@ -103,7 +102,7 @@ def _frozen_files(settings: Settings, included: dict[str, bytes], commit: str) -
     levels = max((path.split("/").count("..") for path in included), default=0)
     base = posixpath.join(_INCLUDED, *settings.root.parts[len(settings.root.parts) - levels :])
     files = {posixpath.normpath(posixpath.join(base, path)): content for path, content in included.items()}
-    facts: dict[str, Any] = {"format": frozen.FORMAT, "base": base}
+    facts: dict[str, object] = {"format": frozen.FORMAT, "base": base}
     if commit:
         facts["commit"] = commit
     own = release_part(settings.unresolved)
@@ -155,5 +154,5 @@ def _labels(settings: Settings, file: Path, name: str) -> Change:
     return _json(settings, file.with_name(f"version-{name}.json"), labels)
 
 
-def _json(settings: Settings, file: Path, value: Any) -> Change:
+def _json(settings: Settings, file: Path, value: object) -> Change:
     return change_to(settings, file, json.dumps(value, indent=2, ensure_ascii=False).encode() + b"\n")

@@ -42,7 +42,10 @@ def remove_version(settings: Settings, cache: Cache, name: str) -> list[str]:
         # Once the removal is recorded nothing reads the sources, so a kill among the deletions does no harm.
         write_changes(edits)
         for path in paths:
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
     return [*(change.name for change in edits), *map(settings.name_of, paths)]
 
 
@@ -54,7 +57,7 @@ def _check_name(settings: Settings, name: str) -> None:
     if name == settings.options.get("latest", str, ""):
         raise settings.options.error("latest", f"names {name}; change it before you remove that version")
     if name in (listed_names(settings) or ()) or (
-        name in version_facts(settings) and _has_ref_or_went(settings, name)
+        name in version_facts(settings) and _has_ref_or_is_removed(settings, name)
     ):
         return
     if is_safe_name(name) and release_folder(settings, name).is_dir():
@@ -68,7 +71,7 @@ def _check_name(settings: Settings, name: str) -> None:
         raise UsageError(f"there is no version {name}; there are {', '.join(entry.name for entry in listed)}")
 
 
-def _has_ref_or_went(settings: Settings, name: str) -> bool:
+def _has_ref_or_is_removed(settings: Settings, name: str) -> bool:
     return bool(version_facts(settings)[name].get("ref", str, "")) or name in removed_versions(settings)
 
 
@@ -80,9 +83,8 @@ def refuse_uncommitted(settings: Settings, paths: list[Path], is_resumed: bool) 
         raise Failure(f"{settings.name_of(paths[0])} is in no git commit, so it would be lost for good")
     changed = [settings.project / path for path in uncommitted(settings.project, *paths, ignored=True)]
     changed += [path for path in _hidden_edits(settings, paths) if path not in changed]
-    if at_risk := [
-        path for path in changed if path.name != ".DS_Store" and (path.exists() or not is_resumed)
-    ]:
+    at_risk = [path for path in changed if path.name != ".DS_Store" and (path.exists() or not is_resumed)]
+    if at_risk:
         cause = "this has uncommitted changes, which removing the version would lose"
         raise Failure(
             *(

@@ -24,7 +24,7 @@ def translation_folders(settings: Settings) -> list[Path]:
 
 
 def release_paths(settings: Settings, name: str) -> list[Path]:
-    """Where a release may have files: its translations, diagram tables and sidebars, and last its pages."""
+    """List the places of a release's translations, diagram tables and sidebars, and last of its pages."""
     folders = translation_folders(settings)
     translations = [folder / f"version-{name}{ending}" for folder in folders for ending in ("", ".json")]
     tables = [store.table_path(settings, diagram, name) for diagram in read_definitions(settings)]
@@ -59,7 +59,7 @@ def sole_editor(cache: Cache) -> Iterator[None]:
 
 
 def uncommitted(repository: Path, *paths: Path, ignored: bool = False) -> list[str]:
-    """The files whose present state no commit holds, by their path from the top of the repository."""
+    """List the files with uncommitted changes, by their path from the top of the repository."""
     options = "--porcelain", "-z", "--no-renames", "--untracked-files=all", *["--ignored"] * ignored
     status = git.run(repository, "status", *options, "--", *map(str, paths), env={"GIT_OPTIONAL_LOCKS": "0"})
     return [os.fsdecode(row[3:]) for row in status.split(b"\0") if row]

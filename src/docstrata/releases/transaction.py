@@ -25,7 +25,7 @@ class FolderCopy:
 
 
 class Transaction:
-    """Each step is atomic, so that a run that is killed leaves whole files and whole folders."""
+    """Makes changes that can be undone. Each is atomic, so a killed run leaves whole files and folders."""
 
     def __init__(self, scratch: Path, undo: ExitStack) -> None:
         self._scratch, self._undo = scratch, undo
@@ -41,20 +41,20 @@ class Transaction:
         """Fill a folder with these files, or with a copy of another. One that exists is left alone."""
         if folder.exists():
             return
-        draft = self._empty_place("draft")
-        self._undo.callback(shutil.rmtree, draft, ignore_errors=True)
+        staged = self._empty_place("draft")
+        self._undo.callback(shutil.rmtree, staged, ignore_errors=True)
         if isinstance(contents, FolderCopy):
-            contents.write_to(draft)
+            contents.write_to(staged)
         else:
-            draft.mkdir()
+            staged.mkdir()
             for path, content in contents.items():
-                (draft / path).parent.mkdir(parents=True, exist_ok=True)
+                (staged / path).parent.mkdir(parents=True, exist_ok=True)
                 if isinstance(content, Path):
-                    shutil.copy(content, draft / path)
+                    shutil.copy(content, staged / path)
                 else:
-                    (draft / path).write_bytes(content)
-        draft.rename(folder)
-        self._undo.callback(folder.rename, draft)
+                    (staged / path).write_bytes(content)
+        staged.rename(folder)
+        self._undo.callback(folder.rename, staged)
         self.touched.append(folder)
 
     def delete(self, paths: Iterable[Path]) -> None:
@@ -74,7 +74,7 @@ class Transaction:
 
 @contextmanager
 def transaction(scratch: Path) -> Iterator[Transaction]:
-    """`scratch` is a folder that exists only while the transaction runs, or after it was killed."""
+    """Undo the block's changes if it fails. The folder `scratch` exists only meanwhile, or after a kill."""
     was_killed = scratch.is_dir()
     try:
         with ExitStack() as undo:

@@ -31,7 +31,7 @@ def parse(text: str) -> Node:
 
 
 def pair_of(node: Node | None, key: str) -> tuple[Node, Node] | None:
-    """The nodes of a key and its value, if the node is a mapping that has the key."""
+    """Return the nodes of a key and its value, if the node is a mapping that has the key."""
     pairs = node.value if isinstance(node, MappingNode) else []
     return next((pair for pair in reversed(pairs) if pair[0].value == key), None)
 
@@ -150,7 +150,7 @@ def newline_of(text: str) -> str:
 
 
 def _start(text: str, collection: CollectionNode, index: int) -> int:
-    """Where an item starts: at its key, its dash or its value."""
+    """Return the offset at which an item starts: that of its key, its dash or its value."""
     item = collection.value[index]
     start: int = (item[0] if isinstance(collection, MappingNode) else item).start_mark.index
     has_dash = not isinstance(collection, MappingNode) and not collection.flow_style
@@ -163,14 +163,17 @@ def _item_end(text: str, collection: CollectionNode, index: int) -> int:
 
 
 def _end(text: str, node: Node) -> int:
-    """Where a value's own text ends. The parser's mark for a block lies past the comments that follow it."""
+    """Return the offset at which a value's text ends.
+
+    The parser's mark lies past the comments after a block.
+    """
     while isinstance(node, CollectionNode) and not node.flow_style:
         node = node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1]
     return len(text[: node.end_mark.index].rstrip())
 
 
 def _indent(text: str, offset: int) -> str | None:
-    """The blanks before an offset, or None if anything else stands before it on its line."""
+    """Return the blanks before an offset, or None if anything else stands before it on its line."""
     before = text[_line_start(text, offset) : offset].removeprefix("\ufeff")
     return None if before.strip() else before
 

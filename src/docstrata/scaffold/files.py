@@ -16,7 +16,7 @@ WORKFLOWS = (
     "workflows/docs-pull-request.yml",
     "workflows/docs-refresh.yml",
 )
-"""Below `.github/`. The templates are written for a site at the top of a repository whose branch is main."""
+"""The workflows' paths below `.github/`. They are written for a site at the top of a repository, on main."""
 
 _CONFIG = """\
 site_name: {name}
@@ -57,7 +57,7 @@ _NO_ADDRESS = """\
 
 
 def site_files(folder: Path) -> dict[Path, bytes]:
-    """GitHub reads workflows only at the top of a repository, so there they go."""
+    """Return the files of a new site. The workflows go to the top of the repository, where GitHub looks."""
     top = disk.work_tree(folder) or folder
     config = next(iter(sorted(folder.glob("mkdocs.y*ml"), reverse=True)), folder / "mkdocs.yml")
     site = {}
@@ -68,9 +68,8 @@ def site_files(folder: Path) -> dict[Path, bytes]:
         site = {config: text, folder / ".gitignore": "/site/\n/.cache/\n"}
         site |= {} if any(folder.glob("docs/**/*.md")) else {folder / "docs" / "index.md": _HOME}
     github = workflows(top, config.relative_to(top), _default_branch(top)) | requirements(config)
-    return {path: text.encode() for path, text in site.items()} | {
-        top / ".github" / n: c for n, c in github.items()
-    }
+    contents = {path: text.encode() for path, text in site.items()}
+    return contents | {top / ".github" / name: content for name, content in github.items()}
 
 
 def workflows(top: Path, config: Path, branch: str) -> dict[str, bytes]:
@@ -95,7 +94,7 @@ def workflows(top: Path, config: Path, branch: str) -> dict[str, bytes]:
 
 
 def write_new(path: Path, content: bytes) -> bool:
-    """Whether the file was written: one that exists stays, even a symlink that leads nowhere."""
+    """Write a file unless something is there, even a broken symlink. Tell whether it was written."""
     if path.exists() or path.is_symlink():
         return False
     disk.write_atomic(path, content)
@@ -103,7 +102,7 @@ def write_new(path: Path, content: bytes) -> bool:
 
 
 def _address(top: Path) -> str:
-    """GitHub Pages' address for a repository on GitHub."""
+    """Return the settings with the site's address, which is known for a repository on GitHub."""
     origin = _ask(top, "remote", "get-url", "origin")
     if not (match := re.search(r"(?:^|[@/])github\.com[:/]([\w-]+)/([\w.-]+?)(?:\.git)?/?$", origin)):
         return _NO_ADDRESS
@@ -120,7 +119,7 @@ def _default_branch(top: Path) -> str:
 
 
 def _ask(top: Path, *arguments: str) -> str:
-    """git's answer, or nothing: a new site need have no repository, remote or commit yet."""
+    """Return git's answer, or nothing, as a new site need have no repository, remote or commit yet."""
     try:
         return git.text(top, *arguments) if (top / ".git").exists() else ""
     except git.GitError:

@@ -14,6 +14,8 @@ from docstrata.core.git import SUBMODULE, SYMLINK
 from docstrata.core.locks import locked
 
 _UNUSED_FOR_SECONDS = 30 * 24 * 3600
+_UNFINISHED = "draft-"
+"""The start of the name of a folder that is still being written."""
 Tree = dict[str, tuple[str, str]]
 """Each file's mode and object id, by its path from the top of the repository."""
 
@@ -21,7 +23,7 @@ Tree = dict[str, tuple[str, str]]
 def extracted(
     repository: Path, cache: Cache, commit: str, name: str, choose: Callable[[Tree], Iterable[str]]
 ) -> Path:
-    """A folder in the cache with the chosen files. It is made once for a name, and appears whole."""
+    """Return a folder in the cache with the chosen files. It is made once for a name, and appears whole."""
     folder = cache.folder / "commits" / f"{commit[:16]}-{name[:8]}"
     if _is_whole(cache, folder):
         os.utime(folder)
@@ -45,7 +47,7 @@ def below(tree: Iterable[str], folder: str) -> list[str]:
 
 
 def _is_whole(cache: Cache, folder: Path) -> bool:
-    """Plugins may add files to the folder, but a file that went or was cut short means damage."""
+    """Tell whether every extracted file is still there at its full size. Plugins may have added others."""
     sizes = cache.load(f"commits/{folder.name}")
     try:
         return sizes is not None and all(
@@ -60,7 +62,7 @@ def _sizes(folder: Path) -> dict[str, int]:
 
 
 def _without_symlinks(repository: Path, tree: Tree) -> Tree:
-    """Links that lead to nothing in the commit, or to a folder around themselves, remain as links."""
+    """Replace each symlink by its target's files. One that leads nowhere, or to its own folder, stays."""
     ids = sorted({oid for mode, oid in tree.values() if mode == SYMLINK})
     targets = dict(zip(ids, git.read_objects(repository, ids), strict=True))
     links = {
@@ -79,24 +81,24 @@ def _without_symlinks(repository: Path, tree: Tree) -> Tree:
 
 
 def _write(repository: Path, tree: Tree, paths: set[str], folder: Path) -> None:
-    """git's own checkout vets the paths and runs filters such as LFS; a scratch index keeps it apart."""
+    """Write the files with git's own checkout, which vets the paths and runs filters such as LFS."""
     plain = {path for path in tree if tree[path][0] not in (SUBMODULE, SYMLINK)}
     paths = (paths | {path for path in plain if posixpath.basename(path) == ".gitattributes"}) & plain
     entries = b"".join(os.fsencode(f"{' '.join(tree[path])}\t{path}\0") for path in sorted(paths))
     folder.parent.mkdir(parents=True, exist_ok=True)
     for other in filter(Path.is_dir, folder.parent.iterdir()):
         is_stale = time.time() - other.stat().st_mtime > _UNUSED_FOR_SECONDS
-        if other == folder or is_stale or other.name.startswith("draft-"):
+        if other == folder or is_stale or other.name.startswith(_UNFINISHED):
             shutil.rmtree(other, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix="draft-", dir=folder.parent) as scratch:
-        draft = Path(scratch, "files")
-        draft.mkdir()
+    with tempfile.TemporaryDirectory(prefix=_UNFINISHED, dir=folder.parent) as scratch:
+        files = Path(scratch, "files")
+        files.mkdir()
         env = {
             "GIT_DIR": git.text(repository, "rev-parse", "--absolute-git-dir"),
             "GIT_INDEX_FILE": f"{scratch}/index",
-            "GIT_WORK_TREE": str(draft),
+            "GIT_WORK_TREE": str(files),
         }
         as_stored = "-c", "core.autocrlf=false", "-c", "core.eol=lf", "-c", "core.splitIndex=false"
-        git.run(draft, *as_stored, "update-index", "-z", "--index-info", stdin=entries, env=env)
-        git.run(draft, *as_stored, "checkout-index", "--all", env=env)
-        draft.rename(folder)
+        git.run(files, *as_stored, "update-index", "-z", "--index-info", stdin=entries, env=env)
+        git.run(files, *as_stored, "checkout-index", "--all", env=env)
+        files.rename(folder)

@@ -25,7 +25,7 @@ class Frozen:
     """The folder that stands for that of mkdocs.yml, among the copies of included files."""
     nav_file: Path
     settings_file: Path | None
-    """None for a release in format 1, which froze its navigation only."""
+    """The frozen settings. A release in format 1 has none, as it froze only its navigation."""
     commit: str
     """The commit at which the release was cut, if it runs foreign code."""
 

@@ -26,10 +26,10 @@ class PageSet(NamedTuple):
 
     version: str
     key: str
-    """Changes whenever anything else here does."""
+    """A cache key that changes whenever any other field does."""
     paths: Collection[str]
     names_of: Callable[[str], tuple[str, ...]]
-    """Gives a page's id, its URL, and the URLs that redirect to it."""
+    """It returns a page's id, its URL, and the URLs that redirect to it."""
     digest_of: Callable[[str], str]
     lines_of: Callable[[str], set[str]]
 

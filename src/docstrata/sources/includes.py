@@ -18,7 +18,7 @@ _IMPORT = re.compile(
     r"""(?:!*+raw-loader!((?:\.|@site/)[^'"\n]++)|((?:\.|@site/)[^'"\n]+\.(?:mdx?|json)))['"]"""
 )
 _ENDING = re.compile(r"""\.(?:mdx?|json)['"]""")
-"""Far quicker to seek, as it starts with a fixed character."""
+"""A first test that is far quicker than `_IMPORT`, as it starts with a fixed character."""
 
 
 class _Facts(NamedTuple):
@@ -27,7 +27,7 @@ class _Facts(NamedTuple):
 
 
 class Includes:
-    """What it learns of a file is kept by content, so an unchanged file is not read again."""
+    """Finds what pages include. Results are cached by content, so an unchanged file is not read again."""
 
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._settings, self._cache = settings, cache
@@ -38,7 +38,10 @@ class Includes:
         self._snippets = extensions_of(settings.config.values).get("pymdownx.snippets")
 
     def of(self, edition: Edition, page: Source) -> list[Source]:
-        """At any depth, each once. One from beyond the version's folder has a path that starts with `../`."""
+        """List what a page includes at any depth.
+
+        The path of a file outside the version starts with `../`.
+        """
         if not page.location:
             return []
         if self._settings.dialect == "mkdocs":
@@ -86,7 +89,8 @@ class Includes:
                     name = f"{version.ref}:{disk.relative(location, version.base)}"
                 content = disk.read_bytes(location, name, limits.PAGE_BYTES)
                 self._outside[location] = Source(path, name, location, disk.digest(content), len(content))
-        return (source := self._outside[location]) and source._replace(path=path)
+        source = self._outside[location]
+        return source._replace(path=path) if source else None
 
     def _facts(self, source: Source) -> _Facts:
         if source.digest not in self._used:
@@ -95,7 +99,7 @@ class Includes:
 
 
 def imports_of(text: str) -> tuple[str, ...]:
-    """The partials, data and raw files that a page in the docusaurus dialect names, as written."""
+    """Return the partials, data and raw files that a page in the docusaurus dialect names, as written."""
     may_import = ("import" in text and _ENDING.search(text)) or "raw-loader!" in text
     return tuple(raw or module for raw, module in _IMPORT.findall(text)) if may_import else ()
 

@@ -1,4 +1,4 @@
-"""The catalog's nouns."""
+"""The types that describe a site's sources: its versions, their files and pages, and their sidebars."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ LATEST = "latest"
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 """The endings of pages in the mkdocs dialect."""
 MDX = (".md", ".mdx")
-"""Those in the docusaurus dialect."""
+"""The endings of pages in the docusaurus dialect."""
 ANY_MARKDOWN = (*MARKDOWN, ".mdx")
 SITE = "@site/"
 """In the docusaurus dialect, the start of a path from the folder of mkdocs.yml."""
@@ -30,9 +30,9 @@ class Listed:
     hidden: bool = False
     unreleased: bool = False
     kept: bool = False
-    """Its published files stand although it has sources, so it is not built."""
+    """Whether its published files stay as they are, so that it is not built."""
     status: str = ""
-    """`supported`, `ended`, or empty where the settings do not say."""
+    """Its support is `supported` or `ended`. This is empty where the settings do not say."""
     until: str = ""
     """The last day of its support, such as `2027-06-30`."""
     tag: str = ""
@@ -49,7 +49,7 @@ class Listed:
 @dataclass(frozen=True)
 class Version:
     name: str
-    """Empty for the unversioned pages."""
+    """Its name, which is empty for the unversioned pages."""
     title: str
     url: str
     """Its folder in the site, such as `docs/1.4/`."""
@@ -62,7 +62,7 @@ class Version:
     nav_file: Path | None = None
     """Its own sidebars, or a YAML file with its own `nav`."""
     aliases: tuple[str, ...] = ()
-    """With `latest`, where it is."""
+    """Its other names, including `latest` if it is the latest."""
     hidden: bool = False
     unreleased: bool = False
     ref: str = ""
@@ -80,9 +80,9 @@ class Source(NamedTuple):
     """A file of a version."""
 
     path: str
-    """Within the version's folder."""
+    """Its path within the version's folder."""
     name: str
-    """As findings name it."""
+    """Its path as findings name it."""
     location: str
     digest: str
     size: int
@@ -94,7 +94,7 @@ class Source(NamedTuple):
         return disk.clean(disk.decode(self.digested_bytes(), self.name))
 
     def digested_bytes(self) -> bytes:
-        """For what is cached by digest: a file saved since the scan would pass for its earlier self."""
+        """Read the file, and fail if it was saved since the scan. It would be cached under the old digest."""
         content = disk.read_bytes(self.location, self.name, limits.PAGE_BYTES)
         if disk.digest(content) != self.digest:
             cause = "the file changed meanwhile; run the command again"
@@ -107,7 +107,7 @@ class Page(NamedTuple):
     id: str
     """What sidebars call it, such as `design/gang_scheduling`. In the mkdocs dialect, its path."""
     url: str
-    """Within the version, not percent-encoded: `design/gang_scheduling/`, or empty for the home page."""
+    """Its URL within the version, not percent-encoded, such as `design/queues/`. The home page's is empty."""
     meta: Mapping[str, Any]
     """Its front matter. Pages with the same content share this object."""
 
@@ -117,27 +117,27 @@ class NavItem:
     """An entry of a sidebar: a page, a link, or a category, which may have a page of its own."""
 
     title: str | None = None
-    """None takes the page's own title."""
+    """Its title, or None to take the page's own."""
     page: str | None = None
     """The path of a page's source."""
     href: str | None = None
     children: tuple["NavItem", ...] | None = None
     borrowed: bool = False
-    """Listed here, while the page itself shows another sidebar."""
+    """Whether the page is only listed here, and itself shows another sidebar."""
     expanded: bool = False
     description: str = ""
 
 
 @dataclass(frozen=True)
 class Edition:
-    """What one version holds."""
+    """The sources of one version: its files, pages and sidebars."""
 
     version: Version
     files: Mapping[str, Source]
     pages: Mapping[str, Page]
-    """By the path of the source. Partials and drafts are files, but not pages."""
+    """The pages, by the path of their source. Partials and drafts are files, but not pages."""
     sidebars: Mapping[str, tuple[NavItem, ...]] = field(default_factory=dict)
-    """By name, in the docusaurus dialect."""
+    """The sidebars by name, in the docusaurus dialect."""
     generated: Mapping[str, str] = field(default_factory=dict)
     """The Markdown of pages that have no file, such as a category's index, by their made-up path."""
     findings: tuple[Finding, ...] = ()
@@ -156,7 +156,7 @@ class Edition:
 @dataclass(frozen=True)
 class Catalog:
     editions: Mapping[str, Edition]
-    """By the version's name: the unreleased one first, then the releases from the newest down."""
+    """The versions by name: the unreleased one first, then the releases from the newest down."""
     unversioned: Edition | None
     static: Mapping[str, Source]
     identity: Mapping[tuple[str, str], int]
@@ -176,17 +176,17 @@ class Catalog:
         return found
 
     def copies(self, version: str, path: str) -> Mapping[str, list[Page]]:
-        """This page in each version that has it, newest first. A version may hold it twice."""
+        """Return a page's copies in each version that has it, newest first. A version may hold it twice."""
         return self._copies[self.identity[version, path]]
 
     def counterpart(self, version: str, path: str, other: str) -> Page | None:
-        """This page in another version; of two copies, the one at the same path."""
+        """Return the same page in another version. Of two copies, the one at the same path wins."""
         found = self.copies(version, path).get(other, [])
         return next((page for page in found if page.source.path == path), found[0] if found else None)
 
 
 def walk(items: Sequence[NavItem]) -> Iterator[tuple[NavItem, Sequence[NavItem]]]:
-    """Each entry of a sidebar, with the list that holds it."""
+    """Yield each entry of a sidebar, with the list that holds it."""
     for item in items:
         yield item, items
         yield from walk(item.children or ())

@@ -28,7 +28,7 @@ Stamp = tuple[int, int, int, int]
 
 
 def stamp_of(stat: os.stat_result) -> Stamp:
-    """Unlike the modification time, the inode's change time cannot be set back."""
+    """Return what shows that a file has changed. Unlike its mtime, its ctime cannot be set back."""
     return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino
 
 
@@ -53,7 +53,9 @@ class Digests:
 
     def announce(self, locations: Iterable[str]) -> None:
         """Have the system fetch new files all at once. One by one, each would wait for the disk."""
-        for location in locations if sys.platform == "linux" else ():
+        if sys.platform != "linux":
+            return
+        for location in locations:
             if location not in self._known:
                 with suppress(OSError):
                     descriptor = os.open(location, os.O_RDONLY)
@@ -162,20 +164,17 @@ def _check_link(location: str, name: str, within: Sequence[Path], above: tuple[s
 
 
 def case_clashes(files: Mapping[str, Source]) -> tuple[Finding, ...]:
-    """On Windows and macOS, one of two such files takes the other's place."""
+    """Warn of files whose paths differ only in letter case. Windows and macOS would keep one of them."""
     if len(set(map(str.lower, files))) == len(files):
         return ()
     first: dict[str, str] = {}
-    return tuple(
-        Finding(
-            source.name,
-            1,
-            f"this file and {other} differ only in letter case, so Windows and macOS keep only one",
-            rule="letter-case",
-        )
-        for path, source in files.items()
-        if (other := first.setdefault(path.lower(), path)) != path
-    )
+    findings = []
+    for path, source in files.items():
+        other = first.setdefault(path.lower(), path)
+        if other != path:
+            cause = f"this file and {other} differ only in letter case, so Windows and macOS keep only one"
+            findings.append(Finding(source.name, 1, cause, rule="letter-case"))
+    return tuple(findings)
 
 
 def _hash_file(location: str) -> str:

@@ -15,7 +15,7 @@ _LINES_OR_SECTION = re.compile(r"(:[-0-9:,]*|:[a-zA-Z][-\w]*)$")
 def included_files(
     settings: Settings, docs: str, pages: Mapping[str, bytes], read: Callable[[str], bytes | None]
 ) -> dict[str, bytes]:
-    """Every snippet that the pages reach, nested ones too, but those that the version's own folder serves.
+    """Return every snippet that the pages include at any depth, except those in the version's own folder.
 
     All paths are relative to mkdocs.yml, and may start with `..`: `docs`, the keys of `pages` and of the
     result, and the argument of `read`, which gives None where there is no such file.
@@ -30,14 +30,17 @@ def included_files(
         bases = tuple(_bases(settings, options.get("base_path", "."), docs, page))
         names = [*map(str, options.get("auto_append") or ()), *_names_in(content)]
         while names:
-            if (bases, name := names.pop()) in seen:
+            name = names.pop()
+            if (bases, name) in seen:
                 continue
             seen.add((bases, name))
             for base, path in _candidates(bases, name, options.get("restrict_base_path", True)):
                 if (snippet := read(path)) is not None:
                     if not (f"{base}/".startswith(f"{docs}/") and path.startswith(f"{docs}/")):
-                        # `a/../b` can be opened only where the folder `a` exists.
-                        found |= {path: snippet} | ({f"{base}/.keep": b""} if name.startswith("../") else {})
+                        found[path] = snippet
+                        if name.startswith("../"):
+                            # `a/../b` can be opened only where the folder `a` exists.
+                            found[f"{base}/.keep"] = b""
                     names += _names_in(snippet)
                     break
     return found
@@ -74,5 +77,7 @@ def _names_in(content: bytes) -> Iterator[str]:
         marker = _MARKER.fullmatch(line)
         if marker and not marker[2]:
             in_block = not in_block
-        elif (marker or in_block) and (name := (marker[2] if marker else line).strip()):
-            yield _LINES_OR_SECTION.sub("", name).strip()
+        elif marker or in_block:
+            name = (marker[2] if marker else line).strip()
+            if name:
+                yield _LINES_OR_SECTION.sub("", name).strip()

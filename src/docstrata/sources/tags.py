@@ -57,7 +57,7 @@ def tag_rule(settings: Settings) -> TagRule | None:
 
 
 def tagged_versions(settings: Settings, own: Collection[str], others: Collection[str]) -> dict[str, str]:
-    """The tag that each version is built from, by the version's name.
+    """Return the tag that each version is built from, by the version's name.
 
     `own` are the versions that have a folder or a `ref`, which win over a tag. `others` are the further
     names in the settings and on the published branch: a series that has one of those keeps it.
@@ -115,7 +115,7 @@ def fetch_tags(settings: Settings) -> None:
 
 
 def _local_tags(settings: Settings, rule: TagRule) -> dict[str, str]:
-    """Each tag's commit. A shallow clone comes without tags, so it first fetches those that it needs."""
+    """Return each tag's commit. A shallow clone comes without tags, so it first fetches those it needs."""
     if not settings.has_git:
         raise settings.options.error("tags", "needs the site to be in a git repository")
     if not settings.pushing and not _is_shallow(settings.project):
@@ -161,7 +161,7 @@ def _list_tags(repository: Path) -> dict[str, str]:
 
 
 def _parse_tags(listing: str) -> dict[str, str]:
-    """An annotated tag may be listed twice. The second line, which ends in `^{}`, has its commit."""
+    """Read each tag's commit from git's listing. An annotated tag has it on a second line, after `^{}`."""
     rows = (row.split("\t", 1) for row in listing.split("\n") if row)
     return {name.removeprefix("refs/tags/").removesuffix("^{}"): commit for commit, name in rows}
 
@@ -181,7 +181,7 @@ def _number_of_tag(rule: TagRule, tag: str) -> Number | None:
 
 
 def _names(rule: TagRule, newest: Mapping[Series, str], known: Iterable[str]) -> dict[Series, str]:
-    """A site that has published `v1.9` keeps that name, and calls the next series `v1.10`."""
+    """Name each series. A site that has published `v1.9` keeps that name, and calls the next `v1.10`."""
     spellings = {}
     for name in sorted(known, key=release_order):
         if match := re.fullmatch(r"(v?)([0-9]+(?:\.[0-9]+)*)(\.x|)", name):
@@ -196,7 +196,7 @@ def _names(rule: TagRule, newest: Mapping[Series, str], known: Iterable[str]) ->
 
 
 def _covers(name: str, series: Series, tag: str) -> bool:
-    """Whether a version with its own sources stands for the whole series, or for this very tag."""
+    """Tell whether a version with its own sources stands for the whole series, or for this very tag."""
     number = number_of(name)
     if number is None or number.series(len(series)) != series:
         return False

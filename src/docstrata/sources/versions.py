@@ -61,12 +61,12 @@ def source_versions(settings: Settings, listed: Sequence[Listed]) -> list[Versio
 
 
 def unreleased_version(settings: Settings) -> Version:
-    """The version in `docs/`, even where the settings do not publish it."""
+    """Return the version in `docs/`, even where the settings do not publish it."""
     return _locate(settings, Listed(settings.unreleased, settings.unreleased, unreleased=True), _NO_ENTRY)
 
 
 def removed_versions(settings: Settings) -> set[str]:
-    """The names that are marked `removed`, and those that another version `replaces`."""
+    """Return the names that are marked `removed`, and those that another version `replaces`."""
     facts = version_facts(settings)
     replaced = {name for own in facts.values() for name in own.strings("replaces")}
     return replaced | {name for name, own in facts.items() if own.get("removed", bool, False)}
@@ -85,7 +85,7 @@ def nearest_version(name: str, listed: Sequence[Listed]) -> str:
 
 
 def version_facts(settings: Settings) -> dict[str, Section]:
-    """The entries of the `versions` setting, by name."""
+    """Check the entries of the `versions` setting, and return them by name."""
     section = settings.options.section("versions")
     for name in section.values:
         if not isinstance(name, str):
@@ -119,7 +119,7 @@ def _tagged_versions(settings: Settings, own: list[str], others: list[str]) -> d
 
 
 def _default_title(name: str, tag: str) -> str:
-    """While a series has only a pre-release, the selector shows that tag."""
+    """Return a version's name, or its tag while the series has only a pre-release."""
     return tag if is_prerelease(tag) else name
 
 
@@ -153,7 +153,7 @@ def _last_day(own: Section) -> str:
 
 
 def _in_order(settings: Settings, listed: dict[str, Listed], names: list[str]) -> list[str]:
-    """Numbers decide the order. Where a release has none, versions.json does, if there is one."""
+    """Sort the names newest first. Where a release has no number, the order of versions.json decides."""
     ahead = [name for name, entry in listed.items() if entry.unreleased]
     ahead.sort(key=lambda name: name != settings.unreleased)
     releases = [entry for entry in listed.values() if not entry.unreleased]
@@ -167,7 +167,7 @@ def _in_order(settings: Settings, listed: dict[str, Listed], names: list[str]) -
 
 
 def _is_work_in_progress(entry: Listed) -> bool:
-    """mike has no mark for it, but sorts names such as `dev` and `main` above the releases."""
+    """Tell whether a published version is unreleased. mike does not mark it, so names like `dev` count."""
     return entry.unreleased or not (number_of(entry.name) or LATEST in entry.names)
 
 
@@ -176,7 +176,7 @@ def _has_sources(settings: Settings, facts: dict[str, Section], name: str) -> bo
 
 
 def _release_names(settings: Settings, facts: dict[str, Section], elsewhere: Iterable[str]) -> list[str]:
-    """The names in versions.json, else those of the folders; then those that have a `ref`."""
+    """List the names in versions.json, or else those of the folders, and then those with a `ref`."""
     need_no_sources = set(elsewhere)
     if (file := settings.root / "versions.json").exists():
         text = disk.read_text(file, file.name, limits.DATA_BYTES)
@@ -214,7 +214,7 @@ def _latest(settings: Settings, facts: dict[str, Section], listed: dict[str, Lis
 
 
 def _material_defaults(settings: Settings) -> set[str]:
-    """The names in `extra.version.default`, which tell Material the release that readers should use."""
+    """Return the names in `extra.version.default`, which tell Material what release readers should use."""
     version = settings.config.get("extra", dict, {}).get("version")
     default = version.get("default") if isinstance(version, dict) else None
     names = default if isinstance(default, list) else [default]
@@ -238,7 +238,8 @@ def _locate(settings: Settings, entry: Listed, own: Section) -> Version:
     elif not entry.unreleased:
         candidates = [release_sidebars(settings, entry.name)]
     elif chosen := settings.options.get("sidebars", str, ""):
-        if not (candidates := [settings.root / chosen])[0].is_file():
+        candidates = [settings.root / chosen]
+        if not candidates[0].is_file():
             raise settings.options.error("sidebars", f"names {chosen}, which does not exist")
     else:
         candidates = [settings.root / name for name in SIDEBARS_FILES]

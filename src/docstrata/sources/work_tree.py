@@ -15,7 +15,7 @@ from docstrata.core.settings import Settings
 from docstrata.sources import frozen
 from docstrata.sources.commit_docs import config_in
 from docstrata.sources.model import MARKDOWN, Edition, Version
-from docstrata.sources.refs import commit_for
+from docstrata.sources.refs import commit_for, default_remote
 from docstrata.sources.versions import VERSIONED_DOCS, VERSIONED_SIDEBARS
 
 _CHECKED_OUT = f"/*\n!{VERSIONED_DOCS}/\n!{VERSIONED_SIDEBARS}/\n"
@@ -89,9 +89,8 @@ def fetch_history(settings: Settings, revision: str) -> None:
     with locked(shallow_file.with_name("docstrata-history.lock")):
         roots = git.text(repository, "rev-list", "--max-parents=0", revision, "--").split()
         cut_off = [root for root in roots if shallow_file.is_file() and root in shallow_file.read_text()]
-        remotes = git.text(repository, "remote").splitlines()
-        if cut_off and remotes:
-            remote = "origin" if "origin" in remotes else remotes[0]
+        remote = default_remote(repository)
+        if cut_off and remote:
             quietly = (
                 "--quiet",
                 "--no-tags",

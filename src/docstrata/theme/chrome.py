@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import unescape
-from typing import Any
 from urllib.parse import urlsplit
 
 from docstrata.core import urls
@@ -29,9 +28,9 @@ class Chrome:
     navbar: tuple[Entry, ...]
     footer: tuple[Entry, ...]
     announcement: tuple[str, ...]
-    """HTML, in which every second piece is a path from the site's root."""
+    """The announcement's HTML, split so that every second piece is a path from the site's root."""
     head: tuple[str, ...]
-    """HTML for the head of every page, cut in the same way."""
+    """The HTML for the head of every page, split in the same way."""
 
     def hrefs(self) -> Iterator[str]:
         for entry in (*self.navbar, *self.footer):
@@ -71,7 +70,7 @@ def _navbar_entry(entry: Section) -> Entry:
 
 
 def _sections(parent: Section, key: str) -> list[Section]:
-    entries: list[Any] = parent.get(key, list, [])
+    entries = parent.get(key, list, [])
     if wrong := [entry for entry in entries if not isinstance(entry, dict)]:
         raise parent.error(
             key, f"must be a list of mappings, such as {{label: Docs, href: /}}, not {wrong[0]!r}"

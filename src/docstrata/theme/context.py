@@ -1,8 +1,9 @@
-"""What our templates know besides MkDocs' own values. It holds nothing of other versions."""
+"""The values that our templates get besides MkDocs' own. They hold nothing of other versions."""
 
 import posixpath
+from collections.abc import Mapping
 from html import escape
-from typing import Any
+from typing import Protocol
 from urllib.parse import quote, urljoin
 
 from docstrata.core import disk, urls
@@ -17,13 +18,26 @@ from docstrata.theme.paths import CHANGES, FROM_ROOT, HISTORY, IN_LANGUAGE, mark
 from docstrata.theme.words import words_of
 
 
-def template_values(settings: Settings, edition: Edition) -> dict[str, Any]:
-    chrome, words, languages = chrome_of(settings), words_of(settings), languages_of(settings)
+class _File(Protocol):
+    @property
+    def dest_uri(self) -> str: ...
 
+
+class _Page(Protocol):
+    """The part of MkDocs' page that the theme reads."""
+
+    @property
+    def file(self) -> _File: ...
+    @property
+    def meta(self) -> Mapping[str, object]: ...
+
+
+def template_values(settings: Settings, edition: Edition) -> dict[str, object]:
+    chrome, words, languages = chrome_of(settings), words_of(settings), languages_of(settings)
     language = language_of(settings)
 
-    def image_url(image: Any) -> str:
-        """Open Graph needs a full URL. Front matter gives one, or a path from the site's root."""
+    def image_url(image: object) -> str:
+        """Return the full URL that Open Graph needs. Front matter may give a path from the site's root."""
         image = image or chosen_theme(settings).get("social_image")
         if not isinstance(image, str) or not urls.is_local(image):
             return image if isinstance(image, str) else ""
@@ -53,17 +67,17 @@ def template_values(settings: Settings, edition: Edition) -> dict[str, Any]:
     }
 
 
-def markdown_url(page: Any) -> str:
-    """From the page itself. A stand-in for many pages brings its own."""
+def markdown_url(page: _Page) -> str:
+    """Return the link from a page to its Markdown copy. A placeholder for many pages has its own."""
     return vars(page).get("markdown_url") or quote(markdown_name(posixpath.basename(page.file.dest_uri)))
 
 
-def is_landing(page: Any) -> bool:
-    return bool(page.meta.get("layout") == "landing")
+def is_landing(page: _Page) -> bool:
+    return page.meta.get("layout") == "landing"
 
 
 def _feed_links(settings: Settings) -> list[tuple[str, str, str]]:
-    """The media type, title and full URL of each of the blog's feeds."""
+    """Return the media type, title and full URL of each of the blog's feeds."""
     if not (blog := blog_of(settings)):
         return []
     types = {"rss": "application/rss+xml", "atom": "application/atom+xml", "json": "application/feed+json"}

@@ -7,7 +7,10 @@ if TYPE_CHECKING:
 
 
 def landing(html: str) -> str:
-    """The hero is all before the first `##`. Each `###` starts a card, and a rule ends the cards."""
+    """Lay out a page's HTML.
+
+    The hero ends at the first `##`, each `###` starts a card, and a rule ends them.
+    """
     from selectolax.lexbor import LexborHTMLParser
 
     tree = LexborHTMLParser(f"<body>{html}")

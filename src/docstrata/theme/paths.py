@@ -1,12 +1,15 @@
 """Where the theme's own files lie, for the code that writes them and the templates that link to them."""
 
 HISTORY = "_history/"
-"""Below the prefix: what pages load at run time about other versions. No version's name starts with `_`."""
+"""The folder below the prefix with what pages load about other versions.
+
+No version's name starts with `_`.
+"""
 CHANGES = "_changes/"
-"""Within a version: its "what changed" page."""
+"""The folder of a version's "what changed" page."""
 CHANGES_FILE = CHANGES + "index.html"
 CHANGES_PLACE = "<h1 data-changes></h1>"
-"""In that page as the version composes it. The list comes later, as it depends on the release before."""
+"""The placeholder in that page for the list, which is filled in later as it depends on the release before."""
 FROM_ROOT = "site:"
 """`{{ "site:community/" | url }}` links to a path from the site's root, wherever the site is served."""
 IN_LANGUAGE = "page-in:"

@@ -19,19 +19,18 @@ class Words:
 
     @cached_property
     def json(self) -> str:
-        """For a script element. Jinja's `tojson` takes six bytes for each letter beyond ASCII."""
-        return json.dumps(self.translations, ensure_ascii=False, separators=(",", ":")).replace(
-            "<", "\\u003c"
-        )
+        """The translations as JSON for a script element. Jinja's `tojson` would escape all but ASCII."""
+        text = json.dumps(self.translations, ensure_ascii=False, separators=(",", ":"))
+        return text.replace("<", "\\u003c")
 
     def __call__(self, english: str, *values: str) -> str:
-        """Plain text, with the values in the places of `{0}` and `{1}`."""
+        """Translate a text, and put the values in the places of `{0}` and `{1}`. The result is plain text."""
         places = {f"{{{index}}}": value for index, value in enumerate(values)}
         return re.sub(r"\{\d\}", lambda m: places.get(m[0], m[0]), self.translations.get(english, english))
 
 
 def words_of(settings: Settings) -> Words:
-    """Ours for `theme.language`, and on top of them the user's from `extra.words`."""
+    """Return our translations for `theme.language`, with the user's from `extra.words` on top."""
     language = str(chosen_theme(settings).get("language") or "en")
     ours = next((file for file in LOCALES.iterdir() if file.stem == language), None)
     chosen = settings.config.section("extra").section("words").section(language)

@@ -20,7 +20,7 @@ def own_config(settings: Settings, version: Version) -> Section:
 
 
 def included_files(config: Section, files: Mapping[str, Source]) -> dict[str, Source]:
-    """The files that MkDocs would publish."""
+    """Return the files that MkDocs would publish."""
     excluded, drafts = (config.get(key, str, "").splitlines() for key in ("exclude_docs", "draft_docs"))
     if not excluded and not drafts:
         return {p: s for p, s in files.items() if "/." not in p and not p.startswith((".", "templates/"))}
@@ -44,10 +44,13 @@ def read_edition(
             cause = "this page is left out, because index.md beside it has the same URL"
             findings.append(Finding(files[path].name, 1, cause, rule="duplicate-url"))
             continue
-        is_index = stem in ("index", "README")
-        name = ("" if is_index else stem + "/") if as_folders else ("index" if is_index else stem) + ".html"
-        page = Page(files[path], path, (folder and folder + "/") + name, meta)
-        if (other := by_url.setdefault(page.url.casefold(), page)) is not page:
+        if stem in ("index", "README"):
+            ending = "" if as_folders else "index.html"
+        else:
+            ending = f"{stem}/" if as_folders else f"{stem}.html"
+        page = Page(files[path], path, f"{folder}/{ending}" if folder else ending, meta)
+        other = by_url.setdefault(page.url.casefold(), page)
+        if other is not page:
             alike = "the same URL" if other.url == page.url else "a URL that differs only in letter case"
             cause = f"this page and {other.source.path} have {alike}, /{page.url}"
             raise Failure(Finding(page.source.name, 1, cause, rule="duplicate-url"))

@@ -18,28 +18,32 @@ class Fence(NamedTuple):
 
 
 def find_fences(lines: Sequence[str]) -> Iterator[Fence]:
-    """A fence ends at the same marks, unless they are indented further. One that never ends is none."""
-    marked = [
-        (number, match)
-        for number, line in enumerate(lines)
-        if ("```" in line or "~~~" in line) and (match := _FENCE.match(line))
-    ]
+    """Find each fence that is closed. It ends at the same marks, unless those are indented further."""
+    marked = []
+    for number, line in enumerate(lines):
+        match = _FENCE.match(line) if "```" in line or "~~~" in line else None
+        if match:
+            marked.append((number, match))
     closers: dict[str, list[tuple[int, int]]] = {}
     for number, match in marked:
         if lines[number].rstrip().lstrip(" \t>") == match[2]:
             closers.setdefault(match[2], []).append((number, _width(match[1])))
-    last, unclosed = -1, dict[str, int]()
+    last = -1
+    unclosed: dict[str, int] = {}
     for number, match in marked:
         lead, marks, info = match.groups()
+        width = _width(lead)
         # Where one fence has found no end, a later one that stands no further right need not look.
-        if number <= last or (width := _width(lead)) <= unclosed.get(marks, -1):
+        if number <= last or width <= unclosed.get(marks, -1):
             continue
         own = closers.get(marks, [])
         later = (own[index] for index in range(bisect_left(own, (number + 1,)), len(own)))
-        if (end := next((line for line, indent in later if indent <= width), None)) is None:
+        end = next((line for line, indent in later if indent <= width), None)
+        if end is None:
             unclosed[marks] = width
         else:
-            yield Fence(number, last := end, lead, info)
+            yield Fence(number, end, lead, info)
+            last = end
 
 
 def _width(lead: str) -> int:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
 from docstrata.core import data, disk
 
@@ -12,7 +11,7 @@ _READ_OTHER_FILES = ("pymdownx.snippets", "pymdownx.b64")
 _HIGHLIGHTERS = ("codehilite", "pymdownx.highlight")
 
 
-def render(extensions: Mapping[str, Any], text: str) -> str:
+def render(extensions: Mapping[str, object], text: str) -> str:
     """Render a file's text as saved. `extensions` maps each name in the settings to its options."""
     from markdown import Markdown
 
@@ -25,9 +24,9 @@ def render(extensions: Mapping[str, Any], text: str) -> str:
     return renderer.convert(cleaned[data.body_start(cleaned) :])
 
 
-def _for_structure(extensions: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+def _for_structure(extensions: Mapping[str, object]) -> dict[str, dict[str, str | int]]:
     """Leave out what does not decide a page's structure: includes, colours and options that hold code."""
-    chosen: dict[str, dict[str, Any]] = {name: {} for name in _ALWAYS_ON}
+    chosen: dict[str, dict[str, str | int]] = {name: {} for name in _ALWAYS_ON}
     if "pymdownx.superfences" in extensions:
         extensions = {"pymdownx.highlight": {}, **extensions}
     for name, options in extensions.items():
