@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
+from support.platforms import posix_only
 from support.project import GIT_ENV, snapshot
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+pytestmark = posix_only
 
 COMMAND = ["backport", "--to", "all", "--write"]
 KILLED = """

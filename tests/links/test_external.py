@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import pytest
 
+from support.platforms import PATIENCE
 from support.project import Project
 from support.servers import Web, page, redirect
 
@@ -76,12 +77,10 @@ CASES = {
         for s in (401, 403, 429, 503)
     },
     "TLS error": answered("https://untrusted.test/", ARTICLE, "unknown-link", "TLS error"),
-    "a server that hangs": answered("http://hang.test/", hangs, "unknown-link", "no answer within"),
     "a server that hangs up": answered(
         "http://a.test/drop", lambda _: None, "unknown-link", "no valid answer"
     ),
     "an endless body": alive("http://big.test/endless#x", streams(b"x" * 65536, 0)),
-    "a dripping body": alive("http://big.test/drip#x", streams(b"x", 0.1)),
     "a body that inflates": alive(
         "http://big.test/zip#x", page(gzip.compress(b"x" * 20_000_000, 1), Content_Encoding="gzip")
     ),
@@ -196,7 +195,7 @@ http://code.test/
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("site"))
-    links = {"timeout": 2, "retries": 1, "retry_delay": 0, "interval": 0, "ignore": ["//ignored"]}
+    links = {"timeout": PATIENCE, "retries": 1, "retry_delay": 0, "interval": 0, "ignore": ["//ignored"]}
     project.configure(links=links | {"moves": {"from.test": "to.test"}})
     text = "".join(f"[link]({case[0]})\n" for case in CASES.values()) + UNTOUCHED
     project.write({"docs/index.md": text, "versioned_docs/version-1/index.md": text})
@@ -221,6 +220,22 @@ def test_case(run, name):
         assert [f["rule"] for f in found] == [rule] * bool(rule), found
         assert all(words in f["message"] for f in found), found
         assert run.read(file).splitlines()[line - 1] == f"[link]({written or url})"
+
+
+@pytest.mark.parametrize(
+    ("answer", "timeout", "rules"),
+    [(hangs, 0.2, ["unknown-link"]), (streams(b"x", 0.1), 5, [])],
+    ids=["a server that hangs", "a dripping body"],
+)
+def test_a_slow_server(project, answer, timeout, rules):
+    """These wait for the time limit. The other cases have one so long that a busy machine cannot reach it."""
+    text = "[link](http://slow.test/#x)\n"
+    project.configure(links={"timeout": timeout, "retry_delay": 0}).write({"docs/index.md": text})
+    with Web(project.root, {"http://slow.test/": answer}) as web:
+        found = project.findings("links", "fix", "--external", "--write", env=web.env())
+    assert [f["rule"] for f in found] == rules
+    assert all("no answer within" in f["message"] for f in found)
+    assert project.read("docs/index.md") == text
 
 
 def test_each_url_is_fetched_once_for_all_versions_and_a_repeat_sends_nothing(run):

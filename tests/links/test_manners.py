@@ -10,6 +10,7 @@ import pytest
 from docstrata.links import reach
 from docstrata.links.hosts import retry_after
 
+from support.platforms import PATIENCE
 from support.servers import Web, page, redirect
 
 
@@ -97,15 +98,15 @@ def test_a_host_that_asks_for_a_pause_waits_while_the_others_go_on(project):
     def refuses_once(_handler):
         is_first = not paused.is_set()
         paused.set()
-        return page("", 429, Retry_After="1") if is_first else page()
+        return page("", 429, Retry_After="5") if is_first else page()
 
     routes = {"http://busy.test/1": refuses_once, "http://busy.test/2": page()}
-    routes |= {"http://calm.test/1": lambda _: paused.wait(30) and page(), "http://calm.test/2": page()}
+    routes |= {"http://calm.test/1": lambda _: paused.wait(PATIENCE) and page(), "http://calm.test/2": page()}
     with Web(project.root, routes) as web:
         assert check(project, web, routes, concurrency=1) == []
     first, *later = (r.time for r in web.requests if "busy" in r.url)
     assert len(later) == 2
-    assert min(later) >= first + 1
+    assert min(later) >= first + 5
     assert web.asked("http://calm.test/2")[0].time < min(later)
 
 
@@ -142,11 +143,12 @@ def test_a_hosts_limits(project):
             web,
             routes,
             interval=0,
-            hosts={"few.test": {"concurrency": 2}, "slow.test": {"interval": 0.3}},
+            hosts={"few.test": {"concurrency": 2}, "slow.test": {"interval": 1.5}},
         )
     assert max(most) <= 2
     times = [r.time for r in web.requests if "slow.test" in r.url]
-    assert times[-1] - times[0] > 0.5
+    # The three intervals make 4.5 seconds, less any delay of the first request.
+    assert times[-1] - times[0] > 2
 
 
 @pytest.mark.parametrize("name_error", [socket.EAI_AGAIN, socket.EAI_NONAME])

@@ -9,6 +9,7 @@ import pytest
 
 from docstrata.core.edits import Change
 
+from support.platforms import posix_only
 from support.project import snapshot
 
 OLD, NEW = "https://h.test/api", "https://new.test/v2"
@@ -142,6 +143,7 @@ BROKEN, FIXED = b"# Home\n\n[h](#Home)\n", b"# Home\n\n[h](#home)\n"
 
 
 @pytest.mark.parametrize("stop", ["kill", "full disk"])
+@posix_only
 def test_a_stopped_fix_leaves_each_file_old_or_new_and_the_next_run_finishes(project, stop):
     project.configure().write({f"docs/{n}.md": BROKEN for n in range(5)})
     command = [sys.executable, "-c", STOPPED, "links", "fix", "--write"]

@@ -9,12 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from support.platforms import posix_only
 from support.project import GIT_ENV
 
 
 def hook(folder, name, script):
     (folder / "hooks").mkdir(exist_ok=True)
-    (folder / "hooks" / name).write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "hooks" / name).write_text(f"#!/bin/sh\n{script}\n", newline="\n")
     (folder / "hooks" / name).chmod(0o755)
     return folder / "hooks" / name
 
@@ -123,6 +124,7 @@ MISHAPS = {
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)
+@posix_only
 def test_the_branch_stays_whole_and_the_next_run_succeeds(project, remote, tmp_path, mishap):
     remote.commit_to_branch({"CNAME": "docs.example.org"})
     before = remote.files()

@@ -1,8 +1,10 @@
 """The scheduled workflows' pull request is opened, updated and closed."""
 
+from support.platforms import posix_only
 from support.publishing import FakeGitHub, Remote, small_site
 
 
+@posix_only
 def test_one_pull_request_follows_the_changes(project, tmp_path):
     project.write(
         {"README.md": "Read me", "setup.cfg": "", "docs/about.md": '--8<-- "README.md"\n\nSee setup.cfg.'}

@@ -141,7 +141,7 @@ from docstrata.cli.main import main
 how, ending = sys.argv.pop(1), sys.argv.pop(1)
 def stop(event, arguments):
     global ending
-    if event == "os.rename" and ending and any(str(path).endswith(ending) for path in arguments[:2]):
+    if event == "os.rename" and ending and any(str(path).replace(os.sep, "/").endswith(ending) for path in arguments[:2]):
         ending = ""
         if how == "kill":
             os._exit(9)

@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import yaml
 
 from docstrata.scaffold.files import workflows
 
+from support.platforms import posix_only
 from support.project import GIT_ENV, snapshot
 from support.publishing import FakeGitHub, Remote
 
@@ -64,11 +66,18 @@ def test_the_address_and_branch_come_from_the_repository(project):
     assert 'branches: ["trunk"]' in project.read(".github/workflows/docs-publish.yml")
 
 
+def test_the_workflows_install_the_sites_plugins_but_not_our_dependencies_again(project):
+    project.configure({"plugins": ["search", "macros"], "markdown_extensions": ["toc"]}).run("init")
+    lines = project.read(".github/docstrata/requirements.txt").splitlines()
+    assert f"mkdocs-macros-plugin=={version('mkdocs-macros-plugin')}" in lines
+    assert not [line for line in lines if line.startswith(("mkdocs==", "markdown=="))]
+
+
 def test_the_workflows_install_a_wheel_that_holds_the_whole_package(project, tmp_path):
     project.run("init")
-    with zipfile.ZipFile(
-        project.root / project.read(".github/docstrata/requirements.txt").split()[-1]
-    ) as wheel:
+    lines = project.read(".github/docstrata/requirements.txt").splitlines()
+    [name] = [line for line in lines if line.endswith(".whl")]
+    with zipfile.ZipFile(project.root / name) as wheel:
         wheel.extractall(tmp_path / "installed")
     assert (
         "docstrata.cli.main:main" in next(tmp_path.glob("installed/*.dist-info/entry_points.txt")).read_text()
@@ -81,6 +90,7 @@ def test_the_workflows_install_a_wheel_that_holds_the_whole_package(project, tmp
     project.run("build", "--strict", env=env)
 
 
+@posix_only
 def test_the_workflows_commands_run_in_a_fresh_clone(project, tmp_path):
     project.commit()
     project.run("init", "web site")

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import pytest
 
+from support.platforms import PATIENCE
 from support.project import GIT_ENV
 
 
@@ -59,9 +60,15 @@ class Served:
     def prints(self, text):
         until(lambda: text in self.output)
 
+    def stop(self):
+        self.process.terminate()
+        # On Windows that kills the process, and sets its exit code.
+        assert self.process.wait(PATIENCE) == 0 or sys.platform == "win32", self.output
+        assert "Traceback" not in self.output, self.output
+
 
 def until(condition):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never came to that"
         time.sleep(0.01)
@@ -78,5 +85,4 @@ def serve():
 
     yield start
     for served in started:
-        served.process.terminate()
-        assert served.process.wait(30) == 0 and "Traceback" not in served.output, served.output
+        served.stop()

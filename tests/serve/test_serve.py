@@ -15,6 +15,7 @@ from docstrata.core.settings import load_settings
 from docstrata.dialects.catalog import read_catalog
 from docstrata.site import build
 
+from support.platforms import posix_only
 from support.project import snapshot
 
 TABLE = "initial: New\ntransitions:\n  - [New, run, Running]\n"
@@ -234,6 +235,7 @@ def test_many_saves_leave_one_copy_of_the_version_on_disk(project, serve):
     assert len(set(counts)) == 1
 
 
+@posix_only
 def test_it_stops_while_builds_are_waiting(project, serve):
     hook = "import time\ndef on_config(config):\n    open('started', 'w').close()\n    time.sleep(3)\n"
     served = serve(write_site(project, "mkdocs", {"hooks": ["hook.py"]}).write({"hook.py": hook}))
@@ -241,8 +243,7 @@ def test_it_stops_while_builds_are_waiting(project, serve):
         for version in ("next", "1.0"):
             pool.submit(served.get, f"/my base/docs/{version}/a/")
         served.until((project.root / "started").exists)
-        served.process.terminate()
-        assert served.process.wait(30) == 0
+        served.stop()
 
 
 def test_a_save_during_a_build_is_not_cached_as_the_old_text(project, monkeypatch):

@@ -6,6 +6,8 @@ from docstrata.core import limits
 from docstrata.core.findings import Failure
 from docstrata.diagrams.go import syntax as go
 
+from support.platforms import posix_only
+
 EXTENSIONS = {"markdown_extensions": ["admonition", "pymdownx.snippets"]}
 
 
@@ -83,6 +85,7 @@ def on_config(config):
 """
 
 
+@posix_only
 def test_python_markdown_has_a_limit_of_time_and_other_extensions_have_none(project):
     project.configure({"hooks": ["hook.py"]}).write({"hook.py": IMPATIENT, "docs/a.md": "a" + "<b>" * 60_000})
     (finding,) = project.findings("build", code=1)

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from support.disks import mounted, small_disk
+from support.platforms import posix_only
 from support.project import snapshot
 from support.stock import mkdocs_build
 
@@ -63,12 +64,14 @@ def test_an_output_folder_that_is_a_symlink_stays_one(site, tmp_path):
     assert (tmp_path / "www/next/index.html").is_file()
 
 
+@posix_only
 def test_the_output_folder_keeps_its_mode(site):
     site.site.mkdir(mode=0o750)
     site.run("build")
     assert site.site.stat().st_mode & 0o777 == 0o750
 
 
+@posix_only
 @pytest.mark.parametrize("kind", ["volume", "bind mount", "layer of an image"])
 def test_an_output_folder_that_cannot_be_moved_gets_new_contents(site, tmp_path, kind):
     lower, upper, work, top = (tmp_path / name for name in ("lower", "upper", "work", "top"))
@@ -101,7 +104,7 @@ def test_a_large_folder_is_checked_and_replaced_like_a_small_one(project):
     assert "2/8/mine.txt" in project.write({"site/2/8/mine.txt": "Mine"}).run("build", code=2).stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there no process outlives the build")
+@posix_only
 @pytest.mark.parametrize("third_move", ["os.killpg(GROUP, signal.SIGKILL)", "raise OSError(5, 'I/O error')"])
 def test_changed_files_move_in_all_or_none(site, tmp_path, third_move):
     """The build is killed, or the disk refuses, when some of the files have moved."""

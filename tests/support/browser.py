@@ -7,14 +7,16 @@ import threading
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from support.install_browser import find_browser
+from support.platforms import PATIENCE
 
 
 @pytest.fixture(scope="session")
 def browser():
     arguments = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_browser(), args=arguments)
 
@@ -24,7 +26,7 @@ def tab(browser):
     """A page. `tab.errors` holds script and console errors, `tab.outside` what it asked for off loopback."""
     context = browser.new_context(viewport={"width": 1400, "height": 900})
     page = context.new_page()
-    page.set_default_timeout(20_000)
+    page.set_default_timeout(PATIENCE * 1000)
     page.errors, page.outside = [], []
     page.on("pageerror", lambda error: page.errors.append(str(error)))
     page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import random
-import resource
 import signal
 import sys
 import traceback
@@ -10,6 +9,9 @@ from contextlib import suppress
 
 from docstrata.core.findings import Failure
 from trials.readers import READERS
+
+if sys.platform != "win32":
+    import resource
 
 _SECONDS = 10
 """Of processor time for one input, many times what the slowest needs."""

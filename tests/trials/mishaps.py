@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import resource
 import shutil
 import subprocess
 import sys
@@ -16,6 +15,9 @@ from trials.stepping import kill
 
 from support.disks import small_disk
 from support.project import GIT_ENV, Project
+
+if sys.platform != "win32":
+    import resource
 
 _DISK_MEGABYTES = 48
 

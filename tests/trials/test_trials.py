@@ -8,6 +8,8 @@ from trials.readers import READERS
 from trials.rebuilds import check_rebuilds
 from trials.scenes import SCENES
 
+from support.platforms import posix_only
+
 
 @pytest.fixture(scope="module")
 def stage(tmp_path_factory):
@@ -16,11 +18,13 @@ def stage(tmp_path_factory):
 
 @pytest.mark.parametrize("mishap", MISHAPS)
 @pytest.mark.parametrize("command", SCENES)
+@posix_only
 def test_a_mishap_does_no_harm(stage, command, mishap):
     assert any(stage.play(command, mishap, seed) for seed in range(20)), "the mishap never struck"
 
 
 @pytest.mark.parametrize("reader", READERS)
+@posix_only
 def test_a_reader_neither_crashes_nor_hangs(reader, tmp_path):
     assert fuzz(reader, 0, 80, tmp_path) is None
 
