@@ -1,5 +1,7 @@
 import pytest
 
+import docstrata.engine  # noqa: F401 (It chooses MkDocs or ProperDocs before any test imports one.)
+
 from support.browser import browser, tab  # noqa: F401
 from support.project import Project
 

@@ -11,7 +11,13 @@ runs:
         cache-dependency-path: .github/docstrata/requirements.txt
     - name: Install
       shell: bash
-      run: python -m pip install --quiet --requirement .github/docstrata/requirements.txt
+      run: |
+        python -m pip install --quiet --requirement .github/docstrata/requirements.txt
+        # MaterialX has the same files as Material, which docstrata brings along.
+        if fork=$(grep -io '^mkdocs-materialx[^[:space:]]*' .github/docstrata/requirements.txt); then
+          python -m pip uninstall --quiet --yes mkdocs-material
+          python -m pip install --quiet --force-reinstall --no-deps "$fork"
+        fi
     - uses: actions/cache@v5
       with:
         path: ".cache/docstrata"

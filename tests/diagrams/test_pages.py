@@ -1,8 +1,6 @@
 """Diagrams in the built site, and exported."""
 
 import os
-import subprocess
-import sys
 import textwrap
 from importlib.util import find_spec
 from xml.etree import ElementTree
@@ -12,6 +10,7 @@ import pytest
 from docstrata.diagrams import layout, layout_process
 
 from support.project import snapshot
+from support.stock import mkdocs_build
 
 OLD = {"initial": "New", "transitions": [["New", "wait", "Waiting"], ["Waiting", "finish", "Done"]]}
 NEW = {
@@ -238,9 +237,7 @@ def test_a_site_with_hooks_and_stock_mkdocs_draw_them_too(project):
     make(project, "![](diagram:job)\n\n```dot\ndigraph { a }\n```\n", config={"hooks": ["hook.py"]})
     project.write({"hook.py": ""}).run("build", "--strict", env={"DOCSTRATA_START_METHOD": "spawn"})
     assert "hurry" in (project.site / "next/search/search_index.json").read_text()
-    stock = [sys.executable, "-m", "mkdocs", "build", "--strict", "-d", "site/stock"]
-    done = subprocess.run(stock, cwd=project.root, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
+    mkdocs_build(project.root, "site/stock", "--strict")
     for url in ("next", "stock"):
         machine, *_, graph = project.page(url).css("article img")
         assert "Running" in words_in(project, url, machine)

@@ -2,6 +2,8 @@
 
 import os
 
+from docstrata.engine.forks import INSTALLED_THEME
+
 from support.project import snapshot
 
 
@@ -44,7 +46,8 @@ def test_a_release_gets_only_the_redirects_that_fit_it(project):
 
 
 def test_a_theme_made_from_material_has_the_selector_and_keeps_its_looks(project):
-    theme = {"own/__init__.py": "", "own/mkdocs_theme.yml": "extends: material\npalette: {primary: teal}"}
+    settings = f"extends: {INSTALLED_THEME}\npalette: {{primary: teal}}"
+    theme = {"own/__init__.py": "", "own/mkdocs_theme.yml": settings}
     env = install(project, "[mkdocs.themes]\nown = own", theme)
     project.configure({"theme": "own"}).write({"docs/index.md": ""}).run("build", env=env)
     page = project.page("next")

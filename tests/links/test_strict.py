@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from support.stock import MKDOCS
+
 LINKS = [
     "[page](gone1.md)",
     "![image](gone2.png)",
@@ -36,7 +38,7 @@ def test_the_warnings_are_those_of_mkdocs(project, levels):
     project.configure(config).write({"stock.yml": {"site_name": "Stock", **config}})
     project.write({"docs/index.md": "\n\n".join(LINKS), "docs/a.md": "# A\n"})
     project.write({"docs/gone13.md": "# Hidden\n", "docs/gone14.png": b"png"})
-    command = [sys.executable, "-m", "mkdocs", "build", "-f", "stock.yml", "-d", "stock"]
+    command = [sys.executable, "-m", MKDOCS, "build", "-f", "stock.yml", "-d", "stock"]
     stock = subprocess.run(command, cwd=project.root, capture_output=True, text=True)
     expected = set(re.findall(r"^WARNING.*?(gone\d+)", stock.stderr, re.MULTILINE))
     found = project.findings("build", code=1)

@@ -10,6 +10,7 @@ import sys
 from urllib.parse import unquote
 
 from support.project import GIT_ENV, Project
+from support.stock import MKDOCS, as_the_forks_ask
 
 HOME = "# Home\n\nSee [the guide](guide.md).\n"
 GUIDE = "# Guide\n\nAlpha beta.\n"
@@ -26,7 +27,9 @@ def run_tool(project, name, *arguments):
     """Run mike or MkDocs in the project, and return what it prints."""
     tools = os.path.dirname(sys.executable)
     env = os.environ | GIT_ENV | {"PATH": tools + os.pathsep + os.environ["PATH"]}
-    done = subprocess.run([name, *arguments], cwd=project.root, env=env, capture_output=True, text=True)
+    command = [MKDOCS if name == "mkdocs" else name, *arguments]
+    with as_the_forks_ask(project.root):
+        done = subprocess.run(command, cwd=project.root, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

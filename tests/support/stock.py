@@ -3,15 +3,46 @@
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
 
 from selectolax.lexbor import LexborHTMLParser
 
+from docstrata.core.config_file import dump_config, named_entries, read_config
+from docstrata.engine.forks import IS_MATERIALX
 
-def mkdocs_build(root, output, code=0):
-    command = [sys.executable, "-c", "from mkdocs.__main__ import cli; cli()", "build", "-d", str(output)]
-    done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8")
+MKDOCS = "properdocs" if IS_MATERIALX else "mkdocs"
+
+
+def mkdocs_build(root, output, *options, code=0):
+    command = [sys.executable, "-c", f"from {MKDOCS}.__main__ import cli; cli()", "build", "-d", str(output)]
+    with as_the_forks_ask(root):
+        done = subprocess.run([*command, *options], cwd=root, capture_output=True, encoding="utf-8")
     assert done.returncode == code, done.stderr
     return done.stderr
+
+
+@contextmanager
+def as_the_forks_ask(root):
+    """Name MaterialX and its lunr search in mkdocs.yml while a stock tool runs. docstrata needs neither."""
+    file = root / "mkdocs.yml"
+    if not IS_MATERIALX or not file.exists():
+        yield
+        return
+    original, values = file.read_bytes(), dict(read_config(file)[0])
+    theme = values.get("theme")
+    theme = theme if isinstance(theme, dict) else {"name": theme}
+    if theme["name"] == "material":
+        plugins = named_entries(values.get("plugins", ["search"]))
+        if "search" in plugins:
+            plugins["search"] = {"provider": "lunr", "lunr": plugins["search"] or {}}
+        entries = [{name: options} for name, options in plugins.items()]
+        file.write_text(
+            dump_config(values | {"theme": theme | {"name": "materialx"}, "plugins": entries}), "utf-8"
+        )
+    try:
+        yield
+    finally:
+        file.write_bytes(original)
 
 
 def facts_of(folder):

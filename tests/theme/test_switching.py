@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 from support import reading
 from support.browser import static_host
 from support.project import snapshot
-from support.publishing import Remote, run_tool
+from support.publishing import Remote
 from support.reading import MARKUP, PHONE, TITLE, arrive, row, visit
+from support.stock import mkdocs_build
 
 
 def test_the_selector_keeps_page_and_heading_through_a_move(every_site, reader):
@@ -85,7 +86,7 @@ def test_pages_that_mike_published_in_any_theme(project, reader):
         }
         text = f"# Guide\n\nWritten for {name}.\n\n    run\n\n" + "## Limits\n\nTen.\n" * (name != "0.7")
         project.write({"mkdocs.yml": config, "docs/index.md": "# Home\n", "docs/guide.md": text})
-        run_tool(project, "mkdocs", "build", "-d", "../built")
+        mkdocs_build(project.root, "../built")
         built = snapshot(project.root.parent / "built")
         published |= {f"{name}/{path}": content for path, content in built.items()}
     page = text.replace("0.9", "today")

@@ -1,1 +1,5 @@
-"""Composition through MkDocs and Material. Nothing outside this package imports them."""
+"""Composition through MkDocs and Material, or their forks. Nothing outside this package imports them."""
+
+from docstrata.engine.forks import choose_mkdocs
+
+choose_mkdocs()

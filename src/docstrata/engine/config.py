@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-import material
 import yaml
 from mkdocs.config.base import ValidationError
 from mkdocs.config.defaults import MkDocsConfig
@@ -15,13 +14,14 @@ from mkdocs.utils.yaml import get_yaml_loader
 from docstrata.core.config_file import Tagged, dump_config, named_entries
 from docstrata.core.findings import Failure, Finding, UsageError, line_of
 from docstrata.dialects.mkdocs.edition import own_config
+from docstrata.engine.forks import INSTALLED_THEME, for_installed_theme
 from docstrata.engine.job import Job, loop_settings
 from docstrata.engine.layout.assets import MATERIAL
 from docstrata.engine.logs import logged
 from docstrata.engine.older_releases import adapt_navigation, adapt_plugins
 from docstrata.engine.overrides import custom_dir
 from docstrata.sources.frozen import NAV_KEYS
-from docstrata.theme.defaults import chosen_theme, extra_defaults, theme_defaults
+from docstrata.theme.defaults import MATERIAL_NAMES, chosen_theme, extra_defaults, theme_defaults
 from docstrata.theme.paths import FROM_ROOT
 
 _NOT_INSTALLED = re.compile(r"""The "(.+)" plugin is not installed|Failed to load extension '(.+?)'""")
@@ -56,7 +56,7 @@ def markdown_config(job: Job) -> MkDocsConfig:
     """Return a config in which only the Markdown extensions are loaded."""
     config = MkDocsConfig(str(job.settings.file))
     name = "markdown_extensions"
-    option = dict(config._schema)[name]
+    option = getattr(MkDocsConfig, name)
     try:
         option.pre_validation(config, name)
         config[name] = option.validate(_made(job.settings.config.values.get(name), config))
@@ -66,11 +66,6 @@ def markdown_config(job: Job) -> MkDocsConfig:
     return config
 
 
-def is_materialx() -> bool:
-    """Tell whether Material's fork is installed in its place."""
-    return int(material.__version__.partition(".")[0]) >= 10
-
-
 def extends_material(config: MkDocsConfig) -> bool:
     return str(MATERIAL) in config.theme.dirs
 
@@ -78,12 +73,14 @@ def extends_material(config: MkDocsConfig) -> bool:
 def _load(job: Job, values: Mapping[str, Any], site_dir: str) -> tuple[MkDocsConfig, list[Finding]]:
     settings = job.settings
     theme = chosen_theme(settings)
-    is_material = theme.get("name") in ("material", "materialx")
-    if is_material and is_materialx():
-        theme["name"] = "materialx"
+    is_material = theme.get("name") in MATERIAL_NAMES
+    if is_material:
+        theme["name"] = INSTALLED_THEME
     if folder := custom_dir(settings):
         theme["custom_dir"] = str(folder)
     own = {"theme": theme, "docs_dir": _docs_dir(job), "site_dir": site_dir, "strict": False}
+    plugins = values.get("plugins")
+    own["plugins"] = for_installed_theme(["search"] if plugins is None else plugins, is_material)
     root = job.version.base if job.work_tree else settings.root
     config = MkDocsConfig(str(root / settings.file.name))
 
@@ -188,10 +185,10 @@ def _set_navigation(job: Job, config: MkDocsConfig) -> None:
     if job.settings.dialect == "docusaurus":
         config.nav = []
         return
-    options = dict(config._schema)
     for key in NAV_KEYS:
         try:
-            config[key] = options[key].validate(_made(job.settings.config.values.get(key), config))
+            value = _made(job.settings.config.values.get(key), config)
+            config[key] = getattr(MkDocsConfig, key).validate(value)
         except ValidationError as error:
             raise own_config(job.settings, job.version).error(key, str(error)) from None
     if not job.version.name:

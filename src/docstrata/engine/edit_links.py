@@ -82,7 +82,4 @@ def _is_branch(repository: Path, ref: str) -> bool:
 
 def _stock(config: MkDocsConfig, path: str) -> str:
     """What MkDocs makes of a path below `docs/`, by `edit_uri` or by `edit_uri_template`."""
-    page = Page.__new__(Page)
-    page.file = File(path, None, "", False)
-    page._set_edit_url(config.repo_url, config.edit_uri, config.edit_uri_template)
-    return page.edit_url or ""
+    return Page(None, File(path, None, "", False), config).edit_url or ""

@@ -62,11 +62,20 @@ def fire_on_serve(config: MkDocsConfig, serve_url: str) -> tuple[str, ...]:
 
     from mkdocs.livereload import LiveReloadServer
 
+    watched: list[str] = []
+
+    class Server(LiveReloadServer):
+        def watch(self, path: str, func: None = None, *, recursive: bool = True) -> None:
+            watched.append(os.path.abspath(path))
+
+        def unwatch(self, path: str) -> None:
+            watched.remove(os.path.abspath(path))
+
     url = urlsplit(serve_url)
-    with LiveReloadServer(_nothing, url.hostname or "", url.port or 0, config.site_dir, url.path) as server:
+    with Server(_nothing, url.hostname or "", url.port or 0, config.site_dir, url.path) as server:
         server.watch(config.docs_dir)
         config.plugins.on_serve(server, config=config, builder=_nothing)
-        return (*server._watched_paths, *map(str, config.watch))
+        return (*dict.fromkeys(watched), *map(str, config.watch))
 
 
 def _nothing() -> None:

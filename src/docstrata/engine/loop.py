@@ -14,6 +14,7 @@ from typing import Any
 import jinja2
 from mkdocs.commands import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import PluginCollection
 from mkdocs.structure.files import Files
 
 from docstrata.core.findings import Failure, Finding
@@ -57,7 +58,7 @@ def _build(job: Job, original: Job | None = None) -> BuiltEdition:
         theme = Theme(job, config) if extends_material(config) else None
         with Output(job, original or job, pages, theme) as output:
             listeners = {PAGES: pages, "docstrata/theme": theme, "docstrata/output": output}
-            with _listening(config, listeners), pages.remembering():
+            with _listening(job, config, listeners), pages.remembering():
                 remember_search_entries(job, config, pages)
                 logs, watched = _run(job, config)
             output.collect(Path(site_dir))
@@ -65,24 +66,23 @@ def _build(job: Job, original: Job | None = None) -> BuiltEdition:
 
 
 @contextmanager
-def _listening(config: MkDocsConfig, listeners: dict[str, Any]) -> Iterator[None]:
-    """Add our listeners for one run. The next version may use the same config."""
+def _listening(job: Job, config: MkDocsConfig, listeners: dict[str, Any]) -> Iterator[None]:
+    """Add our listeners for one run."""
     plugins = config.plugins
-    before = {event: list(methods) for event, methods in plugins.events.items()}
-    origins = dict(plugins._event_origins)
-    added = {name: listener for name, listener in listeners.items() if listener}
-    for name, listener in added.items():
-        plugins[name] = listener
+    if not job.runs_foreign_code:
+        # The next version may use the same config, so this one listens in a collection of its own.
+        config.plugins = PluginCollection()
+        listeners = {**plugins, **listeners}
+    for name, listener in listeners.items():
+        if listener:
+            config.plugins[name] = listener
     # `Pages.on_files` lists the version's files, so MkDocs need not walk the folder too.
     build: Any = mkdocs_build
     get_files, build.get_files = build.get_files, lambda config: Files([])
     try:
         yield
     finally:
-        build.get_files = get_files
-        plugins.events, plugins._event_origins = before, origins
-        for name in added:
-            plugins.pop(name, None)
+        build.get_files, config.plugins = get_files, plugins
 
 
 def _run(job: Job, config: MkDocsConfig) -> tuple[list[Finding], tuple[str, ...]]:

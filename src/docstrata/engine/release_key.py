@@ -31,7 +31,7 @@ from docstrata.sources.model import Edition, Listed, Source, Version
 from docstrata.sources.release_settings import for_all, override_of, release_config
 from docstrata.sources.scan import project_files
 from docstrata.sources.work_tree import commit_of_folder
-from docstrata.theme.defaults import chosen_theme
+from docstrata.theme.defaults import MATERIAL_NAMES, chosen_theme
 
 
 class ReleaseKey(NamedTuple):
@@ -166,7 +166,7 @@ def _by_path(files: Mapping[str, Source]) -> dict[str, str]:
 
 def _theme_version(settings: Settings) -> str:
     name = chosen_theme(settings).get("name")
-    if name in ("material", "materialx"):
+    if name in MATERIAL_NAMES:
         import material
 
         return str(material.__version__)

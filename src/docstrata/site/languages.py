@@ -15,7 +15,7 @@ from docstrata.site.redirects import redirect_page
 from docstrata.site.result import Site
 from docstrata.site.sitemap import SITEMAP, sitemap_files
 from docstrata.sources.versions import list_versions, version_facts
-from docstrata.theme.defaults import chosen_theme
+from docstrata.theme.defaults import MATERIAL_NAMES, chosen_theme
 
 
 def in_all_languages(settings: Settings, build: Callable[[Settings], Site]) -> Site:
@@ -99,7 +99,7 @@ def settings_for(settings: Settings, language: Language) -> Settings:
     config["copyright"] = footer.get("copyright", config.get("copyright"))
     # The colour mode and the chosen tabs are stored by scope, and should follow the reader.
     config["extra"] = {"scope": settings.base_path, **settings.config.get("extra", dict, {})}
-    if (theme := chosen_theme(settings)).get("name") == "material" and (
+    if (theme := chosen_theme(settings)).get("name") in MATERIAL_NAMES and (
         language.url or "language" not in theme
     ):
         config["theme"] = theme | {"language": theme_language(language.locale)}

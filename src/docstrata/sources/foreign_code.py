@@ -9,7 +9,7 @@ from typing import Any
 
 from docstrata.core.config_file import Tagged, extensions_of, plugins_of
 
-SITE_PLUGINS = ("search", "material/search", "mike", "docstrata")
+SITE_PLUGINS = ("search", "material/search", "materialx/search", "mike", "docstrata")
 """These belong to the site as a whole. Every version runs them with today's options."""
 PURE_PACKAGES = ("pymdownx.", "markdown.extensions.", "material.extensions.emoji.", "materialx.emoji.")
 """Their functions, such as a fence's formatter, give the same result for the same arguments."""
@@ -34,6 +34,8 @@ def runs_foreign_code(values: Mapping[str, Any]) -> bool:
     extensions = extensions_of(values)
     if values.get("hooks") or not plugins.keys() <= set(SITE_PLUGINS):
         return True
+    if any(isinstance(entry, dict) and entry.get("provider") == "pagefind" for entry in plugins.values()):
+        return True  # MaterialX runs that program over the pages on disk.
     if not all(is_pure_extension(str(name)) for name in extensions):
         return True
     options = [extensions, [entry for name, entry in plugins.items() if name != "docstrata"]]

@@ -173,7 +173,7 @@ def _plugin_entries(values: Values) -> list[tuple[str, Any]]:
 
 
 def _plain_name(name: str) -> str:
-    return name.removeprefix("material/").removeprefix("./")
+    return name.removeprefix("material/").removeprefix("materialx/").removeprefix("./")
 
 
 def _hooks(values: Values) -> list[str]:

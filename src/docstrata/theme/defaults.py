@@ -4,6 +4,9 @@ from typing import Any
 
 from docstrata.core.settings import Settings
 
+MATERIAL_NAMES = ("material", "materialx")
+"""Either name stands for whichever of Material and its fork is installed."""
+
 _DOCUSAURUS_FEATURES = ("navigation.footer", "content.code.copy", "content.action.edit")
 _DOCUSAURUS_NEEDS = ("navigation.indexes", "content.tabs.link")
 _SCHEMES = (("light", "default", "weather-night", "dark"), ("dark", "slate", "weather-sunny", "light"))

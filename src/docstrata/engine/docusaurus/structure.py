@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
-from mkdocs.structure import nav as mkdocs_nav
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
@@ -22,6 +21,7 @@ from docstrata.engine.docusaurus.search import sections_of
 from docstrata.engine.edit_links import edit_url
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import read_back, table_of_contents
+from docstrata.engine.navigation import all_entries
 from docstrata.engine.result import PageLink
 from docstrata.sources import model
 
@@ -173,9 +173,13 @@ def _choose_neighbours(pages: dict[str, DocPage]) -> None:
 
 
 def _navigation(items: list[StructureItem]) -> Navigation:
-    pages = mkdocs_nav._get_by_type(items, Page)
-    mkdocs_nav._add_previous_and_next_links(pages)
-    mkdocs_nav._add_parent_links(items)
+    entries = all_entries(items)
+    for entry in entries:
+        for child in entry.children or ():
+            child.parent = entry
+    pages = [entry for entry in entries if isinstance(entry, Page)]
+    for page, previous, following in zip(pages, [None, *pages], [*pages[1:], None], strict=False):
+        page.previous_page, page.next_page = previous, following
     return Navigation(items, pages)
 
 

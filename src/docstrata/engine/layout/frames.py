@@ -14,12 +14,14 @@ from docstrata.theme.context import is_landing, markdown_url
 # What `e`, `striptags` or `tojson` would change. Such a value is part of the shape, instead of a placeholder.
 _FILTERED = re.compile(r"""[<>&"']|\s\s|^\s|\s$|[^\S ]""")
 UNREAD_META = {
-    *("id", "slug", "sidebar_label", "sidebar_position", "tags", "search", "displayed_sidebar"),
+    *("id", "slug", "sidebar_label", "sidebar_position", "tags", "displayed_sidebar"),
     *("custom_edit_url", "hide_title", "toc_min_heading_level", "toc_max_heading_level"),
     *("post", "last_update", "date", "authors"),
 }
 """Front matter that no template reads. Any other key makes a shape of its own."""
 _WRITTEN_META = ("title", "description", "byline", "keywords")
+_READ_THE_EDIT_URL = {"content.action.view", "content.action.agents"}
+"""The features that make another URL out of a page's edit URL. The second is MaterialX's."""
 
 
 def shows_place(features: list[str]) -> bool:
@@ -39,13 +41,14 @@ class StandIn:
         meta |= {key: text(f"meta.{key}", meta[key]) for key in _WRITTEN_META if key in meta}
         has_title = H1 in self.values["content"]
         first = next(iter(page.toc), None)
+        reads_edit_url = not _READ_THE_EDIT_URL.isdisjoint(features)
         self._fields: dict[str, Any] = {
             "meta": meta,
             "title": text("title", page.title),
             "content": page.content if is_landing(page) else H1 * has_title + placeholder("content"),
             "markdown_url": text("markdown", markdown_url(page)),
             "canonical_url": text("canonical", page.canonical_url),
-            "edit_url": page.edit_url if "content.action.view" in features else text("edit", page.edit_url),
+            "edit_url": page.edit_url if reads_edit_url else text("edit", page.edit_url),
             "toc": [SimpleNamespace(url=self._link("first heading", first.url))] if first else [],
             "previous_page": self._neighbour("previous", page.previous_page),
             "next_page": self._neighbour("next", page.next_page),

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import jinja2
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.nav import Navigation, _get_by_type
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from docstrata.engine.layout.placeholders import Form, placeholder
 from docstrata.engine.layout.templates import ENTRY, OPEN_PARTS
+from docstrata.engine.navigation import all_entries
 
 SHOWN_META = ("icon", "status", "subtitle")
 """The front matter that Material shows in an entry."""
@@ -52,7 +53,7 @@ class Sidebar:
         self._top = self._cut(
             env.get_template("partials/nav.html").render(self._context | {"page": None}), ""
         )
-        targets = [item.url + "x" * item.is_link for item in _entries_of(nav) if not item.is_section]
+        targets = [item.url + "x" * item.is_link for item in all_entries(nav) if not item.is_section]
         self._folders = {url[: i + 1] for url in targets for i, char in enumerate(url[:-1]) if char == "/"}
 
     def fill(self, url: str, page: Page | None, contents: str) -> str:
@@ -145,7 +146,7 @@ def can_be_remembered(nav: Navigation) -> bool:
     """Tell whether each entry looks the same on all pages but its own."""
     # A page that is listed twice is active in a section that is not. A blog's index stands for many pages.
     is_listed_once = len(set(map(id, nav.pages))) == len(nav.pages)
-    return is_listed_once and not any(getattr(item, "pages", None) for item in _entries_of(nav))
+    return is_listed_once and not any(getattr(item, "pages", None) for item in all_entries(nav))
 
 
 def state_of(nav: Navigation, config: MkDocsConfig) -> object:
@@ -161,13 +162,9 @@ def state_of(nav: Navigation, config: MkDocsConfig) -> object:
     )
     entries = [
         (id(item), item.title, getattr(item, "url", None), *map(getattr(item, "meta", {}).get, SHOWN_META))
-        for item in _entries_of(nav)
+        for item in all_entries(nav)
     ]
     return repr(settings), entries
-
-
-def _entries_of(nav: Navigation) -> list[Any]:
-    return _get_by_type(nav.items, object)
 
 
 def _is_plain(item: Any) -> bool:

@@ -10,6 +10,7 @@ from mkdocs.theme import Theme
 
 from docstrata.core import disk
 from docstrata.core.cache import Cache
+from docstrata.engine.forks import INSTALLED_THEME
 from docstrata.engine.layout.assets import MATERIAL, OWN
 from docstrata.engine.layout.placeholders import is_placeholder, placeholder
 from docstrata.engine.layout.urls import Linker
@@ -124,6 +125,7 @@ def our_environment(theme: Theme, cache: Cache, with_assets: bool) -> Environmen
 
     env.filters |= {"url": url, "script_tag": script}
     env.globals["docstrata_placeholder"] = placeholder
+    env.globals["docstrata_theme"] = INSTALLED_THEME
     env.own_parts = env.parts()
     return env
 

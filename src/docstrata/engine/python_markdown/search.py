@@ -2,10 +2,10 @@
 
 import re
 from functools import lru_cache
-
-from material.plugins.search.plugin import Parser
+from importlib import import_module
 
 from docstrata.engine.documents import SearchSection
+from docstrata.engine.forks import SEARCH_MODULE
 
 _HIGHLIGHTED = re.compile(
     r"(?<=<pre><span></span><code>)(?>[^<]++|<span class=\"\w+\">|</span>)*+(?=</code></pre>)"
@@ -14,7 +14,7 @@ _PART = re.compile(r'(?<=>\n)(?=<h[2-6] id=")')
 _SPAN = re.compile(r"<[^<>]+>")
 
 
-class _Parser(Parser):  # type: ignore[misc]
+class _Parser(import_module(SEARCH_MODULE).Parser):  # type: ignore[misc]
     def updatepos(self, i: int, j: int) -> int:
         """Nothing asks for line numbers, and counting them takes a tenth of the time."""
         return j

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import pages as mkdocs_pages
 from mkdocs.structure.files import File, Files
-from mkdocs.structure.nav import Link, Navigation, _get_by_type
+from mkdocs.structure.nav import Link, Navigation
 from mkdocs.structure.pages import Page
 
 from docstrata.core import data
@@ -22,6 +22,7 @@ from docstrata.engine.edit_links import edit_url
 from docstrata.engine.files import own_files
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import read_back, table_of_contents
+from docstrata.engine.navigation import all_entries
 from docstrata.engine.python_markdown.articles import MarkdownArticles
 from docstrata.engine.python_markdown.highlighting import remembered_highlighting
 from docstrata.engine.python_markdown.search import sections_of
@@ -65,7 +66,7 @@ class MarkdownPages:
         return nav if self._job.version.name else _NO_SIDEBAR
 
     def nav_links(self, nav: Navigation) -> tuple[PageLink, ...]:
-        links = _get_by_type(nav.items, Link)
+        links = [entry for entry in all_entries(nav) if isinstance(entry, Link)]
         file = own_config(self._job.settings, self._job.version).file if links else ""
         return tuple(PageLink(link.url, link.url, "link", file) for link in links)
 
