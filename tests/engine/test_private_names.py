@@ -1,23 +1,97 @@
-"""What the engine relies on in MkDocs, Material, mike and pymdownx beyond their documented interfaces."""
+"""docs/forks.md lists what the engine relies on beyond documented interfaces. These tests keep it true."""
 
+import ast
 import inspect
+import pkgutil
 import re
+from importlib import import_module
+from pathlib import Path
 
+import jinja2
 import markdown
 import pytest
-from material.plugins.search import plugin as search
 from mike import git_utils
 from mkdocs.commands import build
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import PluginCollection
-from mkdocs.structure import nav, pages
+from mkdocs.structure import pages
 from mkdocs.structure.files import File, get_files
-from pygments.lexers import get_lexer_by_name
 from pymdownx import highlight
 
+from docstrata.engine.forks import SEARCH_MODULE
 from docstrata.engine.layout import frames, sidebar, templates
-from docstrata.engine.layout.assets import MATERIAL
+from docstrata.engine.layout.assets import MATERIAL, OWN
+
+ROOT = Path(__file__).parents[2]
+DOCUMENTED_BY_PYTHON = {"_make", "_replace", "_asdict", "_fields", "_exit", "_getframe"}
+
+
+def listed(heading, column=0):
+    """What a column of the table below a heading has in backticks."""
+    section = (ROOT / "docs/forks.md").read_text("utf-8").split(f"### {heading}\n")[1].split("\n#")[0]
+    rows = [line.split("|")[1:] for line in section.splitlines() if line.startswith("| `")]
+    return {name for row in rows for name in re.findall("`(.+?)`", row[column])}
+
+
+def foreign_names(tree):
+    """The names that a module imports, overrides, or uses as attributes without defining them."""
+    nodes = list(ast.walk(tree))
+    imported = {
+        alias.asname or alias.name: f"{node.module}.{alias.name}"
+        for node in nodes
+        if isinstance(node, ast.ImportFrom) and not node.module.startswith("docstrata")
+        for alias in node.names
+    }
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)}
+    defined |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    defined |= {node.attr for node in attributes if is_on_self(node) and isinstance(node.ctx, ast.Store)}
+
+    found = {node.attr for node in attributes if not is_on_self(node)} - defined
+    for node in nodes:
+        for base in node.bases if isinstance(node, ast.ClassDef) else ():
+            first, dot, rest = ast.unparse(base).partition("[")[0].partition(".")
+            if first in imported:
+                inherited = set(dir(pkgutil.resolve_name(imported[first] + dot + rest)))
+                found |= {getattr(member, "name", "") for member in node.body} & inherited
+                found |= {inner.attr for inner in ast.walk(node) if is_on_self(inner)} - defined
+    return found | {name.rpartition(".")[2] for name in imported.values()}
+
+
+def is_on_self(node):
+    return isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self"
+
+
+def test_the_list_has_each_private_name_that_the_code_uses_and_no_other():
+    files = (ROOT / "src").rglob("*.py")
+    found = {name for file in files for name in foreign_names(ast.parse(file.read_bytes()))}
+    private = {name for name in found if re.match("_[^_]", name)}
+    assert private - DOCUMENTED_BY_PYTHON == listed("Private names")
+
+
+@pytest.mark.parametrize("name", sorted(listed("Undocumented names")))
+def test_each_undocumented_name_exists(name):
+    assert pkgutil.resolve_name(name.replace("material.plugins.search.plugin", SEARCH_MODULE))
+
+
+def test_the_list_has_each_template_whose_source_is_rewritten_and_no_other():
+    loader, env = templates.Loader([str(MATERIAL)], with_assets=False), jinja2.Environment()
+    names = [path.relative_to(MATERIAL).as_posix() for path in MATERIAL.glob("[!.]*/**/*.html")]
+    rewritten = set()
+    for name in [*names, *(path.name for path in MATERIAL.glob("*.html"))]:
+        sources = loader.get_source(env, f"material/{name}")[0], (MATERIAL / name).read_text("utf-8")
+        if len({"".join(source.split()) for source in sources}) > 1:
+            rewritten.add(name)
+    assert rewritten == listed("Rewritten templates")
+
+
+def test_the_list_has_each_template_that_ours_replace_and_what_they_look_for():
+    ours = {path.relative_to(OWN / "templates").as_posix(): path for path in OWN.glob("templates/**/*.html")}
+    assert {name for name in ours if (MATERIAL / name).exists()} == listed("Templates of our own")
+    own_text = "".join(path.read_text("utf-8") for path in ours.values())
+    their_text = "".join(path.read_text("utf-8") for path in MATERIAL.glob("partials/*.html"))
+    sought = listed("Templates of our own", column=1)
+    assert sought
+    assert [text for text in sought if text not in own_text or text not in their_text] == []
 
 
 @pytest.mark.parametrize(
@@ -26,15 +100,10 @@ from docstrata.engine.layout.assets import MATERIAL
         (pages._RelativePathTreeprocessor, ["file", "files", "config"]),
         (pages._RelativePathTreeprocessor.path_to_url, ["self", "url"]),
         (pages._ExtractTitleTreeprocessor._register, ["self", "md"]),
-        (nav._get_by_type, ["nav", "t"]),
-        (nav._add_parent_links, ["nav"]),
-        (nav._add_previous_and_next_links, ["pages"]),
-        (pages.Page._set_edit_url, ["self", "repo_url", "edit_uri", "edit_uri_template"]),
         (git_utils.Commit._start_commit, ["self", "branch", "message"]),
         (git_utils.Commit._write, ["self", "data"]),
         (git_utils.Commit._write_data, ["self", "data"]),
         (git_utils.Commit._escape_path, ["path"]),
-        (highlight.BlockHtmlFormatter._create_stylesheet, ["self"]),
     ],
 )
 def test_private_functions_take_what_we_pass(function, parameters):
@@ -42,38 +111,27 @@ def test_private_functions_take_what_we_pass(function, parameters):
 
 
 def test_the_search_index_takes_what_we_pass():
-    takes = search.SearchIndex.create_entry_for_section, search.SearchIndex.generate_search_index
-    parameters = [list(inspect.signature(function).parameters) for function in takes]
-    assert parameters == [["self", "section", "toc", "url", "page"], ["self", "prev"]]
+    search = import_module(SEARCH_MODULE)
+    parameters = list(inspect.signature(search.SearchIndex.create_entry_for_section).parameters)
+    assert parameters == ["self", "section", "toc", "url", "page"]
     assert {"context", "skip", "data"} <= vars(search.Parser()).keys()
 
 
 def test_private_attributes_exist():
     config = MkDocsConfig()
     assert config._current_page is None
-    assert "nav" in dict(config._schema)
-    assert PluginCollection()._event_origins == {}
     assert build.get_files is get_files
-    with LiveReloadServer(print, "127.0.0.1", 0, ".") as server:
-        assert server._watched_paths == {}
     assert "_title_from_render" in vars(pages.Page(None, File("a.md", None, "", True), config))
     reader = markdown.Markdown(extensions=["pymdownx.snippets"]).preprocessors["snippet"]
-    assert {"base_path", "encoding", "get_snippet_path", "parse_snippets"} <= set(dir(reader))
+    assert {"base_path", "encoding"} <= vars(reader).keys()
 
 
-def test_highlighting_has_what_we_remember_and_replace():
+def test_highlighting_has_what_we_remember():
     parameters = list(inspect.signature(highlight.Highlight.highlight).parameters)
     assert parameters[:2] == ["self", "src"]
     assert {"inline", "title", "code_block_count"} <= set(parameters)
-    assert highlight.get_lexer_by_name is get_lexer_by_name
     settings = vars(highlight.Highlight(markdown.Markdown()))
     assert {"auto_title", "line_spans", "line_anchors"} <= settings.keys()
-    # It is inherited, so deleting our own restores it.
-    assert "_create_stylesheet" not in vars(highlight.BlockHtmlFormatter)
-    blank = highlight.BlockHtmlFormatter.__new__(highlight.BlockHtmlFormatter)
-    blank.style, blank.classprefix = highlight.BlockHtmlFormatter().style, ""
-    blank._create_stylesheet()
-    assert vars(blank).keys() == {"style", "classprefix", "ttype2class", "class2style"}
 
 
 def test_the_sidebars_templates_recurse_where_we_cut_them():

@@ -12,12 +12,7 @@ _HIGHLIGHTED = re.compile(
 )
 _PART = re.compile(r'(?<=>\n)(?=<h[2-6] id=")')
 _SPAN = re.compile(r"<[^<>]+>")
-
-
-class _Parser(import_module(SEARCH_MODULE).Parser):  # type: ignore[misc]
-    def updatepos(self, i: int, j: int) -> int:
-        """Nothing asks for line numbers, and counting them takes a tenth of the time."""
-        return j
+_Parser = import_module(SEARCH_MODULE).Parser
 
 
 def sections_of(html: str) -> tuple[SearchSection, ...]:
