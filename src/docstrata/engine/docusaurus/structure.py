@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from html import escape
 from typing import Any
-from urllib.parse import urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
@@ -50,11 +49,6 @@ class DocPage(Page):
         self.meta = _meta(source, articles.title(source))
         if "custom_edit_url" in source.meta:
             self.edit_url = (url := source.meta["custom_edit_url"]) and escape(str(url))
-
-    def _set_canonical_url(self, base: str | None) -> None:
-        """As MkDocs does, without its slow `urljoin`: our base ends in a slash and our URLs are plain."""
-        self.canonical_url = base and base + self.url
-        self.abs_url = base and urlsplit(base).path + self.url
 
     def read_source(self, config: MkDocsConfig) -> None:
         text = config.plugins.on_page_read_source(page=self, config=config)
