@@ -33,7 +33,7 @@ plugins:
       pages: pages
       static: static
       versions:
-        "1.0": {aliases: [lts]}
+        "1.0": {aliases: [lts], status: supported}
       redirects:
         /install/: /docs/latest/guide/install/
       announcement: Scheduler 2.0 retries failed jobs. [See what changed](/docs/2.0/_changes/)
