@@ -21,24 +21,31 @@ nav:
       - index.md
       - from-mike.md
       - from-docusaurus.md
-  - Tasks:
-      - building.md
+  - Guides:
+      - reading.md
       - editing.md
+      - building.md
       - releasing.md
       - versions.md
+      - backporting.md
       - publishing.md
       - links.md
       - diagrams.md
-      - docusaurus-markdown.md
-      - translations.md
-      - theme.md
-  - Reference:
-      - reading.md
-      - history.md
       - search.md
-      - diagram-reference.md
+      - theme.md
+      - translations.md
+      - forks.md
+  - Reference:
       - settings.md
       - commands.md
+      - build-reference.md
+      - version-reference.md
+      - publish-reference.md
+      - link-reference.md
+      - diagram-reference.md
+      - docusaurus-reference.md
+      - docusaurus-markdown.md
+      - history.md
       - limits.md
       - figures.md
   - Development:

@@ -35,6 +35,8 @@ def test_it_builds_strictly_with_each_feature(example):
 def test_the_commands_that_its_readme_suggests(example):
     example.commit()
     assert "design/states.md -> reference/job-states.md" in example.run("diff", "1.0", "2.0").stdout
+    rows = [" ".join(row.split()) for row in example.run("history", "guide/queues").stdout.splitlines()]
+    assert {"2.0 - - Borrowing", "2.0 - - Settings › share", "- - 2.0 Settings › nice"} <= set(rows)
 
     page = "docs/guide/install.md"
     example.write({page: example.read(page).replace("one program", "a single program")})
