@@ -29,7 +29,7 @@ _PURE_TAGS = tuple(
 
 
 def runs_foreign_code(values: Mapping[str, Any]) -> bool:
-    """Tell it from a version's settings, without loading any of the code."""
+    """Tell from a version's settings whether it runs foreign code, without loading any of that code."""
     plugins = enabled_plugins(values)
     extensions = extensions_of(values)
     if values.get("hooks") or not plugins.keys() <= set(SITE_PLUGINS):
@@ -59,7 +59,7 @@ def is_pure_extension(name: str) -> bool:
     return is_pymdownx or name.removeprefix("markdown.extensions.") in _BUILT_IN_EXTENSIONS
 
 
-def _walk(value: Any) -> Iterator[Any]:
+def _walk(value: object) -> Iterator[object]:
     yield value
     inner = value.value if isinstance(value, Tagged) else value
     if isinstance(inner, dict):

@@ -19,6 +19,8 @@ from docstrata.sources.foreign_code import SITE_PLUGINS, enabled_plugins
 from docstrata.sources.model import Version
 
 Values = Mapping[str, Any]
+_PluginEntry = tuple[str, object]
+"""A plugin's name, and its entry as the settings have it."""
 
 SITE_KEYS = (
     *("site_url", "site_name", "repo_url", "repo_name", "edit_uri", "edit_uri_template", "copyright"),
@@ -82,7 +84,7 @@ def missing_plugins(settings: Settings, version: Version) -> list[str]:
     return [name for name in (*names, *_hooks(today)) if _plain_name(name) not in present]
 
 
-def for_all(settings: Settings, today: Values) -> tuple[list[tuple[str, Any]], list[str]]:
+def for_all(settings: Settings, today: Values) -> tuple[list[_PluginEntry], list[str]]:
     """Return the plugins and the hooks that `plugins_for_all` names, as today's settings have them."""
     names = settings.options.strings("plugins_for_all")
     known = [*plugins_of(today), *_hooks(today)]
@@ -132,7 +134,7 @@ def _inside_today(settings: Settings, own: Values, today: Values) -> dict[str, A
     return values
 
 
-def _plugins(own: Values, today: Values, added: list[tuple[str, Any]]) -> list[Any]:
+def _plugins(own: Values, today: Values, added: list[_PluginEntry]) -> list[object]:
     """List the release's plugins in their order, with today's entries for those of the site."""
     of_site = {_plain_name(name): entry for name, entry in _plugin_entries(today) if name in SITE_PLUGINS}
     entries = []
@@ -165,7 +167,7 @@ def asset_path(entry: object) -> object:
     return entry.get("path") if isinstance(entry, dict) else entry
 
 
-def _plugin_entries(values: Values) -> list[tuple[str, Any]]:
+def _plugin_entries(values: Values) -> list[_PluginEntry]:
     """List each plugin's name and entry. A plugin such as the blog may be there twice."""
     plugins = values.get("plugins", ["search"])
     entries = [{name: options} for name, options in plugins.items()] if isinstance(plugins, dict) else plugins
@@ -180,9 +182,9 @@ def _hooks(values: Values) -> list[str]:
     return [str(hook) for hook in _listed(values.get("hooks"))]
 
 
-def _listed(value: object) -> list[Any]:
+def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else []
 
 
-def _mapping(value: object) -> dict[str, Any]:
+def _mapping(value: object) -> dict[str, object]:
     return value if isinstance(value, dict) else {}

@@ -13,13 +13,13 @@ _SCHEMES = (("light", "default", "weather-night", "dark"), ("dark", "slate", "we
 
 
 def chosen_theme(settings: Settings) -> dict[str, Any]:
-    """The `theme` setting as a mapping. A site that names no theme gets Material."""
+    """Return the `theme` setting as a mapping. A site that names no theme gets Material."""
     theme = settings.config.values.get("theme") or "material"
     return dict(theme) if isinstance(theme, dict) else {"name": theme}
 
 
 def theme_defaults(settings: Settings) -> dict[str, Any]:
-    """What to set on top of the user's `theme`."""
+    """Return the values that go on top of the user's `theme`."""
     chosen = chosen_theme(settings)
     palette = [
         {
@@ -46,5 +46,5 @@ def theme_defaults(settings: Settings) -> dict[str, Any]:
 
 
 def extra_defaults(settings: Settings) -> dict[str, Any]:
-    """What to set beneath the user's `extra`."""
+    """Return the values of `extra` that hold unless the user sets others."""
     return {"version": {"provider": "mike"}, "scope": settings.base_path}
