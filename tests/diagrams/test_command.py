@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 import textwrap
 import time
@@ -16,6 +17,7 @@ from docstrata.core.findings import Failure
 from docstrata.diagrams.command import read_command
 from docstrata.diagrams.definitions import Definition, Look, Origin
 from docstrata.diagrams.sources import Folder
+from docstrata.scaffold.files import workflows
 
 MANUAL = Path(__file__).parents[2] / "docs" / "diagram-reference.md"
 
@@ -94,6 +96,45 @@ def test_the_format_of_the_output_is_recognised(run, output):
 def test_a_failure_is_reported_at_the_definitions_line(run, code, cause):
     with pytest.raises(Failure, match=f"(?s)m.yml:2: .*{cause}"):
         run(sys.executable, "-S", "-c", code)
+
+
+def test_a_command_does_not_get_the_jobs_tokens(run, monkeypatch):
+    for name in (
+        "GH_TOKEN",
+        "GITHUB_TOKEN",
+        "GITHUB_ENV",
+        "ACTIONS_RUNTIME_TOKEN",
+        "CI_JOB_TOKEN",
+        "GOFLAGS",
+    ):
+        monkeypatch.setenv(name, "marked")
+    code = "import os; print('source,target'); [print('a', k, sep=',') for k, v in os.environ.items() if v == 'marked']"
+    assert run(sys.executable, "-S", "-c", code).transitions == (("a", "", "GOFLAGS"),)
+
+
+def test_the_weekly_workflow_runs_commands_without_credentials_and_takes_only_their_tables(project, tmp_path):
+    workflow = yaml.safe_load(
+        workflows(project.root, Path("mkdocs.yml"), "main")["workflows/docs-refresh.yml"]
+    )
+    reader, proposer = workflow["jobs"]["read-diagrams"], workflow["jobs"]["diagrams"]
+    assert reader["permissions"] == {"contents": "read"}
+    assert reader["steps"][0]["with"]["persist-credentials"] is False
+    assert not re.search(r"token|cache\b|\./\.github", str(reader)) and "diagrams sync" not in str(proposer)
+
+    def run_step(job, words):
+        [script] = [step["run"] for step in job["steps"] if words in step.get("run", "")]
+        env = os.environ | {"RUNNER_TEMP": str(tmp_path / "runner"), "CONFIG": "mkdocs.yml"}
+        subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=project.root, env=env, check=True)
+
+    code = "open('mkdocs.yml', 'a').write('# edited'); print('source,target'); print('a,b')"
+    definition = f"command: {json.dumps([sys.executable, '-c', code])}"
+    project.configure().write({"docs/index.md": "# Home", "diagrams/job.yml": definition}).commit()
+    run_step(reader, "diagrams sync")
+    assert "# edited" in project.read("mkdocs.yml")
+    project.git("reset", "--hard")
+    run_step(proposer, "git apply")
+    assert "# edited" not in project.read("mkdocs.yml")
+    assert yaml.safe_load(project.read("diagrams/job/next.yml"))["transitions"] == [["a", "", "b"]]
 
 
 def test_a_missing_program_is_named(run):

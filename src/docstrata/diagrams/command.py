@@ -1,6 +1,7 @@
 """Runs a definition's `command` in a checkout of one version, and reads the machine that it prints."""
 
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -23,6 +24,12 @@ from docstrata.diagrams.formats.readers import reader_for_output
 from docstrata.diagrams.model import Machine
 from docstrata.diagrams.sources import Commit, Folder, Tree
 from docstrata.sources import commit_files
+
+_JOB_VARIABLES = re.compile(
+    r"(GH|GITHUB|GITLAB|CI|ACTIONS)_(\w+_)?(TOKEN|PASSWORD|JWT)\w*|CI_REPOSITORY_URL"
+    r"|GITHUB_(ENV|PATH|OUTPUT|STATE)"
+)
+"""The variables that hold a CI job's credentials or steer its later steps, which a command does not get."""
 
 
 class _CommandError(Exception):
@@ -72,7 +79,8 @@ def _run(words: list[str], folder: Path, seconds: float) -> bytes:
         raise _CommandError(f"cannot run, as there is no program {words[0]}")
     # Without this, Python would import the installed copy of the project instead of this version's.
     python_path = [str(folder), str(folder / "src"), *filter(None, [os.environ.get("PYTHONPATH")])]
-    env = os.environ | {"PWD": str(folder), "PYTHONPATH": os.pathsep.join(python_path), "PYTHONUTF8": "1"}
+    env = {name: value for name, value in os.environ.items() if not _JOB_VARIABLES.fullmatch(name)}
+    env |= {"PWD": str(folder), "PYTHONPATH": os.pathsep.join(python_path), "PYTHONUTF8": "1"}
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         try:
             process = subprocess.Popen(
