@@ -145,7 +145,7 @@ TABLES = {
         "default",
         SET,
         """
-        const { Idle, Busy } = require('./states');
+        const { Idle, Busy } = States;
         export default Object.freeze([
             { name: 'start', from: Idle, to: Busy }, { to: Idle, from: Busy, name: 'stop' },
             { name: 'fail', from: [Idle, Busy], to: 'Dead', guard() {} },
@@ -340,7 +340,7 @@ def test_a_receiver_picks_one_machine_and_a_star_is_every_state(extract):
     [
         {
             "a.py": "from . import states as st\nadd(st.LIVE, st.Dead, 'fail')",
-            "states.py": "LIVE = (Idle, Busy)",
+            "states.py": "LIVE = (Idle, Busy)\nDead = 3",
         },
         {"a.go": "package a\nvar _ = add(live, Dead, fail)", "b.go": "package a\nvar live = []S{Idle, Busy}"},
         {
@@ -357,6 +357,96 @@ def test_a_receiver_picks_one_machine_and_a_star_is_every_state(extract):
 )
 def test_a_set_of_states_may_be_declared_in_a_neighbouring_file(files, extract):
     assert rows(extract(files, *ADD)) == {"Idle fail Dead", "Busy fail Dead"}
+
+
+PYTHON_SET = {"lib/states.py": "LIVE = (Idle, Busy)", "other/states.py": "LIVE = (Wrong,)"}
+SCRIPT_SET = {"lib/states.ts": "export const LIVE = [Idle, Busy]"}
+JAVA_SET = {"org/lib/Sets.java": "class Sets { static Set<S> LIVE = Set.of(Idle, Busy); }"}
+IMPORTS = [
+    ("a.py", "from lib.states import (\n  X,  # one\n  LIVE as UP,\n)\nadd(UP, Dead, fail)", PYTHON_SET),
+    ("a.py", "from ..lib import states as st\nadd(st.LIVE, Dead, fail)", PYTHON_SET),
+    ("a.py", "import lib.states\nadd(lib.states.LIVE, Dead, fail)", PYTHON_SET),
+    ("a.py", "from lib.states import *\nadd(LIVE, Dead, fail)", PYTHON_SET),
+    (
+        "a.py",
+        "from lib import LIVE\nadd(LIVE, Dead, fail)",
+        {"lib/__init__.py": "from .inner import LIVE", "lib/inner.py": "LIVE = {Idle, Busy}"},
+    ),
+    (
+        "a.py",
+        "from lib.s import S, fail, ALL_STATES\nadd(S.LIVE, S.Dead, fail)",
+        {"lib/s.py": "class S:\n  Dead = 1\n  LIVE = [Idle, Busy]\nclass fail: pass"},
+    ),
+    ("a.ts", "import { LIVE as UP } from '../lib/states.js'; add(UP, Dead, fail)", SCRIPT_SET),
+    ("a.tsx", "import * as St from '../lib/states'; add(St.LIVE, Dead, fail)", SCRIPT_SET),
+    ("a.ts", "import { LIVE } from '@/lib'; add(LIVE, Dead, fail)", SCRIPT_SET),
+    (
+        "a.ts",
+        "import { S } from '../lib/s'; add(S.LIVE, S.Dead, fail)",
+        {"lib/s.ts": "export const S = {Dead: 'dead', LIVE: [Idle, Busy]}"},
+    ),
+    (
+        "a.js",
+        "const { LIVE } = require('../lib/s'); add(LIVE, Dead, fail)",
+        {"lib/s.js": "exports.LIVE = [Idle, Busy]"},
+    ),
+    ("A.java", "import org.lib.Sets;\nclass A {{ add(Sets.LIVE, Dead, fail); }}", JAVA_SET),
+    ("A.java", "import static org.lib.Sets.*;\nclass A {{ add(LIVE, Dead, fail); }}", JAVA_SET),
+    ("a.kt", "import org.lib.Sets.LIVE\nval m = add(LIVE, Dead, fail)", JAVA_SET),
+    (
+        "a.kt",
+        "import org.lib.LIVE\nval m = add(LIVE, Dead, fail)",
+        {"org/lib/Any.kt": "val LIVE = setOf(Idle, Busy)"},
+    ),
+    (
+        "a.rs",
+        "use crate::{sets::{self, LIVE as UP}, S::*};\nfn f() { add(UP, Dead, fail); }",
+        {"sets/mod.rs": "pub const LIVE: &[S] = &[Idle, Busy];"},
+    ),
+    (
+        "a.cpp",
+        '#include "lib/sets.h"\nvoid f() { add(LIVE, Dead, fail); }',
+        {"include/lib/sets.h": "const std::set<S> LIVE{Idle, Busy};"},
+    ),
+    (
+        "A.cs",
+        "using Lib;\nclass A { A() { add(Sets.Live, Dead, fail); } }",
+        {"Lib/Any.cs": "class Sets { public static S[] Live = [Idle, Busy]; }"},
+    ),
+]
+
+
+@pytest.mark.parametrize(("file", "code", "others"), IMPORTS)
+def test_a_set_is_followed_into_another_folder(file, code, others, extract):
+    assert rows(extract({f"app/{file}": code, **others}, *ADD)) == {"Idle fail Dead", "Busy fail Dead"}
+
+
+def test_a_plural_name_is_one_state_if_its_declaration_says_so_and_so_is_a_librarys_enum_member(extract):
+    code = "from lib.s import SYNC_STATES\nfrom grpc import Channel\nadd(SYNC_STATES, Channel.IDLE, go)"
+    files = {"app/a.py": code, "lib/s.py": "SYNC_STATES = 'sync'"}
+    assert rows(extract(files, *ADD)) == {"SYNC_STATES go IDLE"}
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "others"),
+    [
+        ("a.py", "from elsewhere import UP\nadd(UP, B, e)", {}),
+        ("a.py", "from elsewhere import LIVE\nadd(LIVE, B, e)", PYTHON_SET),
+        ("a.py", "from celery import states\nadd(states.READY, B, e)", {}),
+        ("a.py", "from lib.s import UP\nadd(UP, B, e)", {"lib/s.py": "UP = pick()"}),
+        (
+            "a.py",
+            "class A(Base):\n  def f(self): add(self.UP, B, e)",
+            {"b/b.py": "class Base:\n  UP = [A, C]"},
+        ),
+        ("a.js", "import S from '../s'\nadd(S.UP, B, e)", {"s.js": "export default {UP: [A, C]}"}),
+        ("a.cc", '#include "all.h"\nvoid f() { add(UP, B, e); }', {"b/b.h": "S UP[] = {A, C};"}),
+    ],
+)
+def test_an_import_that_may_be_a_set_and_cannot_be_followed_is_an_error(file, code, others, refusal):
+    finding = refusal({f"app/{file}": code, **others}, *ADD)
+    assert (finding.file, finding.line) == (f"app/{file}", 2)
+    assert "`command`" in finding.mend
 
 
 @pytest.mark.parametrize(
@@ -437,6 +527,52 @@ def test_a_table_that_another_file_of_the_package_changes_is_an_error(refusal):
     assert (finding.file, finding.line) == ("b.go", 3)
 
 
+PYTHON_TABLE = {"job/a.py": "T = {A: {go: B}}"}
+SCRIPT_TABLE = {"job/a.js": "export const T = {A: {go: 'B'}}"}
+GO_TABLE = {"job/a.go": "package job\nvar T = M{A: {x: B}}", "job/go.mod": "module x.org/job"}
+
+
+@pytest.mark.parametrize(
+    ("table", "file", "code"),
+    [
+        (PYTHON_TABLE, "b.py", "from job.a import T as U\nU[B] = {}"),
+        (PYTHON_TABLE, "b.py", "import job.a\njob.a.T[A].clear()"),
+        (PYTHON_TABLE, "b.py", "from job import T\ndel T[A]"),
+        (PYTHON_TABLE, "b.py", "from ..job.a import *\nT.update(more)"),
+        (SCRIPT_TABLE, "b.ts", "import { T } from '../job/a'\nT.A.stop = 'C'"),
+        (SCRIPT_TABLE, "b.js", "const a = require('../job/a')\ndelete a.T.A"),
+        (
+            {"job/A.java": "class A { static Map T = Map.of(A, Map.of(go, B)); }"},
+            "B.java",
+            "import job.A;\nclass B {{ A.T.put(B, x); }}",
+        ),
+        ({"job/a.c": "int T[][3] = {{A, go, B}};"}, "b.c", "extern int T[][3];\nvoid f() { T[0][2] = C; }"),
+        (GO_TABLE, "b.go", 'package b; import "x.org/job"\nfunc init() { job.T[B] = nil }'),
+        (GO_TABLE, "b.go", 'package b; import . "x.org/job"\nfunc init() { T[B] = nil }'),
+        (
+            GO_TABLE,
+            "b.go",
+            'package b; import "x.org/job"; var m = M{rows: job.T}; func (m M) Rows() R { return m.rows }\n'
+            "func f() { all()[B] = nil }; func all() R { return m.Rows() }",
+        ),
+    ],
+)
+def test_a_table_that_is_changed_from_another_folder_is_an_error(table, file, code, refusal):
+    finding = refusal({**table, f"plugin/{file}": code}, *MAP)
+    assert (finding.file, finding.line) == (f"plugin/{file}", 2)
+    assert "is changed here" in finding.message
+
+
+def test_reading_a_table_or_changing_its_namesake_elsewhere_is_no_change(extract):
+    others = {
+        "b/reads.py": "from job.a import T\nnext = T[A][go]",
+        "b/own.py": "import job.a\nT = {}\nT[B] = 1",
+        "b/namesake.py": "import job.a\nfrom b.own import T\nT[C] = 1",
+        "tests/helper.py": "from job.a import T\nT.clear()",
+    }
+    assert rows(extract(PYTHON_TABLE | others, *MAP)) == {"A go B"}
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -469,7 +605,9 @@ def test_damaged_code_gives_a_machine_or_a_finding(extract):
         tokens = re.findall(r"\w+|\s+|.", code)
         for _ in range(chance.randint(1, 3)):
             tokens[chance.randrange(len(tokens))] = chance.choice(["", chance.choice(tokens)])
+        # Each sample is a repository of its own, so that none is taken to change another's table.
+        files = {f"{number}/{file}": "".join(tokens), f"{number}/.git": ""}
         try:
-            assert rows(extract({f"{number}/{file}": "".join(tokens)}, *options))
+            assert rows(extract(files, *options))
         except Failure as failure:
             assert all(finding.file.endswith(file) and finding.line >= 1 for finding in failure.findings)

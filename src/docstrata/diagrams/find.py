@@ -12,9 +12,8 @@ from docstrata.diagrams.code.neighbours import Neighbours
 from docstrata.diagrams.extract import extract
 from docstrata.diagrams.model import Machine, Reading
 from docstrata.diagrams.selection import Selection
-from docstrata.diagrams.sources import Folder, is_test
+from docstrata.diagrams.sources import SIDE_FOLDERS, Folder, is_test
 
-_SKIPPED_FOLDERS = re.compile(r"(^|/)(tests?|__tests__|__mocks__|fixtures|build|dist|target|site)/")
 _HINTS = re.compile(rb"transition|fsm|state_?(machine|table|map|graph|chart)|(next|allowed|valid)_?stat")
 _HINTED_NAME = re.compile(r"(?i)state|status|phase|lifecycle|workflow")
 _LIBRARIES = {
@@ -48,11 +47,13 @@ def find_machines(tree: Folder) -> tuple[list[Proposal], list[Finding]]:
     top = tree.locate(".")
     proposals: list[Proposal] = []
     notes: list[Finding] = []
+    neighbours = Neighbours(tree)
     for path in tree.files_below(top):
-        if is_test(path) or ".min." in path or _SKIPPED_FOLDERS.search(path.removeprefix(top)):
+        folders = path.removeprefix(top).split("/")[:-1]
+        if is_test(path) or ".min." in path or SIDE_FOLDERS.intersection(folders):
             continue
         try:
-            found = list(_readings(tree, path))
+            found = list(_readings(neighbours, path))
         except Failure:
             # A file that is too large, or is not what its suffix says, is none of the project's machines.
             continue
@@ -68,7 +69,8 @@ def find_machines(tree: Folder) -> tuple[list[Proposal], list[Finding]]:
     return sorted(proposals, key=lambda proposal: -len(proposal.machine.transitions)), notes
 
 
-def _readings(tree: Folder, path: str) -> Iterator[tuple[Reading, Selection | None, str]]:
+def _readings(neighbours: Neighbours, path: str) -> Iterator[tuple[Reading, Selection | None, str]]:
+    tree = neighbours.tree
     language, suffix = language_of(path), posixpath.splitext(path)[1].lower()
     patterns = [re.compile(pattern) for suffixes, pattern in _FORMATS.items() if suffix in suffixes.split()]
     if not language and not patterns:
@@ -81,7 +83,7 @@ def _readings(tree: Folder, path: str) -> Iterator[tuple[Reading, Selection | No
         if readings:
             return
     if language and (_HINTED_NAME.search(posixpath.basename(path)) or _HINTS.search(source.lower())):
-        neighbours = Neighbours(tree)
+        neighbours.close_files()
         for reading, selection in guess_machines(neighbours.open(path), neighbours):
             yield reading, selection, ""
 

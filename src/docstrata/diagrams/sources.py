@@ -17,6 +17,8 @@ from docstrata.diagrams import limits
 
 _REMOTE = re.compile(r"[a-z+]+://|[\w.-]+@[\w.-]+:")
 _FOREIGN_FOLDERS = {"node_modules", "vendor", "third_party", "site-packages", "__pycache__", "testdata"}
+SIDE_FOLDERS = {"test", "tests", "__tests__", "__mocks__", "fixtures", "build", "dist", "target", "site"}
+"""The usual folders of tests and of build output, whose code is no part of a project's machines."""
 _TEST_FILE = re.compile(r"^test_|^conftest\.|_(unit)?tests?\.|\.(test|spec)\.|[a-z](Tests?|IT)\.|^Test[A-Z]")
 
 
@@ -28,6 +30,9 @@ class Tree(Protocol):
 
     def name(self, path: str) -> str:
         """Return the name that findings give to a file."""
+
+    def top(self, path: str) -> str:
+        """Return the folder of the project that has a file: its repository, or else the source."""
 
     def files_in(self, folder: str) -> list[str]: ...
 
@@ -82,6 +87,11 @@ class Folder:
     root: Path
     named_from: Path
     _contents: dict[str, bytes] = field(default_factory=dict, compare=False)
+    _listings: dict[str, list[str]] = field(default_factory=dict, compare=False)
+
+    def top(self, path: str) -> str:
+        source, folder = Path(self.locate(".")), Path(path).parent
+        return (disk.work_tree(folder) or (source if folder.is_relative_to(source) else folder)).as_posix()
 
     def locate(self, file: str) -> str:
         return Path(os.path.abspath(self.root / file)).as_posix()
@@ -97,6 +107,11 @@ class Folder:
             return []
 
     def files_below(self, folder: str) -> list[str]:
+        if folder not in self._listings:
+            self._listings[folder] = self._walk(folder)
+        return self._listings[folder]
+
+    def _walk(self, folder: str) -> list[str]:
         paths = []
         for place, folders, files in os.walk(folder):
             is_virtual_env = "pyvenv.cfg" in files
@@ -133,6 +148,9 @@ class Commit:
             if mode.startswith("100"):
                 folders.setdefault(path.rpartition("/")[0], {})[path] = oid
         return folders
+
+    def top(self, path: str) -> str:
+        return ""
 
     def locate(self, file: str) -> str:
         return posixpath.normpath(self.prefix + file)

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from docstrata.diagrams.code.constants import declaration_of
+from docstrata.diagrams.code.imports import imports_in
 from docstrata.diagrams.code.languages import GO, Role
 from docstrata.diagrams.code.neighbours import Neighbours, is_same_folder
-from docstrata.diagrams.code.nodes import Node, SourceFile, call_of, last_word, whole_name
+from docstrata.diagrams.code.nodes import Node, SourceFile, call_of, dotted, last_word, whole_name
 from docstrata.diagrams.code.scopes import (
     SELF,
     Variable,
@@ -17,6 +19,7 @@ from docstrata.diagrams.code.scopes import (
     parameters_of,
     variable_of,
 )
+from docstrata.diagrams.unknown import Unknown
 
 _CHANGING_METHODS = {
     *("append", "extend", "insert", "pop", "popitem", "remove", "discard", "clear", "update", "setdefault"),
@@ -49,8 +52,9 @@ _VIEW_METHODS = {
     "write",
     "unwrap",
 }
+_GO_FUNCTION = re.compile(rb"\bfunc\b")
 _MOST_GUESSES = 1
-"""With more, a table seems to spread to every field and method of a code base that has a common name."""
+"""With more, a table seems to spread to every method of a code base that has a common name."""
 
 
 class Change(NamedTuple):
@@ -74,11 +78,13 @@ class Holder:
     """How many lookups lead from here to the deepest leaf."""
     keys: tuple[str, ...] = ()
     """The keys that still lead from here to the table."""
+    leaves: frozenset[str] = frozenset()
+    """The fields of this struct that are known to be leaves, however deep its other fields are."""
     is_called: bool = False
     is_copy: bool = False
     """Whether this may be a Go struct that was copied, so that assigning to its fields changes nothing."""
     guesses: int = 0
-    """How many fields and methods on the way here were matched by their name alone."""
+    """How many methods that took the table on the way here were matched by their name alone."""
 
 
 class _Use(NamedTuple):
@@ -110,38 +116,54 @@ def changes_to(table: Holder, neighbours: Neighbours) -> Iterator[Change]:
 
 def _mentions(holder: Holder, neighbours: Neighbours) -> Iterator[Node]:
     variable = holder.variable
-    is_local = variable and variable.is_local
-    others = [] if is_local else neighbours.users_of(holder.file, holder.name)
+    owner = name_of(variable.scope) if variable and variable.is_member else ""
+    others = [] if variable and variable.is_local else neighbours.users_of(holder.file, holder.name, owner)
     for file in [holder.file, *(other for other in others if not _only_reads_leaves(other, holder))]:
-        for word in file.names.get(holder.name, ()):
-            name = whole_name(word)
-            meant = variable_of(name)
-            if meant and variable:
-                is_meant = meant is variable
-            elif name is word:
-                is_meant = not meant and not is_local and is_same_folder(file, holder.file)
-            elif not variable or variable.is_member:
-                is_meant = True
-            else:
-                # A variable at the top of its file is qualified only by its module, and only elsewhere.
-                owner = name.children[0]
-                is_module = owner.role is Role.NAME and owner.text not in SELF and not variable_of(owner)
-                is_meant = is_module and file is not holder.file
-            if is_meant and (node := call_of(name) if holder.is_called else name):
-                yield node
+        renamed = [each.name for each in imports_in(file) if each.members == (holder.name,)]
+        for spelling in dict.fromkeys([holder.name, *renamed]):
+            for word in file.names.get(spelling, ()):
+                name = whole_name(word)
+                node = call_of(name) if holder.is_called else name
+                if node and _means(name, holder, neighbours):
+                    yield node
+
+
+def _means(name: Node, holder: Holder, neighbours: Neighbours) -> bool:
+    """Tell whether a name that is spelled like a holder may refer to it."""
+    variable, file = holder.variable, name.file
+    meant, is_bare = variable_of(name), name.role is Role.NAME
+    if file is not holder.file and file.language is not GO:
+        if variable and (is_bare or not variable.is_member):
+            try:
+                return bool(dotted(name)) and declaration_of(name, neighbours) is variable
+            except Unknown:
+                return True
+        if is_bare and not meant:
+            return True
+    if meant and variable:
+        return meant is variable
+    if is_bare:
+        is_visible = is_same_folder(file, holder.file) or any(line.startswith(".") for line in file.imports)
+        return is_visible and not meant and not (variable and variable.is_local)
+    if not variable or variable.is_member:
+        return True
+    # A variable at the top of its file is qualified only by its package, and only elsewhere.
+    owner = name.children[0]
+    return file is not holder.file and owner.role is Role.NAME and not variable_of(owner)
 
 
 def _only_reads_leaves(file: SourceFile, holder: Holder) -> bool:
     """Tell from a file's text that each use is like `States().Task.New`, which saves parsing most files."""
     name = re.escape(holder.name.encode())
-    leaf = rb"%s(\(\))?(\.\w+){%d} *([,;:){}]|$|[=!]=|&&|\|\|)" % (name, holder.depth)
-    for line in re.findall(rb"(?m)^.*\b%s\b.*" % name, file.source):
+    lookups = [rb"(\.\w+){%d}" % holder.depth, *(re.escape(f".{leaf}".encode()) for leaf in holder.leaves)]
+    leaf = re.compile(rb"%s(\(\))?(%s) *([,;:){}]|$|[=!]=|&&|\|\|)" % (name, b"|".join(lookups)))
+    for line in file.lines_with(holder.name):
         for use in re.finditer(rb"\b%s\b" % name, line):
             before, after = line[: use.start()], line[use.start() :]
             may_write = re.search(rb"(?<![=!<>])=(?!=)|\+\+|--", after) or re.search(
                 rb"(?<!&)&(?!&)|del", before
             )
-            if may_write or not re.match(leaf, after):
+            if may_write or not leaf.match(after):
                 return False
     return holder.depth > 0 and holder.name.isascii()
 
@@ -149,6 +171,7 @@ def _only_reads_leaves(file: SourceFile, holder: Holder) -> bool:
 def _use_at(node: Node, holder: Holder) -> _Use | None:
     """Follow lookups outwards from a name. Return None if they lead away from the table or past a leaf."""
     depth, keys, is_copy = holder.depth, holder.keys, holder.is_copy
+    leaves = holder.leaves
     is_inside = is_address = False
     while parent := node.parent:
         if parent.role is Role.POINTER:
@@ -159,19 +182,21 @@ def _use_at(node: Node, holder: Holder) -> _Use | None:
         elif parent.role is Role.MEMBER and (call := call_of(parent)):
             method = last_word(parent).lower()
             if method in _ITEM_METHODS:
-                depth, keys, is_inside = depth - 1, keys[1:], True
+                depth, keys, leaves, is_inside = depth - 1, keys[1:], frozenset(), True
             elif method not in _VIEW_METHODS:
                 break
             parent = call
         elif parent.role is not Role.SLICE:
             if keys and parent.role is Role.MEMBER and last_word(parent) != keys[0]:
                 return None
-            depth, keys = depth - 1, keys[1:]
+            depth = 0 if last_word(parent) in leaves else depth - 1
+            keys, leaves = keys[1:], frozenset()
             is_inside = is_inside or parent.role is Role.INDEX or not is_copy
         node = parent
     if depth < 0:
         return None
-    return _Use(node, replace(holder, depth=depth, keys=keys, is_copy=is_copy), is_inside, is_address)
+    reached = replace(holder, depth=depth, keys=keys, leaves=leaves, is_copy=is_copy)
+    return _Use(node, reached, is_inside, is_address)
 
 
 def _is_change(use: _Use, is_alias: bool) -> bool:
@@ -202,7 +227,8 @@ def _aliases(use: _Use, neighbours: Neighbours) -> Iterator[Holder]:
     """Yield the other names that a use gives to the table."""
     node, parent = use.node, _beyond_tuple(use.node)
     value = replace(use.holder, is_called=False)
-    guessed = replace(value, file=node.file, variable=None, guesses=value.guesses + 1)
+    named = replace(value, file=node.file, variable=None)
+    guessed = replace(named, guesses=value.guesses + 1)
     if not parent:
         return
     if parent.role is Role.MEMBER and call_of(parent) and node.file.language is GO:
@@ -221,13 +247,13 @@ def _aliases(use: _Use, neighbours: Neighbours) -> Iterator[Holder]:
         yield from _held_by([each.target for each in bindings_in(parent) if each.value is node], value)
     elif parent.role is Role.PAIR and parent.children[-1] is node and last_word(parent.children[0]):
         key = last_word(parent.children[0])
-        yield replace(guessed, name=key)
+        yield replace(named, name=key)
         for function in _callees(parent.parent, neighbours):
             yield from _held_by([word for word in parameters_of(function) if word.text == key], value)
     elif parent.role is Role.RETURN:
         owner = function_around(parent)
         if owner and name_of(owner):
-            yield replace(guessed, name=name_of(owner), is_called=True)
+            yield replace(named, name=name_of(owner), is_called=True)
     elif parent.role is Role.ARGUMENTS and node in parent.children:
         position = parent.children.index(node)
         for function in _callees(parent, neighbours):
@@ -240,9 +266,7 @@ def _aliases(use: _Use, neighbours: Neighbours) -> Iterator[Holder]:
 
 def _held_by(targets: list[Node], value: Holder) -> Iterator[Holder]:
     for target in filter(last_word, targets):
-        variable = variable_of(target)
-        guesses = value.guesses + (not variable)
-        yield replace(value, file=target.file, name=last_word(target), variable=variable, guesses=guesses)
+        yield replace(value, file=target.file, name=last_word(target), variable=variable_of(target))
 
 
 def _callees(arguments: Node | None, neighbours: Neighbours) -> list[Node]:
@@ -254,6 +278,9 @@ def _callees(arguments: Node | None, neighbours: Neighbours) -> list[Node]:
 def _functions(name: str, file: SourceFile, neighbours: Neighbours) -> list[Node]:
     """Return the functions and methods of a name that a file can call."""
     files = [file, *neighbours.used_by(file, name)] if name else []
+    if file.language is GO:
+        # Parsing is what costs, and most files only call the function.
+        files = [each for each in files if each.has_line(name, _GO_FUNCTION)]
     words = (word for each in files for word in each.names.get(name, ()))
     around = dict.fromkeys(map(function_around, words))
     return [function for function in around if function and name_of(function) == name]

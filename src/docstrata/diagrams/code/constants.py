@@ -1,8 +1,10 @@
-"""Finds the declaration of a name that a table uses, in its own file or a neighbouring one."""
+"""Finds the declaration of a name that a table uses, in its own file or another of the project."""
 
 import posixpath
 import re
 
+from docstrata.diagrams.code.imported import imported_declaration
+from docstrata.diagrams.code.imports import imports_in
 from docstrata.diagrams.code.languages import CPP, GO, C, Role
 from docstrata.diagrams.code.neighbours import Neighbours, imports_of, is_same_folder
 from docstrata.diagrams.code.nodes import Node, SourceFile, dotted
@@ -10,12 +12,21 @@ from docstrata.diagrams.code.scopes import SELF, Variable, name_of, variable_of,
 
 
 def declaration_of(name: Node, neighbours: Neighbours) -> Variable | None:
-    words = dotted(name)
     variable = variable_of(name)
-    if variable and _is_unpacked(variable):
-        return None
-    if variable or words[0] in SELF:
+    if variable and not _is_unpacked(variable):
         return variable
+    is_imported = any(each.name == dotted(name)[0] for each in imports_in(name.file))
+    if variable and not is_imported:
+        return None
+    nearby = None if is_imported else _nearby_declaration(name, neighbours)
+    return nearby if nearby or name.file.language is GO else imported_declaration(name, neighbours)
+
+
+def _nearby_declaration(name: Node, neighbours: Neighbours) -> Variable | None:
+    """Return the variable that a name means in its folder or, in Go, its module."""
+    words = dotted(name)
+    if words[0] in SELF:
+        return None
     # The word comes first in the pattern, as the search is far quicker that way.
     word = re.escape(words[-1].encode())
     assignment = re.compile(rb"%s\b(?<![.\w]%s)[^=\n(]{0,200}=[^=]" % (word, word))

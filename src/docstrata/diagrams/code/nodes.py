@@ -16,6 +16,8 @@ from docstrata.diagrams.code.languages import Language, Role
 from docstrata.diagrams.unknown import Unknown, excerpt
 
 _WORD = re.compile(rb"[\w$#\x80-\xff]+")
+_LONGEST_LINE = 500
+"""How much of a line is searched for a declaration. Generated code has lines of any length."""
 _TYPE_FIELDS = {"type", "return_type", "returns", "result", "type_parameters"}
 _LEFT_OUT = {
     *("comment", "line_comment", "block_comment", "multiline_comment", "line_continuation"),
@@ -84,6 +86,18 @@ class SourceFile:
         self.source = self.source.removeprefix(b"\xef\xbb\xbf") + b"\n"
         for pattern, replacement in self.language.rewrites:
             self.source = re.sub(pattern, replacement, self.source)
+
+    def lines_with(self, word: str) -> Iterator[bytes]:
+        """Yield the lines that have a word in them, without parsing the file."""
+        needle = word.encode()
+        position = self.source.find(needle)
+        while needle and position >= 0:
+            end = self.source.find(b"\n", position)
+            yield self.source[self.source.rfind(b"\n", 0, position) + 1 : end]
+            position = self.source.find(needle, end)
+
+    def has_line(self, word: str, pattern: re.Pattern[bytes]) -> bool:
+        return any(pattern.search(line[:_LONGEST_LINE]) for line in self.lines_with(word))
 
     @cached_property
     def root(self) -> Node:

@@ -6,6 +6,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from docstrata.diagrams.code.constants import declaration_of, value_of
+from docstrata.diagrams.code.imported import refuse_unseen_import
+from docstrata.diagrams.code.imports import imports_in
 from docstrata.diagrams.code.languages import GO, Role
 from docstrata.diagrams.code.neighbours import Neighbours
 from docstrata.diagrams.code.nodes import Node, dotted, last_word
@@ -172,14 +174,15 @@ class Values:
         if variable := declaration_of(node, self.neighbours):
             return self._variable(variable, node)
         if node.role is Role.MEMBER:
-            member = self._member(node)
-            return _unless_plural(member, node) if isinstance(member, Name) else member
-        if node.text == "it" and any(each.syntax.type == "lambda_literal" for each in node.ancestors()):
+            if member := self._member(node):
+                return member
+        elif node.text == "it" and any(each.syntax.type == "lambda_literal" for each in node.ancestors()):
             raise node.unknown("{} is a variable")
+        refuse_unseen_import(node, self.neighbours)
         return _unless_plural(Name(words[-1]), node)
 
-    def _member(self, node: Node) -> Value:
-        """Read `a.b`, where `a` may be an enum or a module, but also a map or a variable."""
+    def _member(self, node: Node) -> Name | Collection | None:
+        """Read `a.b` where `a` is a map. Return None if it is something else, such as an enum or a module."""
         owner, word = node.children[0], last_word(node)
         first = owner
         while first.role is Role.MEMBER:
@@ -187,13 +190,17 @@ class Values:
         variable = None if first.text in SELF else variable_of(first)
         if variable and (variable.is_local or len(variable.bindings) > 1):
             self.read(owner)
-        holder = self.collection(owner) if variable else None
+        is_imported = any(each.name == first.text for each in imports_in(node.file))
+        holder = self.collection(owner) if variable or is_imported else None
         entries = [part.value for part in holder.parts if part.label == word] if holder else []
-        inner = self.collection(entries[0]) if entries else None
+        if not entries:
+            return None
+        inner = self.collection(entries[0])
         if inner and inner.kind is not Kind.STRUCT:
             return inner
-        is_string = entries and entries[0].role is Role.STRING
-        return Name(word, spelling=string_value(entries[0]) if is_string else "")
+        if entries[0].role is Role.STRING:
+            return Name(word, spelling=string_value(entries[0]))
+        return _unless_plural(Name(word), node)
 
     def _variable(self, variable: Variable, use: Node) -> Value:
         """Read a constant as its own name, unless it stands for a collection or for another name."""
@@ -283,7 +290,7 @@ class Values:
 
 
 def _unless_plural(name: Name, node: Node) -> Name:
-    """Refuse a name such as `LIVE_STATES` whose declaration was not found, as it is hardly one state."""
+    """Refuse a name such as `LIVE_STATES` whose declaration the source lacks, as it is hardly one state."""
     is_bare = node.role is Role.NAME
     if re.search(r"(_STATES|[a-z]States|_states)$", name.text) or (is_bare and name.text.endswith("_EVENTS")):
         raise node.unknown("the members of {} are not written here")

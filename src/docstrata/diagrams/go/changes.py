@@ -34,7 +34,8 @@ def find_changes(name: str, declaration: Declaration, type: Type | None, neighbo
     values = parts(optional(declaration.node, "value"))
     is_literal = bool(values) and all(value.type == "composite_literal" for value in values)
     is_copied = is_literal and not set("*&") & set(text(declaration.node))
-    changes = list(changes_to(Holder(file, name, variable, _depth(type), is_copy=is_copied), neighbours))
+    holder = Holder(file, name, variable, _depth(type), leaves=_leaf_fields(type), is_copy=is_copied)
+    changes = list(changes_to(holder, neighbours))
     late = []
     for change in changes:
         top = _declaration_around(change, package)
@@ -62,6 +63,18 @@ def _declaration_around(change: Change, package: Package) -> Node | None:
     files = [file for file in package.files if file.path == change.mention.file.path]
     tops = parts(files[0].root) if files and not change.is_through_global else []
     return next((top for top in tops if top.start_byte <= position < top.end_byte), None)
+
+
+def _leaf_fields(type: Type | None) -> frozenset[str]:
+    """Return the fields of a struct, or of one behind a pointer, through which nothing can be changed."""
+    try:
+        shape = type.shape if type else None
+        if shape and shape.kind == "pointer" and shape.element:
+            shape = shape.element.shape
+    except Unknown:
+        return frozenset()
+    fields = shape.fields if shape else {}
+    return frozenset(name for name, each in fields.items() if not _depth(each))
 
 
 def _depth(type: Type | None, limit: int = _DEEPEST) -> int:
