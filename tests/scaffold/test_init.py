@@ -26,7 +26,8 @@ def run_job(clone, workflow, job, scratch):
     runner["GITHUB_REPOSITORY"] = "acme/rocket"
     no_identity = {key: value for key, value in GIT_ENV.items() if "CONFIG" in key}
     env = os.environ | no_identity | github.env | runner | values["env"]
-    for command in [step["run"] for step in values["jobs"][job]["steps"] if "run" in step]:
+    steps = [step for step in values["jobs"][job]["steps"] if step.get("name") != "Install"]
+    for command in [step["run"] for step in steps if "run" in step]:
         done = subprocess.run(
             ["bash", "-eo", "pipefail", "-c", command],
             cwd=clone.root,
@@ -107,8 +108,9 @@ def test_the_workflows_commands_run_in_a_fresh_clone(project, tmp_path):
 
     project.write({"web site/docs/more.md": "# More\n\n[Home](index.md#Welcome)"}).commit("A near miss")
     project.git("push", "-q", "origin", "main")
+    run_job(remote.clone("read-diagrams"), "docs-refresh", "read-diagrams", tmp_path)
     assert [
-        call[0] for call in run_job(remote.clone("diagrams"), "docs-refresh", "diagrams", tmp_path).calls()
+        call[0] for call in run_job(remote.clone("propose"), "docs-refresh", "diagrams", tmp_path).calls()
     ] == ["list"]
     assert run_job(remote.clone("links"), "docs-refresh", "links", tmp_path).calls()[-1][0] == "create"
     assert "#welcome" in remote.git("show", "docstrata/links:web site/docs/more.md")
