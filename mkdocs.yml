@@ -15,7 +15,26 @@ markdown_extensions:
       permalink: true
 plugins:
   - search
-  - docstrata
+  - docstrata:
+      # These pages or sections were rewritten for 0.2, but what they describe is as old as 0.1.
+      since:
+        index.md: false
+        building.md: false
+        from-docusaurus.md#What you must redo: false
+        editing.md#Backport: false
+        links.md#Fix them in all versions: false
+        links.md#links check: false
+        links.md#links fix: false
+        links.md#links replace OLD_URL NEW_URL: false
+        links.md#links crawl [URL]: false
+        links.md#--summary FILE: false
+        publishing.md#--branch NAME: false
+        publishing.md#--remote NAME: false
+        publishing.md#-m TEXT: false
+        diagrams.md#Go: false
+        diagrams.md#Keep diagrams current: false
+        translations.md#Search: false
+        settings.md#Publishing: false
 nav:
   - Start:
       - index.md
