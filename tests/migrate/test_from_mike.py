@@ -73,9 +73,11 @@ def test_a_site_url_that_ends_in_mikes_prefix_does_not_get_it_twice(project):
     deploy(project, "dev")
     project.run("migrate")
     assert "site_url: https://example.org/  # Ours\n" in project.read("mkdocs.yml")
-    project.run("build")
-    canonical = project.page("manual/dev").css_first("link[rel=canonical]")
-    assert canonical.attributes["href"] == "https://example.org/manual/latest/"
+    in_settings = "site_url: https://example.org/manual/\nplugins: [mike: {deploy_prefix: manual}]\n"
+    for files in ({}, {"mkdocs.yml": CONFIG + in_settings}):
+        project.write(files).run("build")
+        canonical = project.page("manual/latest").css_first("link[rel=canonical]")
+        assert canonical.attributes["href"] == "https://example.org/manual/latest/"
 
 
 def test_a_site_that_was_never_published_needs_nothing(project):

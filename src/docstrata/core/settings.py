@@ -97,6 +97,9 @@ class Settings:
     """Where `serve` shows the site. It is empty under every other command."""
     serve_state: str = ""
     """Under `serve`, a mark that changes with each save."""
+    run: str = ""
+    """A mark that must match for a cached version with foreign code to count. `publish` has a new one each
+    time, so that nothing made under another environment goes out, and `serve` after each save."""
 
     @property
     def root(self) -> Path:
@@ -169,6 +172,9 @@ def settings_from(file: Path, values: dict[str, Any], text: str) -> Settings:
     site_url = config.get("site_url", str, "")
     if site_url and not re.match(r"https?://[^/\s\[\]]+(/|$)|https?://\[[0-9a-fA-F:]+\]", site_url):
         raise config.error("site_url", "must start with https:// or http:// and a host")
+    site_url = site_url and site_url.removesuffix("/") + "/"
+    if prefix and "prefix" not in entry.values and urlsplit(site_url).path.endswith(f"/{prefix}/"):
+        site_url = site_url.removesuffix(f"{prefix}/")  # For mike, `site_url` includes its `deploy_prefix`.
     pages, static = (entry.get(key, str, "") for key in ("pages", "static"))
     settings = Settings(
         file=file,
@@ -180,7 +186,7 @@ def settings_from(file: Path, values: dict[str, Any], text: str) -> Settings:
         site_dir=file.parent / config.get("site_dir", str, "site"),
         pages_dir=file.parent / pages if pages else None,
         static_dir=file.parent / static if static else None,
-        site_url=site_url and site_url.removesuffix("/") + "/",
+        site_url=site_url,
         unreleased=unreleased,
         strict=config.get("strict", bool, False),
     )
