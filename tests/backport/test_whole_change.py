@@ -209,3 +209,17 @@ def test_pending_lists_the_fixes_that_supported_releases_lack(project):
         project.run(*shlex.split(command)[1:])
     assert project.read("versioned_docs/version-2.0/guide.md") == text.replace("grene", "green")
     assert project.findings("backport", "--pending") == []
+
+
+def test_a_fix_reaches_a_file_that_a_release_reads_from_its_commit(project):
+    readme = "Version 1 is ready.\n\nRead teh guide before you start.\n"
+    project.configure({"plugins": ["include-markdown"]})
+    project.write({"README.md": readme, "docs/index.md": '# Home\n\n{% include "../README.md" %}'}).commit()
+    project.run("version", "add", "1.0")
+    project.write({"README.md": readme.replace("1", "2")}).commit()
+
+    project.write({"README.md": project.read("README.md").replace("teh", "the")})
+    assert "applied" in project.run("backport", "--to", "1.0", "--write", "README.md").output
+    project.run("build", "--only", "1.0")
+    text = project.page("1.0").css_first("article").text()
+    assert "Version 1 is" in text and "Read the guide" in text

@@ -37,9 +37,12 @@ class Destination:
     find_links: Callable[[str], list[Link]]
 
 
-def carry(edit: Edit, to: Destination, path: str, new_path: str) -> Outcome:
-    """Make the edit in the file at `path`, which ends up at `new_path`. On a conflict nothing is changed."""
-    step = _Step(edit, to)
+def carry(edit: Edit, to: Destination, path: str, new_path: str, released: bytes | None = None) -> Outcome:
+    """Make the edit in the file at `path`, which ends up at `new_path`. On a conflict nothing is changed.
+
+    `released` is the file in the release's commit, which counts until the release has a copy at `path`.
+    """
+    step = _Step(edit, to, released)
     name = to.settings.name_of(step.file(new_path))
     try:
         step.make(path, new_path)
@@ -58,6 +61,7 @@ class _Step:
 
     edit: Edit
     to: Destination
+    released: bytes | None
     writes: Writes = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
@@ -66,7 +70,8 @@ class _Step:
 
     def make(self, path: str, new_path: str) -> None:
         edit, read = self.edit, self.to.overlay.read
-        current = read(self.file(path))
+        copy = read(self.file(path))
+        current = self.released if copy is None else copy
         if edit.new is None:
             if current is not None and not contents.is_same(current, edit.old or b""):
                 raise CannotCarry(
@@ -77,6 +82,8 @@ class _Step:
             result = contents.merged_labels(edit.old, edit.new, current, edit.name)
         else:
             result = self._merged(edit.new, current, new_path)
+        if copy is None and self.released is not None and result == self.released:
+            return
         if new_path != path:
             if self.file(new_path).exists() and self.file(new_path).samefile(self.file(path)):
                 raise CannotCarry(f"{path} and {new_path} are one file on this disk; rename it with `git mv`")

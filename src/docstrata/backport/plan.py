@@ -1,10 +1,12 @@
 """What carrying some edits to other versions would change, and where it cannot be done."""
 
+import mimetypes
 import os
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from pathlib import Path
 
 from docstrata.backport.branches import advice_for
 from docstrata.backport.carry import Destination, carry, is_page
@@ -18,7 +20,9 @@ from docstrata.core import disk
 from docstrata.core.edits import Change
 from docstrata.core.settings import Settings
 from docstrata.links.sources import markdown_reader
+from docstrata.sources import frozen
 from docstrata.sources.model import Catalog, Edition, Version
+from docstrata.sources.work_tree import commit_of_folder
 
 Held = Mapping[tuple[Edit, str], Outcome]
 """The conflict to report in the place of carrying an edit to a version, by edit and version's name."""
@@ -100,8 +104,34 @@ def _carry(edit: Edit, to: Destination, places: list[tuple[str, str]]) -> list[O
         return [_carry_new_translation(edit, to, *place) for place in places]
     if places or version.name == edit.version.name:
         return [carry(edit, to, *place) for place in places]
+    if in_commit := _in_commit(edit, to):
+        path, released = in_commit
+        return [carry(edit, to, path, path, released)]
     status: Status = "already there" if edit.new is None else "no such page"
     return [Outcome(edit, version.name, status, edit.name)]
+
+
+def _in_commit(edit: Edit, to: Destination) -> tuple[str, bytes] | None:
+    """Find a file that a release's plugins read from its commit, such as an included README.
+
+    Return the path at which a copy takes its place, and its content. With `docs_dir: .`, images count too.
+    """
+    settings, version = to.settings, to.edition.version
+    is_change = edit.old is not None and edit.new is not None and not edit.is_rename
+    if not is_change or not version.commit or not edit.version.unreleased or edit.folder.language:
+        return None
+    file = edit.files[0]
+    if edit.path.startswith("../"):
+        copy = Path(os.path.normpath(version.base / os.path.relpath(file, settings.root)))
+        has_place = disk.is_inside(copy, version.folder / frozen.FOLDER)
+    else:
+        copy = version.folder / edit.path
+        is_image = (mimetypes.guess_type(file.name)[0] or "").startswith("image/")
+        has_place = is_image and disk.is_inside(settings.root, settings.docs_dir)
+    if not has_place:
+        return None
+    released = History(settings.project, commit_of_folder(settings, version), None).before(file)
+    return None if released is None else (disk.relative(copy, version.folder), released)
 
 
 def _carry_new_translation(edit: Edit, to: Destination, path: str, new_path: str) -> Outcome:
