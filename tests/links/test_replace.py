@@ -164,3 +164,18 @@ def test_runs_at_once_lose_no_edit(project):
     ]
     assert [run.wait() for run in runs] == [0, 0, 0]
     assert list(snapshot(project.root / "docs").values()) == [FIXED + f"\n<{NEW}>\n".encode()] * 20
+
+
+def test_a_link_that_a_plugin_adds_is_replaced_in_the_built_pages(project):
+    project.configure({"plugins": ["include-markdown"]}).write(
+        {
+            "README.md": f"[Included]({OLD})",
+            "docs/index.md": f'[Own]({OLD}) [Other](https://h.test/own)\n\n{{% include "../README.md" %}}',
+        }
+    )
+    project.run("links", "replace", "https://h.test/own", "https://new.test/own", "--write")
+    assert "replace" not in project.read("mkdocs.yml")
+    project.run("links", "replace", OLD, NEW, "--write")
+    project.run("build")
+    links = [link.attributes["href"] for link in project.page("next").css("article p a[href^=http]")]
+    assert links == [NEW, "https://new.test/own", NEW]

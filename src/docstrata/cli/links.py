@@ -111,7 +111,8 @@ def replace_url(
         folders = branch.folders(settings.prefix) if branch else {}
         published = {v.name: folders[v.name] for v in known_versions(settings) if v.name in folders}
         move = Replacement(old, new, prefix)
-        faults, below = find_replacements(settings, cache, move, published, branch_of(settings))
+        with show_progress() as progress:
+            faults, below = find_replacements(settings, cache, move, published, branch_of(settings), progress)
         faults = _rewrite(settings, faults, write, output_format)
     if below:
         report.say(f"With --prefix, {report.count(below, 'more link')} below {old} would change")

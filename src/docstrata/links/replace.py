@@ -1,6 +1,10 @@
-"""`links replace`: the links that have a given destination, found without a build."""
+"""`links replace`: the links that have a given destination.
+
+Only a version with plugins or hooks is built for this, as those can add links that no page spells out.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +12,7 @@ from typing import NamedTuple
 
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Finding, UsageError, line_of
+from docstrata.core.progress import Progress
 from docstrata.core.settings import Settings
 from docstrata.dialects.catalog import read_catalog
 from docstrata.dialects.docusaurus.layout.translations import languages_of
@@ -18,6 +23,7 @@ from docstrata.links.published import html_files
 from docstrata.links.sources import Sources
 from docstrata.site.link_replacements import Replacement, is_replaceable, read_replacements
 from docstrata.site.link_rewrites import urls_in
+from docstrata.sources.foreign_code import runs_foreign_code
 from docstrata.sources.model import ANY_MARKDOWN, Edition
 
 _NAVIGATION = ("_category_.", ".nav.y", ".pages")
@@ -37,15 +43,26 @@ def check_urls(old: str, new: str) -> None:
 
 
 def find_replacements(
-    settings: Settings, cache: Cache, move: Replacement, published: Mapping[str, PublishedFiles], branch: str
+    settings: Settings,
+    cache: Cache,
+    move: Replacement,
+    published: Mapping[str, PublishedFiles],
+    branch: str,
+    progress: Progress,
 ) -> Found:
     """Find the links to change. `published` has the files of each version on the branch, by its name."""
     search, sources, published = _Search(settings, move), Sources(settings), dict(published)
+    to_build = set()
     for name, edition in _editions(settings, cache):
         if not edition.version.ref:
             published.pop(name, None)
+        if edition.version.name and name not in published and runs_foreign_code(edition.config):
+            to_build.add(edition.version.name)
         for file in dict.fromkeys(_files_of(settings, edition, sources)):
             search.in_source(name, file)
+    if to_build:
+        for name, source, url in _added_links(settings, cache, sorted(to_build), move, sources, progress):
+            search.in_built(name, source, url)
     for name, files in published.items():
         for path, content in html_files(files):
             search.in_published(name, f"{branch}:{settings.prefix}{name}/{path}", content)
@@ -89,13 +106,16 @@ class _Search:
         if self._word.encode() not in content:
             return
         for url in filter(is_replaceable, urls_in(content.decode(errors="replace"))):
-            new = self._move.apply(url)
-            if new != url:
-                self._add_uneditable(
-                    url, Finding(name, 1, f"link {url}", 1, "note", "replace", (version,), new)
-                )
-            else:
-                self._count_if_below(url, (name, url))
+            self.in_built(version, name, url)
+
+    def in_built(self, version: str, name: str, url: str) -> None:
+        """Note a link of a built page, for which there is no source to edit."""
+        new = self._move.apply(url)
+        if new != url:
+            versions = (version,) if version else ()
+            self._add_uneditable(url, Finding(name, 1, f"link {url}", 1, "note", "replace", versions, new))
+        else:
+            self._count_if_below(url, (name, url))
 
     def in_setting(self) -> None:
         """Find the URLs that `links.replace` leads to, or from, and that now move again."""
@@ -131,6 +151,32 @@ class _Search:
     def _stays_as_written(self, url: str) -> bool:
         """Tell whether built pages hold a URL as the source does, so that `links.replace` can name it."""
         return is_replaceable(url) and (self._settings.dialect == "mkdocs" or bool(Address.of(url).origin))
+
+
+def _added_links(
+    settings: Settings,
+    cache: Cache,
+    names: list[str],
+    move: Replacement,
+    sources: Sources,
+    progress: Progress,
+) -> Iterator[tuple[str, str, str]]:
+    """Yield the version, page and URL of each link that a built page has more often than its source."""
+    from docstrata.site.build import build_site
+
+    site = build_site(settings, cache, only=names, draft=True, progress=progress)
+    for language in (site, *site.translations.values()):
+        for edition in language.catalog.all_editions:
+            built = language.editions.get(edition.version.name)
+            for page in built.pages if built else ():
+                links = [link for link in page.facts.links if link.href.startswith(move.old)]
+                for name in dict.fromkeys(link.file or page.file for link in links):
+                    found = Counter(link.href for link in links if (link.file or page.file) == name)
+                    file = sources.named(edition, name)
+                    files = sources.with_snippets(edition, file) if file else []
+                    written = Counter(link.destination for own in files for link in own.links)
+                    for url in filter(is_replaceable, found - written):
+                        yield edition.version.name, name, url
 
 
 def _editions(settings: Settings, cache: Cache) -> Iterator[tuple[str, Edition]]:
