@@ -48,7 +48,7 @@ CASES = {
     "image": ({"mkdocs.yml": DOCUSAURUS, "docs/a.md": "Hi\n\n![](../../secret.md.png)"}, 1, "docs/a.md", 3, "outside"),
     "snippet": ({"mkdocs.yml": SNIPPETS, "docs/a.md": 'Hi\n\n--8<-- "../secret.md"'}, 1, "docs/a.md", 3, "outside"),
     "git's folder": (
-        {"mkdocs.yml": SNIPPETS, ".git/config": "token", "docs/a.md": '--8<-- ".git/config"'},
+        {"mkdocs.yml": SNIPPETS, "sub/.git/config": "token", "docs/a.md": '--8<-- "sub/.git/config"'},
         1, "docs/a.md", 1, "outside",
     ),
     "no snippet": ({"mkdocs.yml": SNIPPETS, "docs/a.md": 'Hi\n\n--8<-- "gone.md"'}, 1, "docs/a.md", 3, "gone.md"),

@@ -1,5 +1,6 @@
 """`docstrata publish`."""
 
+import os
 import time
 from dataclasses import replace
 
@@ -44,7 +45,7 @@ def command(
 ) -> None:
     """Build what changed, and commit it to the published branch."""
     start = time.monotonic()
-    settings = replace(settings, pushing=push)
+    settings = replace(settings, pushing=push, run=os.urandom(8).hex())
     branch = open_branch(settings, branch_name or branch_of(settings), remote, needs_remote=push)
     # The cache cannot see the environment or the network, which may be the very reason for a rebuild.
     with open_cache(settings.root, keep=not no_cache and not rebuild) as cache:

@@ -31,6 +31,7 @@ class _Stored(NamedTuple):
     """A version's last result."""
 
     key: str
+    run: str
     edition: BuiltEdition
     packs: set[str]
     page_digests: frozenset[str]
@@ -60,21 +61,21 @@ def build_versions(jobs: Sequence[Job], progress: Progress) -> dict[str, BuiltEd
 
 def _current(job: Job, digests: Digests) -> _Stored | None:
     """Return the version's last result, if running the loop again could not give another."""
-    if _may_differ_each_time(job) and not job.settings.serve_state:
+    run = job.settings.run
+    if _may_differ_each_time(job) and not run:
         return None
+    # A release's plugins may read the environment, and what another command made of it must not go out.
+    needs_this_run = _may_differ_each_time(job) or (
+        run and job.runs_foreign_code and not job.settings.serve_url
+    )
     # A whole result also serves where only the links are wanted.
     for slot in dict.fromkeys([_slot(job), _slot(replace(job, links_only=False))]):
         stored: _Stored | None = job.cache.load(slot)
-        is_same = stored and stored.key == _key(job) and are_unchanged(stored.edition.reads, digests)
-        if stored and is_same and are_whole(stored.packs, digests):
+        if not stored or stored.key != job.key or (needs_this_run and stored.run != run):
+            continue
+        if are_unchanged(stored.edition.reads, digests) and are_whole(stored.packs, digests):
             return stored
     return None
-
-
-def _key(job: Job) -> str:
-    """Under `serve`, even a version that may differ each time stands until the next save."""
-    state = job.settings.serve_state
-    return job.key + state if state and _may_differ_each_time(job) else job.key
 
 
 def _may_differ_each_time(job: Job) -> bool:
@@ -148,7 +149,7 @@ def _slot(job: Job) -> str:
 
 def _save(job: Job, edition: BuiltEdition) -> _Stored:
     blobs = [*edition.files.values(), *edition.shared.values(), *filter(None, [edition.not_found])]
-    stored = _Stored(_key(job), edition, packs_of(job.cache, blobs), _digests(job))
+    stored = _Stored(job.key, job.settings.run, edition, packs_of(job.cache, blobs), _digests(job))
     job.cache.save(_slot(job), "", stored)
     return stored
 

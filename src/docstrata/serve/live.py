@@ -166,7 +166,7 @@ class LiveSite:
                 builds = self._builds
                 serving = {
                     "serve_url": self.url + self.current_settings().base_path,
-                    "serve_state": self._state,
+                    "run": self._state,
                 }
                 settings = replace(self.settings, **serving)  # type: ignore[arg-type]
             if order not in builds:
