@@ -53,6 +53,26 @@ def test_a_setting_with_another_name_is_another_setting(site):
     assert "perhaps settings.md" in site.run("history", "setings.md", code=2).stderr
 
 
+def test_a_row_that_moves_word_for_word_to_another_page_is_neither_removed_nor_new(project):
+    def page(title, *rows):
+        return (
+            f"# {title}\n\n## Options\n\n{title} takes these.\n\n| Option | Effect |\n|---|---|\n"
+            + "".join(rows)
+        )
+
+    push, branch, gone = (
+        "| `--push` | Pushes |\n",
+        "| `--branch NAME` | Commits there |\n",
+        "| `--old WAY` | Sulks |\n",
+    )
+    other = "| `--key K` | Signs |\n"
+    project.configure().write({"versioned_docs/version-1.0/publish.md": page("Publish", push, branch, gone)})
+    project.write({"versioned_docs/version-1.0/more.md": page("More", other)})
+    project.write({"docs/publish.md": page("Publish", push), "docs/more.md": page("More", other, branch)})
+    notes = project.run("diff", "1.0", "next", "--format", "markdown").stdout
+    assert "--old WAY" in notes and "--branch NAME" not in notes
+
+
 def test_release_notes(site):
     notes = site.run("diff", "1.1", "2.0", "--format", "markdown").stdout
     assert "[Limits](https://docs.example.org/2.0/settings/?compare=1.1#limits)" in notes

@@ -23,6 +23,9 @@ def match_entries(pairs: Sequence[Pair]) -> None:
         [entry for pair in left for entry in pair.old if entry.title.is_identifier],
         [entry for pair in left for entry in pair.new if entry.title.is_identifier],
     )
+    _match_moved(
+        [entry for pair in left for entry in pair.old], [entry for pair in left for entry in pair.new]
+    )
     for old, new in sections:
         _match_reworded(unmatched(old.entries), unmatched(new.entries))
 
@@ -34,6 +37,14 @@ def _match_names(olds: list[Node], news: list[Node]) -> None:
     for new in unmatched(news):
         if named.get(new.title.key):
             named[new.title.key].pop().link(new)
+
+
+def _match_moved(olds: list[Node], news: list[Node]) -> None:
+    """Match the entries that stand word for word on another page, whatever kind of name they have."""
+    by_digest = {old.entry_digest: old for old in unmatched(olds)}
+    for new in unmatched(news):
+        if old := by_digest.pop(new.entry_digest, None):
+            old.link(new)
 
 
 def _match_reworded(olds: list[Node], news: list[Node]) -> None:

@@ -21,6 +21,8 @@ class Node:
     """The same thing in the other version."""
     relative: "Node | None" = None
     """Without a partner: what holds its content in the other version, as after a split or a merge."""
+    entry_digest = ""
+    """For an entry, the digest of its whole text."""
     is_repeated = False
     """Its title stands several times on the page, as "Example" does, and so tells little by itself."""
 
@@ -147,6 +149,8 @@ def _tree(sections: Sequence[Section]) -> list[Node]:
 def _entries(node: Node) -> list[Node]:
     """Return the entries that have a name of their own. Others cannot be followed through versions."""
     entries = [Node(entry.name, node.section, node, is_entry=True) for entry in node.section.entries]
+    for own, entry in zip(entries, node.section.entries, strict=True):
+        own.entry_digest = entry.digest
     count = Counter(entry.title.key for entry in entries)
     return [
         entry
