@@ -1,1 +1,1 @@
-"""Moving a site over: settings from a Docusaurus config, or from a branch that mike published."""
+"""Migrates a site from a Docusaurus config, or from a branch that mike published."""

@@ -1,4 +1,4 @@
-"""A style sheet that gives Material the site's colours and fonts, and its pages their own classes."""
+"""Writes a style sheet that gives Material the site's colours and fonts, and its pages their own classes."""
 
 from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
@@ -9,7 +9,7 @@ from docstrata.migrate.css_rules import SCHEMES, SiteStyles
 from docstrata.migrate.option import Option
 
 FOLDER = "brand"
-"""Within the static folder."""
+"""The folder of the style sheet, within the static folder."""
 SHEET = f"{FOLDER}/brand.css"
 _BODY = "body[data-md-color-primary]"
 _IN_BOTH_MODES = {
@@ -25,13 +25,19 @@ _IN_ONE_MODE = {
     "--ifm-code-background": "--md-code-bg-color",
     "--docusaurus-highlighted-code-line-bg": "--md-code-hl-color--light",
 }
-"""Docusaurus' dark mode has values of its own for these, so the light ones do not carry on into it."""
+"""The variables that hold for one colour mode only.
+
+Docusaurus' dark mode has values of its own for these, so the light ones do not carry on into it.
+"""
 
 
 def brand_files(
     root: Path, project: Path, config: Option, theme: Option | None, classes: Set[str]
 ) -> dict[str, bytes]:
-    """The sheet and the files that it needs, by their paths in the static folder. There may be none."""
+    """Return the sheet and the files that it needs, by their paths in the static folder.
+
+    There may be none.
+    """
     styles = SiteStyles(root, project, classes)
     own = Path(__file__).with_name("infima.css")
     styles.add(own.read_text(encoding="utf-8"), own)
@@ -56,7 +62,7 @@ def brand_files(
 
 
 def _colours_and_fonts(variables: Mapping[str, Mapping[str, str]], config: Option) -> Iterator[str]:
-    """The site's own variables, which its pages may use too, and then Material's set from them."""
+    """Yield the site's own variables, which its pages may use too, and then Material's set from them."""
     for mode, values in variables.items():
         yield from _rule(f"body{SCHEMES.get(mode, '')}", values)
     has_coloured_bar = config["themeConfig"]["navbar"]["style"].value == "primary"

@@ -1,4 +1,4 @@
-"""What Docusaurus last built of the site: the `build` folder, else the published branch."""
+"""Finds what Docusaurus last built of the site: the `build` folder, else the published branch."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,11 +8,14 @@ from pathlib import Path
 from docstrata.core import disk, git, limits
 
 ReadFile = Callable[[str], bytes | None]
-"""Gives a file of the built site by its path there, or None if there is none."""
+"""A function that returns a file of the built site by its path there, or None if there is none."""
 
 
 def built_site(root: Path, project: Path, branch: str) -> ReadFile:
-    """Nothing is fetched. Without a build, the function finds no file."""
+    """Return a function that reads the built site's files.
+
+    Nothing is fetched. Without a build, the function finds no file.
+    """
     readers = [partial(_from_folder, root / "build", project)]
     if (project / ".git").exists():
         names = (f"refs/remotes/origin/{branch}", f"refs/heads/{branch}")

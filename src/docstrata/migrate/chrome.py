@@ -1,4 +1,4 @@
-"""Settings for what stands around the pages: top bar, footer, announcement and edit links."""
+"""Works out the settings for what stands around the pages: top bar, footer, announcement and edit links."""
 
 import posixpath
 import re
@@ -22,12 +22,12 @@ _PAGE = "\0"
 
 @dataclass(frozen=True)
 class Targets:
-    """What links can name."""
+    """This holds the pages and sidebars that links can name."""
 
     base_path: str
     prefix: str
     editions: tuple[Edition, ...]
-    """The latest first."""
+    """The versions, with the latest first."""
     unversioned: Edition | None
 
 
@@ -48,7 +48,7 @@ def navbar_links(items: Iterable[Option], targets: Targets) -> list[dict[str, An
 
 
 def footer_columns(footer: Option, targets: Targets) -> list[dict[str, Any]]:
-    """A footer is a list of columns, or one row of links."""
+    """Return the footer's columns. Docusaurus takes a list of columns, or one row of links."""
     entries = [entry for entry in footer["links"].items("footer") if entry.keys("footer")]
     groups = [(e["title"].text("footer"), e["items"].items("footer")) for e in entries if "items" in e.value]
     groups.append(("", [entry for entry in entries if "items" not in entry.value]))
@@ -61,7 +61,10 @@ def footer_columns(footer: Option, targets: Targets) -> list[dict[str, Any]]:
 
 
 def _links(item: Option, targets: Targets, setting: str) -> list[dict[str, Any]]:
-    """An item is one link, unless it is HTML: that may hold several, or in the footer only words."""
+    """Return the links of a navbar or footer item.
+
+    An item is one link, unless it is HTML: that may hold several, or in the footer only words.
+    """
     findings_before = len(item.reading.findings)
     html = item["html"].text(setting) or item["value"].text(setting)
     href = item["href"].text(setting) or item["to"].text(setting)
@@ -84,7 +87,7 @@ def _links(item: Option, targets: Targets, setting: str) -> list[dict[str, Any]]
 
 
 def _icon_name(item: Option, html: str, href: str) -> str:
-    """Words for a link that shows only an icon: those for screen readers, else the name of its host."""
+    """Name a link that shows only an icon: by its text for screen readers, else by its host."""
     name = item["aria-label"].text("navbar") or item["title"].text("navbar")
     if not name and (host := re.match(r"https?://(?:www\.)?([^/?#]+)", href)):
         return host[1]
@@ -93,7 +96,7 @@ def _icon_name(item: Option, html: str, href: str) -> str:
 
 
 def _docs_link(item: Option, targets: Targets) -> tuple[str, str]:
-    """An item that names a page or a sidebar, which the latest version has if any does."""
+    """Resolve an item that names a page or a sidebar, in the latest version that has it."""
     kind = item["type"].text("navbar")
     if kind == "docsVersion":
         return f"/{targets.prefix}", "Docs"
@@ -111,7 +114,7 @@ def _docs_link(item: Option, targets: Targets) -> tuple[str, str]:
 
 
 def site_link(href: str, base_path: str) -> str:
-    """A full URL, or a path from the site's root."""
+    """Return a link as a full URL, or as a path from the site's root."""
     href = href.removeprefix("pathname://")
     if not urls.is_local(href) or href.startswith("#"):
         return href
@@ -119,13 +122,19 @@ def site_link(href: str, base_path: str) -> str:
 
 
 def site_html(html: str, base_path: str) -> str:
-    """Docusaurus leaves such HTML alone, so its links hold the base path, which the theme would add again."""
+    """Take the base path out of the links in some HTML.
+
+    Docusaurus leaves such HTML alone, so its links hold the base path, which the theme would add again.
+    """
     html = re.sub(rf"""(\b(?:href|src)=["']){re.escape(base_path)}""", r"\1/", html)
     return "\n".join(line.strip() for line in html.strip().splitlines())
 
 
 def footer_html(footer: Option, base_path: str) -> str:
-    """The logo and copyright. Colours chosen for the old footer can be unreadable in Material's dark one."""
+    """Return the footer's logo and copyright.
+
+    The old footer's colours can be unreadable in Material's dark one.
+    """
     html, logo = footer["copyright"].text("copyright"), footer["logo"]
     if logo.keys("copyright") and (
         source := logo["srcDark"].text("copyright") or logo["src"].text("copyright")
@@ -143,7 +152,7 @@ def footer_html(footer: Option, base_path: str) -> str:
 
 
 def _is_rule(item: Option) -> bool:
-    """Whether an item is only a line between the others."""
+    """Tell whether an item is only a line between the others."""
     return isinstance(html := item["value"].value, str) and bool(re.fullmatch(r"\s*<hr\b[^<>]*>\s*", html))
 
 
@@ -166,7 +175,7 @@ def repository_settings(navbar_items: list[Option], edit_url: str) -> dict[str, 
 
 
 def edit_url(docs: Option, docs_dir: str, locale: str, call: Callable[..., Any]) -> str:
-    """The URL of the unreleased docs' folder."""
+    """Return the URL of the unreleased docs' folder."""
     option = docs["editUrl"]
     if not isinstance(option.value, Function):
         base = option.text("edit_uri")

@@ -1,4 +1,4 @@
-"""Settings for the docs, their versions, the blog and the other pages."""
+"""Works out the settings for the docs, their versions, the blog and the other pages."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -40,7 +40,10 @@ def docs_settings(root: Path, docs: Option) -> dict[str, Any]:
 
 
 def version_settings(docs: Option, releases: list[str]) -> dict[str, Any]:
-    """Docusaurus calls the unreleased version `current`, and serves one version without a name in its URL."""
+    """Return the settings for the versions.
+
+    Docusaurus calls the unreleased version `current`, and serves one version without a name in its URL.
+    """
     own = {name: docs["versions"][name] for name in docs["versions"].keys("versions")}
     paths = {}
     for name, facts in own.items():
@@ -77,7 +80,10 @@ def version_settings(docs: Option, releases: list[str]) -> dict[str, Any]:
 
 
 def old_folders(docs: Option, catalog: Catalog) -> dict[str, str]:
-    """The folder in which Docusaurus served each version, by the version's name here. It may be empty."""
+    """Return the folder in which Docusaurus served each version, by the version's name here.
+
+    It may be empty.
+    """
     folders = {}
     for name, edition in catalog.editions.items():
         version = edition.version
@@ -98,7 +104,7 @@ def _shown_versions(docs: Option, names: list[str]) -> list[str]:
 
 
 def extra_docs_settings(root: Path, instances: Iterable[Option]) -> dict[str, dict[str, Any]]:
-    """Further docs plugins become unversioned pages with sidebars."""
+    """Return the `extra_docs` setting. Further docs plugins become unversioned pages with sidebars."""
     settings: dict[str, dict[str, Any]] = {}
     for docs in instances:
         name, route = docs["id"].text("extra_docs"), docs["routeBasePath"].read(str, "extra_docs")
@@ -119,7 +125,10 @@ def extra_docs_settings(root: Path, instances: Iterable[Option]) -> dict[str, di
 
 
 def leave_other_versions(root: Path, instances: Iterable[Option]) -> None:
-    """A docs plugin with an id keeps its releases in files named after that."""
+    """Report the releases of further docs plugins, which are not carried over.
+
+    A docs plugin with an id keeps its releases in files named after that.
+    """
     for docs in instances:
         if (root / f"{docs['id'].value}_versions.json").is_file():
             cause = f"the releases of the docs plugin {docs['id'].value} were not carried over"

@@ -1,4 +1,4 @@
-"""Reading a site's style sheets: their variables and fonts, and the rules for classes that pages use."""
+"""Reads a site's style sheets: their variables and fonts, and the rules for classes that pages use."""
 
 import re
 from collections.abc import Iterable, Iterator, Set
@@ -25,7 +25,7 @@ _FONT_OF = {
     "h1": "--ifm-heading-font-family",
 }
 _REM = 0.8
-"""Material's root font is 20 pixels high, and Docusaurus' 16."""
+"""The factor for lengths in rem. Material's root font is 20 pixels high, and Docusaurus' 16."""
 
 
 @dataclass
@@ -33,7 +33,7 @@ class SiteStyles:
     root: Path
     project: Path
     classes: Set[str]
-    """Those that pages use."""
+    """The classes that pages use."""
     variables: dict[str, dict[str, str]] = field(default_factory=lambda: {"": {}, "light": {}, "dark": {}})
     """Custom properties by colour mode, where the empty name means both."""
     imports: list[str] = field(default_factory=list)
@@ -60,7 +60,7 @@ class SiteStyles:
         self.rules += self._kept(tinycss2.parse_stylesheet(text, True, True), file, depth=0)
 
     def fonts_and_animations(self, css: str) -> Iterator[str]:
-        """The `@font-face` and `@keyframes` rules whose names the finished sheet mentions."""
+        """Yield the `@font-face` and `@keyframes` rules whose names the finished sheet mentions."""
         for rule, file in self._named_rules:
             family = re.search(r"font-family\s*:([^;]+)", tinycss2.serialize(rule.content))
             name = family[1] if family else tinycss2.serialize(rule.prelude)
@@ -120,7 +120,7 @@ class SiteStyles:
         return bool(found)
 
     def _for_pages(self, selector: str, file: Path) -> str:
-        """The selector with its classes as pages have them, or nothing if pages do not use them all."""
+        """Return the selector with its classes as pages have them, or nothing unless pages use them all."""
         names: list[str] = []
 
         def rename(match: re.Match[str]) -> str:
@@ -149,7 +149,7 @@ class SiteStyles:
         return "".join(pieces)
 
     def _moved(self, url: str, file: Path, line: int) -> str:
-        """A URL as the new style sheet needs it, which lies one folder below the site's root."""
+        """Rewrite a URL for the new style sheet, which lies one folder below the site's root."""
         if not urls.is_local(url) or url.startswith("#"):
             return url.replace("\\", "%5C").replace('"', "%22").replace("\n", "")
         if url.startswith("/") and not url.startswith("/static/"):

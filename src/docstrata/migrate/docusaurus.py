@@ -1,4 +1,4 @@
-"""mkdocs.yml for a Docusaurus site, with its landing pages and style sheet, from its config."""
+"""Makes mkdocs.yml for a Docusaurus site, with its landing pages and style sheet, from its config."""
 
 import re
 from dataclasses import dataclass
@@ -15,9 +15,9 @@ from docstrata.dialects.docusaurus.javascript.values import Place, Unknown
 from docstrata.dialects.docusaurus.layout.translations import languages_of
 from docstrata.migrate import brand, chrome, content, exclusions, redirects, site_settings
 from docstrata.migrate.built_site import built_site
-from docstrata.migrate.draft import Draft, readable_catalog
 from docstrata.migrate.leftovers import leftovers
 from docstrata.migrate.model import Migration
+from docstrata.migrate.new_config import NewConfig, readable_catalog
 from docstrata.migrate.option import Option, Reading
 from docstrata.migrate.plugins import Plugins, read_plugins
 from docstrata.migrate.previous_run import previous_run
@@ -35,40 +35,45 @@ def find_config(folder: Path) -> Path | None:
 
 
 def migrate_docusaurus(config_file: Path, target: Path) -> Migration:
-    """`target` is the mkdocs.yml to write or to bring up to date, beside the config."""
+    """Work out the files that a Docusaurus site needs.
+
+    `target` is the mkdocs.yml to write or to bring up to date, beside the config.
+    """
     root = config_file.parent
     reader = Reader(root, disk.work_tree(root) or root, date.today().year)
     config = _open(reader, config_file)
     plugins = read_plugins(config)
     docs = plugins.docs or config.holding(None, "docs")
-    draft = Draft(
+    new_config = NewConfig(
         target,
         previous_run(target),
         site_settings.mkdocs_settings(config, plugins, docs, reader),
         site_settings.plugin_settings(config, plugins, docs, reader),
     )
-    move = _Move(reader, config, plugins, docs, draft)
-    for_docs, for_pages = move.exclusions()
+    steps = _Steps(reader, config, plugins, docs, new_config)
+    for_docs, for_pages = steps.exclusions()
     # Pages that are only held back as a precaution are read too, for the problems that they have.
-    draft.config["exclude_docs"] = for_docs.text(with_precautions=False)
-    draft.options["exclude_pages"] = for_pages.text(with_precautions=False)
-    catalog, survey = move.read_pages()
-    react = move.add_links_and_landing_pages(catalog)
-    files = react.files | move.add_brand(survey)
-    if for_pages.reaches(f"{react.folder}/") and react.folder in draft.options["extra_docs"]:
+    new_config.config["exclude_docs"] = for_docs.text(with_precautions=False)
+    new_config.options["exclude_pages"] = for_pages.text(with_precautions=False)
+    catalog, survey = steps.read_pages()
+    react = steps.add_links_and_landing_pages(catalog)
+    files = react.files | steps.add_brand(survey)
+    if for_pages.reaches(f"{react.folder}/") and react.folder in new_config.options["extra_docs"]:
         for_pages.exact.append(f"!/{react.folder}/**")
-    draft.config["exclude_docs"] = for_docs.text(with_precautions=True)
-    draft.options["exclude_pages"] = for_pages.text(with_precautions=True)
+    new_config.config["exclude_docs"] = for_docs.text(with_precautions=True)
+    new_config.options["exclude_pages"] = for_pages.text(with_precautions=True)
 
-    changes, kept = draft.previous.file_changes(files, react.makeshifts)
-    record = list(draft.previous.record_change(*draft.values(), changes))
-    text, conflicts = draft.merged()
+    changes, kept = new_config.previous.file_changes(files, react.placeholders)
+    record = list(new_config.previous.record_change(*new_config.values(), changes))
+    text, conflicts = new_config.merged()
     old = target.read_bytes() if target.exists() else None
     if old != text.encode():
         changes.append(Change(target.name, target, old, text.encode()))
     findings = [*config.reading.findings, *react.findings, *survey.findings(), *kept]
     findings += [*leftovers(config), *theme_overrides(root), *(_conflict(target, *c) for c in conflicts)]
-    return Migration((*changes, *record), _summary(draft, catalog, config_file), _unmended(findings, draft))
+    return Migration(
+        (*changes, *record), _summary(new_config, catalog, config_file), _still_open(findings, new_config)
+    )
 
 
 def _open(reader: Reader, file: Path) -> Option:
@@ -88,34 +93,34 @@ def _open(reader: Reader, file: Path) -> Option:
 
 
 @dataclass(frozen=True)
-class _Move:
-    """The steps that need the site's files as well as its config. Each adds to the draft."""
+class _Steps:
+    """This runs the steps that need the site's files as well as its config. Each adds to the new settings."""
 
     reader: Reader
     config: Option
     plugins: Plugins
     docs: Option
-    draft: Draft
+    new_config: NewConfig
 
     def exclusions(self) -> tuple[exclusions.Exclusions, exclusions.Exclusions]:
-        root, options = self.reader.root, self.draft.options
+        root, options = self.reader.root, self.new_config.options
         mounted = {"": (self.plugins.pages, root / options["pages"])} if options["pages"] else {}
         if blog := options["blog"]:
             mounted["blog/"] = self.plugins.blog, root / (blog if isinstance(blog, str) else blog["folder"])
         for extra in self.plugins.extra_docs:
             if own := options["extra_docs"].get(extra["id"].text("extra_docs")):
                 mounted[f"{extra['id'].value}/"] = extra, root / own["folder"]
-        docs_dir = root / (self.draft.config["docs_dir"] or "docs")
+        docs_dir = root / (self.new_config.config["docs_dir"] or "docs")
         return (
             exclusions.docs_exclusions(root, docs_dir, self.config, self.plugins.docs),
             exclusions.pages_exclusions(root, self.config, mounted),
         )
 
     def read_pages(self) -> tuple[Catalog, Survey]:
-        """The default language's catalog, and a survey of the pages in all languages."""
+        """Return the default language's catalog, and a survey of the pages in all languages."""
         missing = self._missing_releases()
-        self.draft.unpin_latest(missing, is_chosen=bool(self.docs["lastVersion"].value))
-        settings = self.draft.settings()
+        self.new_config.unpin_latest(missing, is_chosen=bool(self.docs["lastVersion"].value))
+        settings = self.new_config.settings()
         survey = Survey(settings)
         # A translation's settings cannot be made while a release has no folder.
         translations = () if missing else languages_of(settings)[1:]
@@ -131,7 +136,7 @@ class _Move:
         return catalogs[0], survey
 
     def _missing_releases(self) -> list[Listed]:
-        root, facts = self.reader.root, self.draft.options["versions"]
+        root, facts = self.reader.root, self.new_config.options["versions"]
         missing = []
         for name in site_settings.release_names(root):
             folder = f"versioned_docs/version-{name}"
@@ -145,7 +150,7 @@ class _Move:
         return missing
 
     def add_links_and_landing_pages(self, catalog: Catalog) -> ReactPages:
-        options, theme = self.draft.options, self.config["themeConfig"]
+        options, theme = self.new_config.options, self.config["themeConfig"]
         prefix = options["prefix"] and options["prefix"] + "/"
         editions = sorted(
             catalog.editions.values(), key=lambda edition: LATEST not in edition.version.aliases
@@ -165,7 +170,7 @@ class _Move:
         sources = [source for source in files if source.name.startswith(options["pages"] + "/")]
         react.convert(sources, [path for path in paths if path not in landed], f"/{prefix}")
         # A folder that was written once and then deleted by hand is not written again.
-        is_new = react.files and react.folder not in self.draft.previous.folders
+        is_new = react.files and react.folder not in self.new_config.previous.folders
         if is_new or (self.reader.root / react.folder).is_dir():
             options["extra_docs"][react.folder] = {"folder": react.folder, "url": "/", "sidebars": False}
         options["redirects"] = react.redirects
@@ -176,7 +181,7 @@ class _Move:
         return react
 
     def _react_pages(self, catalog: Catalog, targets: chrome.Targets) -> ReactPages:
-        root, config, settings = self.reader.root, self.draft.config, self.draft.settings()
+        root, config, settings = self.reader.root, self.new_config.config, self.new_config.settings()
         docs_link = f"/{targets.prefix}"
         for edition in targets.editions[:1]:
             if path := first_page([item for sidebar in edition.sidebars.values() for item in sidebar]):
@@ -184,26 +189,26 @@ class _Move:
         home = Home(
             config["site_name"], config["site_description"], config["theme"].get("logo", ""), docs_link
         )
-        read_built = built_site(root, self.reader.project, self.draft.options["branch"] or "gh-pages")
+        read_built = built_site(root, self.reader.project, self.new_config.options["branch"] or "gh-pages")
         folders = {language: settings.name_of(language.folder) for language in languages_of(settings)[1:]}
-        folder = landing_folder(root, self.draft.previous.folders)
+        folder = landing_folder(root, self.new_config.previous.folders)
         return ReactPages(folder, read_built, home, targets.base_path, folders, catalog.static)
 
     def add_brand(self, survey: Survey) -> dict[str, bytes]:
-        """The style sheet and its fonts, by their names from the folder of mkdocs.yml."""
-        draft = self.draft
-        around_pages = draft.config["copyright"] + draft.options["announcement"]
+        """Return the style sheet and its fonts, by their names from the folder of mkdocs.yml."""
+        new_config = self.new_config
+        around_pages = new_config.config["copyright"] + new_config.options["announcement"]
         classes = survey.classes.union(*map(str.split, re.findall(r"""\bclass=["']([^"']*)""", around_pages)))
         files = brand.brand_files(
             self.reader.root, self.reader.project, self.config, self.plugins.theme, classes
         )
         if files:
             # A `static` folder that Docusaurus was told not to use is not to be published.
-            draft.options["static"] = draft.options["static"] or (
+            new_config.options["static"] = new_config.options["static"] or (
                 "static-files" if (self.reader.root / "static").exists() else "static"
             )
-            draft.config["extra_css"] = [brand.SHEET]
-        return {f"{draft.options['static']}/{path}": content for path, content in files.items()}
+            new_config.config["extra_css"] = [brand.SHEET]
+        return {f"{new_config.options['static']}/{path}": content for path, content in files.items()}
 
 
 def _conflict(target: Path, name: str, line: int) -> Finding:
@@ -213,25 +218,25 @@ def _conflict(target: Path, name: str, line: int) -> Finding:
     return Finding(target.name, line, cause, severity="error" if is_risky else "warning", rule="edited")
 
 
-def _unmended(findings: list[Finding], draft: Draft) -> tuple[Finding, ...]:
-    """The findings, less those that ask for an exclusion which has since been written by hand."""
-    if not draft.file.exists() or not any(finding.rule == exclusions.RULE for finding in findings):
+def _still_open(findings: list[Finding], new_config: NewConfig) -> tuple[Finding, ...]:
+    """Return the findings, less those that ask for an exclusion which has since been written by hand."""
+    if not new_config.file.exists() or not any(finding.rule == exclusions.RULE for finding in findings):
         return tuple(findings)
-    values, _ = draft.parsed()
-    present, made = {**values, **plugins_of(values)["docstrata"]}, {**draft.config, **draft.options}
+    values, _ = new_config.parsed()
+    present, made = {**values, **plugins_of(values)["docstrata"]}, {**new_config.config, **new_config.options}
     edited = [name for name in _EXCLUSIONS if (present.get(name) or "") != made[name]]
     return tuple(
         f for f in findings if f.rule != exclusions.RULE or not any(name in f.mend for name in edited)
     )
 
 
-def _summary(draft: Draft, catalog: Catalog, config_file: Path) -> str:
+def _summary(new_config: NewConfig, catalog: Catalog, config_file: Path) -> str:
     editions = catalog.all_editions
     counts = {
         "version": len(catalog.editions),
         "page": sum(len(edition.pages) for edition in editions),
-        "language": len(draft.options["languages"]),
-        "redirect": len(draft.options["redirects"]),
+        "language": len(new_config.options["languages"]),
+        "redirect": len(new_config.options["redirects"]),
     }
     found = ", ".join(f"{number:,} {noun}{'s' * (number != 1)}" for noun, number in counts.items() if number)
-    return f"{draft.file.name} has the settings of {config_file.name}" + (f": {found}" if found else "")
+    return f"{new_config.file.name} has the settings of {config_file.name}" + (f": {found}" if found else "")

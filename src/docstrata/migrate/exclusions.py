@@ -1,4 +1,4 @@
-"""`exclude_docs` and `exclude_pages`. Where a config leaves doubt about a page, that page is excluded."""
+"""Works out `exclude_docs` and `exclude_pages`. A page about which the config leaves doubt is excluded."""
 
 import re
 from collections.abc import Mapping
@@ -13,20 +13,23 @@ from docstrata.migrate.option import Option
 RULE = "exclusion"
 _ALL_PAGES = {"**/*.md", "**/*.mdx"}
 _UNRELIABLE_INCLUDE = re.compile(r"\?[^(].*/|\?/|/\.\.?/|/$")
-"""Docusaurus finds no files, or other ones, for a `?` in a folder's name, a dot folder or a final slash."""
+"""The `include` globs that cannot be trusted.
+
+Docusaurus finds no files, or other ones, for a `?` in a folder's name, a dot folder or a final slash.
+"""
 _NEVER_A_PAGE = re.compile(r"\*\*/_|.*\.[cm]?[jt]sx?$")
 
 
 @dataclass
 class Exclusions:
-    """Lines of a .gitignore file."""
+    """These are the patterns of excluded pages, as lines of a .gitignore file."""
 
     exact: list[str] = field(default_factory=list)
     precautions: list[str] = field(default_factory=list)
     """Lines that hold back pages until the user has said which of them are meant to be published."""
 
     def reaches(self, mount: str) -> bool:
-        """Whether a line could match a page in a folder that has no lines of its own."""
+        """Tell whether a line could match a page in a folder that has no lines of its own."""
         return any(re.match(rf"/(?:[^/]*[*?\[]|{re.escape(mount[:-1])}\b)", line) for line in self.exact)
 
     def text(self, *, with_precautions: bool) -> str:
@@ -51,7 +54,10 @@ def docs_exclusions(root: Path, folder: Path, config: Option, docs: Option | Non
 def pages_exclusions(
     root: Path, config: Option, plugins: Mapping[str, tuple[Option | None, Path]]
 ) -> Exclusions:
-    """`plugins` has the options and folder of each, by its mount. That of the pages plugin is empty."""
+    """Return the exclusions for the unversioned pages.
+
+    `plugins` has the options and folder of each, by its mount. That of the pages plugin is empty.
+    """
     exclusions = Exclusions()
     pages_folder = plugins[""][1] if "" in plugins else root
     for mount, (options, folder) in sorted(plugins.items()):
@@ -73,7 +79,7 @@ def pages_exclusions(
 
 
 def _draft_makers(root: Path, config: Option) -> list[Option]:
-    """A site's own reader of front matter can turn pages into drafts."""
+    """Return the site's own readers of front matter, which can turn pages into drafts."""
     parser = config["markdown"].peek("parseFrontMatter")
     if parser is None:
         return []
@@ -93,7 +99,10 @@ class _Plugin:
     exclusions: Exclusions
 
     def translate(self, deciding: list[Option]) -> None:
-        """`deciding` are further options on which it depends which pages are published."""
+        """Turn `include` and `exclude` into patterns.
+
+        `deciding` are further options on which it depends which pages are published.
+        """
         include, exclude = self.options["include"], self.options["exclude"]
         wanted, unwanted = include.texts(self.setting), exclude.texts(self.setting)
         for option in (self.options, include, exclude, *deciding):
@@ -117,7 +126,7 @@ class _Plugin:
                 self._refuse(exclude, f"the exclusion {glob!r} has no exact translation")
 
     def _include(self, include: Option, globs: list[str]) -> bool:
-        """Exclude all pages but those that the globs match. Returns whether that excludes any."""
+        """Exclude all pages but those that the globs match. Return whether that excludes any."""
         exact: list[str] = []
         for glob in globs:
             patterns, is_exact = translate_glob(glob)

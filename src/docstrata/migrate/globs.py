@@ -1,4 +1,4 @@
-"""The globs of Docusaurus' `include` and `exclude` as patterns of a .gitignore file."""
+"""Translates the globs of Docusaurus' `include` and `exclude` into patterns of a .gitignore file."""
 
 import re
 from typing import NamedTuple
@@ -12,7 +12,7 @@ _UNTRANSLATABLE = re.compile(r"\[!|\\|[{}()|\n\"]|\]\+|\s$")
 class Translation(NamedTuple):
     patterns: list[str]
     is_exact: bool
-    """If not, the patterns match all that the glob does, and maybe more."""
+    """Whether the patterns match just what the glob does. If not, they match all that and maybe more."""
 
 
 def translate_glob(glob: str) -> Translation:
@@ -49,7 +49,7 @@ def translate_glob(glob: str) -> Translation:
 
 
 def _choices(group: re.Match[str]) -> list[str] | None:
-    """What a pair of braces or parentheses stands for, if that is a list."""
+    """Return what a pair of braces or parentheses stands for, if that is a list."""
     braced, sign, grouped = group.groups()
     if braced is not None:
         if numbers := _RANGE.fullmatch(braced):

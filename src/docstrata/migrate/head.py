@@ -1,4 +1,4 @@
-"""The `head` setting and analytics, from what a Docusaurus config adds to every page's head."""
+"""Works out the `head` setting and analytics, from what a Docusaurus config adds to every page's head."""
 
 from html import escape
 from typing import Any
@@ -35,7 +35,10 @@ def head_html(config: Option, tag_manager: Option | None, base_path: str) -> str
 
 
 def _tag(name: str, given: Option, content: str = "", url_name: str = "", **defaults: str) -> str:
-    """`given` holds the attributes, or only the URL that `url_name` takes. A tag in doubt is left out."""
+    """Write one tag for the head.
+
+    `given` holds the attributes, or only the URL that `url_name` takes. A tag in doubt is left out.
+    """
     values: dict[str, str | bool] = dict(defaults)
     if url_name and isinstance(given.value, str):
         values[url_name] = given.value
@@ -59,7 +62,7 @@ def _attribute_text(option: Option) -> str:
 
 
 def analytics_settings(gtag: Option | None) -> dict[str, Any]:
-    """MkDocs' `extra`, with Google Analytics as Material takes it."""
+    """Return MkDocs' `extra`, with Google Analytics as Material takes it."""
     if not gtag or not (properties := gtag["trackingID"].texts("extra.analytics")):
         return {}
     if properties[1:]:

@@ -1,4 +1,4 @@
-"""A React page's built HTML as the Markdown of a landing page: its text, links and images."""
+"""Turns a React page's built HTML into the Markdown of a landing page: its text, links and images."""
 
 import re
 from collections import Counter
@@ -28,16 +28,16 @@ class _Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Addresses:
-    """How the page's URLs are written in Markdown. An empty result leaves the image out."""
+    """This says how the page's URLs are written in Markdown. An empty result leaves the image out."""
 
     link: Callable[[str], str]
     image: Callable[[str], str]
     drawing: Callable[[str], str]
-    """From the markup of an inline SVG to the URL of a file that holds it."""
+    """A function that stores the markup of an inline SVG, and returns the file's URL."""
 
 
 def landing_markdown(html: bytes, title: str, addresses: Addresses) -> str:
-    """The body of the page, or an empty text if the built page shows nothing without its scripts."""
+    """Return the body of the page, or an empty text if the built page shows nothing without its scripts."""
     tree = LexborHTMLParser(html)
     content = tree.css_first(".main-wrapper") or tree.css_first("#__docusaurus")
     if content is None:
@@ -56,7 +56,7 @@ def landing_markdown(html: bytes, title: str, addresses: Addresses) -> str:
 
 
 def escaped(text: str) -> str:
-    """Text as Markdown that means nothing else, with few enough backslashes to stay easy to edit."""
+    """Escape text for Markdown, with few enough backslashes that it stays easy to edit."""
     text = re.sub(r"([\\`*_\[\]<{$|~]|&(?=#?\w+;))", r"\\\1", re.sub(r"\s+", " ", text))
     text = re.sub(r"^( ?[0-9]+)([.)] )", r"\1\\\2", re.sub(r"^( ?)([-+#>:=])", r"\1\\\2", text))
     return re.sub(r"^( ?)([ie])(?=[mx]port )", lambda match: f"{match[1]}&#{ord(match[2])};", text)
@@ -67,7 +67,7 @@ def destination(url: str) -> str:
 
 
 def _merged(blocks: list[_Block]) -> list[_Block]:
-    """Links in a row become one line of buttons, and images in a row one gallery."""
+    """Join links in a row into one line of buttons, and images in a row into one gallery."""
     merged: list[_Block] = []
     for block in blocks:
         if merged and merged[-1].kind == "end of card" and block.kind in ("card", "heading", "end of card"):
@@ -124,7 +124,7 @@ class _Reader:
             yield from self._linked_blocks(node)
 
     def _linked_blocks(self, node: LexborNode) -> Iterator[_Block]:
-        """A link around a whole card goes onto the card's heading."""
+        """Yield the blocks within a link. A link around a whole card goes onto the card's heading."""
         href = node.attributes.get("href") if node.tag == "a" else None
         for block in self.blocks(node):
             if href and block.kind == "heading":
@@ -209,13 +209,13 @@ def _is_inline(node: LexborNode) -> bool:
 
 
 def _shape(node: LexborNode) -> tuple[str | None, str]:
-    """What siblings have in common when they were made from one list."""
+    """Return what siblings have in common when they were made from one list."""
     classes = (node.attributes.get("class") or "") if node.is_element_node else ""
     return node.tag, classes.partition(" ")[0]
 
 
 def _holds_one_card(node: LexborNode) -> bool:
-    """Whether an element has one main heading and is not a whole section of the page."""
+    """Tell whether an element has one main heading and is not a whole section of the page."""
     levels = sorted(heading.tag or "" for heading in node.css(_ANY_HEADING))
     if node.tag in (*_HEADINGS, "section", "header", "main") or not levels or levels[0] == "h1":
         return False

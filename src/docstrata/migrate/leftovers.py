@@ -1,4 +1,4 @@
-"""Findings for every key of a config that nothing has asked for, so that none is dropped silently."""
+"""Reports every key of a config that nothing has asked for, so that none is dropped silently."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -60,7 +60,7 @@ _MENDS = {
 
 
 def leftovers(config: Option) -> list[Finding]:
-    """One finding for each key whose loss readers may notice, and one for each group of the others."""
+    """Return one finding for each key whose loss readers may notice, and one for each group of the others."""
     own: dict[str, tuple[Place, list[str]]] = {}
     grouped: dict[str, tuple[Place, list[str]]] = {}
     for path, place, value in _unasked(config.value, (), config.reading, set()):

@@ -1,4 +1,4 @@
-"""The `markdown` setting, from Docusaurus' options for Markdown, code blocks and remark plugins."""
+"""Works out the `markdown` setting, from Docusaurus' options for Markdown, code blocks and remark plugins."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -54,7 +54,7 @@ def _magic_comment(comment: Option) -> dict[str, str]:
 
 
 def _read_plugins(content_plugins: Iterable[Option]) -> list[str]:
-    """Report the remark and rehype plugins that are not built in. Returns npm2yarn's converters."""
+    """Report the remark and rehype plugins that are not built in, and return npm2yarn's converters."""
     managers: list[str] = []
     for listed in (options[key] for options in content_plugins for key in _PLUGIN_LISTS):
         for entry in listed.items("markdown"):
@@ -80,7 +80,7 @@ def _read_plugins(content_plugins: Iterable[Option]) -> list[str]:
 
 
 def _replacements(preprocessor: Option, call: Callable[..., Any]) -> dict[str, str]:
-    """The fixed pieces of text that a preprocessor replaces, found by giving it a stand-in for a page."""
+    """Return the fixed texts that a preprocessor replaces, found by calling it with a stand-in for a page."""
     if preprocessor.value is None:
         return {}
     found: dict[str, str] = {}
@@ -106,7 +106,7 @@ def _replacements(preprocessor: Option, call: Callable[..., Any]) -> dict[str, s
 
 
 def _literal(pattern: library.Pattern) -> str | None:
-    """The one text that a regular expression matches, if there is only one."""
+    """Return the one text that a regular expression matches, if there is only one."""
     is_literal = re.fullmatch(r"(?:[^\\.\[\]^$+]|\\\W)+", pattern.regex.pattern)
     if not is_literal or pattern.regex.flags & re.IGNORECASE:
         return None

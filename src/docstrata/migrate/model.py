@@ -1,4 +1,4 @@
-"""What a migration comes to."""
+"""Defines the result of a migration."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,9 @@ from docstrata.core.findings import Finding
 class Migration:
     changes: tuple[Change, ...]
     summary: str
-    """What was carried over."""
+    """A description of what was carried over."""
     findings: tuple[Finding, ...]
-    """What was not. An error means that the site will not build until it is mended."""
+    """The findings on what was not carried over.
+
+    After an error, the site will not build until it is fixed.
+    """

@@ -1,4 +1,4 @@
-"""A value in a Docusaurus config. What cannot be read becomes a finding, and what is asked for is noted."""
+"""Reads the values of a Docusaurus config. It reports those that it cannot read, and notes each lookup."""
 
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ _KINDS = {str: "text", bool: "true or false", list: "a list", dict: "an object",
 
 @dataclass
 class Reading:
-    """What all options of one config share. Objects and lists are known by their identity."""
+    """This holds what all options of one config share. Objects and lists are known by their identity."""
 
     findings: list[Finding] = field(default_factory=list)
     asked: set[tuple[int, str]] = field(default_factory=set)
@@ -25,7 +25,7 @@ class Reading:
 class Option:
     value: Any
     name: str
-    """As Docusaurus' documentation calls it, such as `themeConfig.navbar`."""
+    """The option's name in Docusaurus' documentation, such as `themeConfig.navbar`."""
     place: Place
     reading: Reading
     _children: dict[str, "Option"] = field(default_factory=dict)
@@ -46,7 +46,7 @@ class Option:
         return self._children[key]
 
     def peek(self, key: str) -> Any:
-        """The value of a key, which is still reported unless something else asks for it."""
+        """Return the value of a key, which is still reported unless something else asks for it."""
         return self.value.get(key) if isinstance(self.value, dict) else None
 
     def text(self, setting: str) -> str:
@@ -57,16 +57,17 @@ class Option:
         return int(number) if number is not None and 0 <= number < 1e9 else None
 
     def items(self, setting: str) -> list["Option"]:
-        """The items of a list, less the empty ones that `condition && item` leaves."""
+        """Return the items of a list, less the empty ones that `condition && item` leaves."""
         return [self.holding(item) for item in self.read(list, setting) or () if item not in (None, False)]
 
     def texts(self, setting: str) -> list[str]:
-        """The value of an option that takes one text or a list of them."""
+        """Return the value of an option that takes one text or a list of them."""
         items = self.items(setting) if isinstance(self.value, list) else [self] if self.value else []
-        return [text for item in items if (text := item.text(setting))]
+        texts = [item.text(setting) for item in items]
+        return [text for text in texts if text]
 
     def keys(self, setting: str) -> list[str]:
-        """Also the way to report an object that cannot be read, or not all of it."""
+        """Return an object's keys, and report the object if it cannot be read whole."""
         record = self.read(dict, setting) or {}
         for gap in getattr(record, "gaps", ()):
             self.report_unknown(gap, setting)
@@ -76,7 +77,10 @@ class Option:
         return Option(value, name or self.name, getattr(value, "place", self.place), self.reading)
 
     def read(self, kind: type[T], setting: str) -> T | None:
-        """`setting` is what to write in mkdocs.yml if the value cannot be read."""
+        """Return the value if it is of this kind, and otherwise report it.
+
+        `setting` is what to write in mkdocs.yml if the value cannot be read.
+        """
         if isinstance(self.value, Function | Unknown):
             unknown = self.value.unknown if isinstance(self.value, Function) else self.value
             self.value = unknown.otherwise if isinstance(unknown.otherwise, kind) else None
@@ -98,5 +102,5 @@ class Option:
         self.reading.findings.append(self.place.finding(cause, "left", mend))
 
     def settle(self) -> None:
-        """Nothing within this value is to be reported as left over."""
+        """Mark the value as dealt with, so that nothing within it is reported as left over."""
         self.reading.settled.add(id(self.value))

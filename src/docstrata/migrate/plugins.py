@@ -1,4 +1,4 @@
-"""The options of Docusaurus' own plugins, whether a preset or the list of plugins gives them."""
+"""Finds the options of Docusaurus' own plugins, whether a preset or the list of plugins gives them."""
 
 import re
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ _SETTINGS = {
 
 @dataclass(frozen=True)
 class Plugins:
-    """Each is None where the site does without."""
+    """These are the options of each plugin, or None for one that the site does without."""
 
     docs: Option | None
     blog: Option | None
@@ -93,7 +93,7 @@ def read_plugins(config: Option) -> Plugins:
 
 
 def _entries(listed: Option, setting: str) -> list[tuple[str, Option]]:
-    """Each entry is a name, or a name and its options."""
+    """Return the name and the options of each entry in a list of plugins or presets."""
     entries = []
     for entry in listed.items(setting):
         name, options = (

@@ -1,4 +1,4 @@
-"""What an earlier `migrate` wrote, by which the next one tells its own work from edits by hand."""
+"""Records what `migrate` wrote, so that the next run can tell its own work from edits by hand."""
 
 import json
 from collections.abc import Iterator, Mapping, Set
@@ -19,9 +19,9 @@ class PreviousRun:
     root: Path
     config: Mapping[str, Any] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
-    """Those of the docstrata plugin."""
+    """The options of the docstrata plugin."""
     digests: Mapping[str, str] = field(default_factory=dict)
-    """Of each other file that was written, by its name."""
+    """The digest of each other file that was written, by its name."""
 
     @property
     def folders(self) -> set[str]:
@@ -29,13 +29,13 @@ class PreviousRun:
         return {name.partition("/")[0] for name in self.digests}
 
     def file_changes(
-        self, files: Mapping[str, bytes], makeshifts: Set[str]
+        self, files: Mapping[str, bytes], placeholders: Set[str]
     ) -> tuple[list[Change], list[Finding]]:
-        """The files to write. One that was edited or deleted by hand stays so."""
+        """Return the files to write. One that was edited or deleted by hand stays so."""
         changes, findings = [], []
         for name, new in files.items():
             old = self._content(name)
-            if old == new or (name in makeshifts and old is not None):
+            if old == new or (name in placeholders and old is not None):
                 continue
             if self.digests.get(name) == (None if old is None else _digest(old)):
                 changes.append(Change(name, self.root / name, old, new))
@@ -59,7 +59,10 @@ class PreviousRun:
 
 
 def previous_run(target: Path) -> PreviousRun:
-    """`target` is mkdocs.yml. Whoever has deleted that starts over, and wants deleted files back too."""
+    """Return the record of the previous run.
+
+    `target` is mkdocs.yml. Whoever has deleted that starts over, and wants deleted files back too.
+    """
     root = target.parent
     if not (root / RECORD).exists():
         return PreviousRun(root)
@@ -72,5 +75,5 @@ def previous_run(target: Path) -> PreviousRun:
 
 
 def _digest(content: bytes) -> str:
-    """Line ends do not count, since git may change them on checkout."""
+    """Return a digest that ignores line ends, since git may change them on checkout."""
     return disk.digest(content.replace(b"\r\n", b"\n"))

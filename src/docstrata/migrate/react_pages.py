@@ -1,4 +1,4 @@
-"""React pages. Each becomes a Markdown landing page if its built HTML is at hand, and else a redirect."""
+"""Converts React pages: each to a Markdown landing page if its built HTML is at hand, and else a redirect."""
 
 import base64
 import mimetypes
@@ -29,7 +29,7 @@ _DATA_URL = re.compile(r"data:(image/[\w+.-]+)[^,]*?(;base64)?,(.*)", re.DOTALL)
 
 @dataclass(frozen=True)
 class Home:
-    """What a home page is made of when its built HTML is not at hand."""
+    """This holds what a home page is made of when its built HTML is not at hand."""
 
     title: str
     tagline: str
@@ -40,7 +40,7 @@ class Home:
 @dataclass
 class ReactPages:
     folder: str
-    """That of the landing pages. It lies outside `src/pages`, where Docusaurus would find them too."""
+    """The folder of the landing pages. It lies outside `src/pages`, where Docusaurus would find them too."""
     read_built: ReadFile
     home: Home
     base_path: str
@@ -49,13 +49,16 @@ class ReactPages:
     static: Mapping[str, Source]
     files: dict[str, bytes] = field(default_factory=dict)
     """The landing pages and their images, by their names from the folder of mkdocs.yml."""
-    makeshifts: set[str] = field(default_factory=set)
-    """Those of the files that were made without built HTML, and so replace no earlier one."""
+    placeholders: set[str] = field(default_factory=set)
+    """The files that were made without built HTML, and so replace no earlier one."""
     redirects: dict[str, str] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
 
     def convert(self, sources: Iterable[Source], paths: Sequence[str], docs_home: str) -> None:
-        """`paths` are those of the Markdown pages, as Docusaurus served them."""
+        """Make a landing page or a redirect for each React page.
+
+        `paths` are those of the Markdown pages, as Docusaurus served them.
+        """
         translations = tuple(language.url for language in self.languages)
         for source in sources:
             if not is_page(source.path) or not (match := _REACT_PAGE.fullmatch(source.path)):
@@ -97,7 +100,7 @@ class ReactPages:
         link = f"[Get started]({destination(home.docs_link)})"
         body = "\n\n".join(filter(None, [f"# {escaped(home.title)}", escaped(home.tagline), link, logo]))
         self.files[name] = _page("/", f"{body}\n")
-        self.makeshifts.add(name)
+        self.placeholders.add(name)
 
     def _write_from_build(self, name: str, path: str, language_url: str) -> bool:
         url = language_url + path[1:]
@@ -146,7 +149,7 @@ class ReactPages:
 
 
 def landing_folder(root: Path, written_before: Container[str]) -> str:
-    """`landing`, unless the site has a folder of that name for something else."""
+    """Return the folder for landing pages: `landing`, unless the site uses that name for something else."""
     for name in (f"landing-{number}" if number > 1 else "landing" for number in count(1)):
         texts = (page.read_bytes() for page in (root / name).rglob("*.md*") if page.is_file())
         is_ours = (root / name / "index.md").is_file() and all(b"layout: landing" in text for text in texts)
@@ -169,7 +172,10 @@ def _page(path: str, body: str) -> bytes:
 
 
 def _nearest(path: str, paths: Sequence[str]) -> str | None:
-    """Within the closest folder that has pages: its own page, else its first, or its newest release's."""
+    """Return the page to which a path should redirect.
+
+    It is within the closest folder that has pages: its own page, else its first, or its newest release's.
+    """
     while path := path.rstrip("/"):
         if path in paths:
             return path

@@ -1,4 +1,7 @@
-"""The `redirects` setting, from the client-redirects plugin. What follows a rule is written as one."""
+"""Works out the `redirects` setting, from the client-redirects plugin.
+
+What follows a rule is written as one.
+"""
 
 import posixpath
 from collections import Counter
@@ -14,7 +17,7 @@ _FEWEST_FOR_A_RULE = 2
 
 
 def old_paths(catalog: Catalog, prefix: str, folders: Mapping[str, str]) -> list[str]:
-    """The path of every page as Docusaurus served it, with no slash at the end."""
+    """Return the path of every page as Docusaurus served it, with no slash at the end."""
     paths = [page.url for page in catalog.unversioned.pages.values()] if catalog.unversioned else []
     for name, edition in catalog.editions.items():
         paths += [prefix + folders[name] + page.url for page in edition.pages.values()]
@@ -48,7 +51,10 @@ def _created(create: Option, paths: Sequence[str], call: Callable[..., Any]) -> 
 
 
 def _as_rules(redirects: Mapping[str, str], paths: Sequence[str]) -> dict[str, str]:
-    """Where every page of a folder has a redirect from one other folder, a rule with `*` replaces them."""
+    """Shorten a list of redirects.
+
+    Where every page of a folder has a redirect from one other folder, a rule with `*` replaces them.
+    """
     pages_below = Counter(folder for path in set(paths) for _, folder in _folder_pairs(path, path))
     redirects_below = Counter(pair for item in redirects.items() for pair in _folder_pairs(*item))
     written: dict[str, str] = {}
@@ -63,7 +69,7 @@ def _as_rules(redirects: Mapping[str, str], paths: Sequence[str]) -> dict[str, s
 
 
 def _folder_pairs(source: str, target: str) -> Iterator[tuple[str, str]]:
-    """Each pair of folders below which the two paths go on alike, from the outermost to the paths."""
+    """Yield each pair of folders below which the two paths go on alike, from the outermost to the paths."""
     old, new = source.rstrip("/").split("/"), target.rstrip("/").split("/")
     alike = 0
     while alike < min(len(old), len(new)) - 1 and old[-1 - alike] == new[-1 - alike]:

@@ -1,4 +1,4 @@
-"""Writing settings as YAML, and merging new ones into a mkdocs.yml that has been edited by hand."""
+"""Writes settings as YAML, and merges new ones into a mkdocs.yml that has been edited by hand."""
 
 import re
 import textwrap
@@ -37,7 +37,7 @@ def as_yaml(values: Any) -> str:
 
 @dataclass
 class Merge:
-    """A three-way merge, key by key. Whatever it does not change keeps its comments and spelling."""
+    """This is a three-way merge, key by key. Whatever it does not change keeps its comments and spelling."""
 
     text: str
     """The file as it is now, with a line end after its last line."""
@@ -78,7 +78,7 @@ class Merge:
         self._edits.append((span, lines.replace("\n", "\r\n") if "\r\n" in self.text else lines))
 
     def _end_of(self, node: yaml.Node) -> int:
-        """The offset after the last line of a value, before any comments that follow it."""
+        """Return the offset after the last line of a value, before any comments that follow it."""
         while isinstance(node, yaml.CollectionNode) and not node.flow_style:
             last = node.value[-1]
             node = last[1] if isinstance(last, tuple) else last
@@ -89,7 +89,7 @@ class Merge:
 
 
 def _plain(node: yaml.Node | None) -> Any:
-    """A value with every scalar as its text, so that tags such as `!ENV` need not be resolved."""
+    """Return a value with every scalar as its text, so that tags such as `!ENV` need not be resolved."""
     return node and yaml.BaseLoader("").construct_document(node)
 
 

@@ -1,4 +1,4 @@
-"""The settings that follow from a Docusaurus config alone, before any page has been read."""
+"""Works out the settings that follow from a Docusaurus config alone, before any page has been read."""
 
 import re
 from pathlib import Path
@@ -74,7 +74,7 @@ def base_path(config: Option) -> str:
 
 
 def release_names(root: Path) -> list[str]:
-    """A file that is wrong is reported when the catalog reads it."""
+    """Return the names in versions.json. A file that is wrong is reported when the catalog reads it."""
     file = root / "versions.json"
     names = data.read_json(file, file.name) if file.exists() else []
     return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
@@ -111,7 +111,7 @@ def _languages(i18n: Option, base: str) -> dict[str, Any]:
 
 
 def _apache_branch(root: Path) -> str:
-    """Apache's projects name the branch that is served in a file of the foundation's."""
+    """Return the published branch that an Apache project names in its `.asf.yaml`."""
     file = root / ".asf.yaml"
     match file.is_file() and data.parse_yaml(disk.read_text(file, file.name, limits.DATA_BYTES), file.name):
         case {"publish": {"whoami": str(branch)}}:

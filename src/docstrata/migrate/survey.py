@@ -1,4 +1,4 @@
-"""What the pages themselves hold that is not carried over, and the CSS classes that they use."""
+"""Finds what the pages themselves hold that is not carried over, and the CSS classes that they use."""
 
 import os
 import posixpath
@@ -41,7 +41,7 @@ class Survey:
     _seen: set[str] = field(default_factory=set)
 
     def findings(self) -> list[Finding]:
-        """One finding for each cause, at the first page that has it."""
+        """Return one finding for each cause, at the first page that has it."""
         return [
             replace(f, message=f"{f.message} ({self._pages[cause]:,} pages)") if self._pages[cause] > 1 else f
             for cause, f in self._first.items()
@@ -146,7 +146,7 @@ def _reworded(finding: Finding) -> Finding:
 
 
 def theme_overrides(root: Path) -> list[Finding]:
-    """The classic theme's components that the site has replaced."""
+    """Report the classic theme's components that the site has replaced."""
     cause, mend = "this part of the theme was not carried over", "override Material's in `theme.custom_dir`"
     parts = sorted(path for path in (root / "src" / "theme").glob("*") if not path.name.startswith("."))
     parts = [part for part in parts if part.is_dir() or part.stem != "MDXComponents"]

@@ -1,4 +1,4 @@
-"""MkDocs' `theme` setting: logos, colour modes and Material's features."""
+"""Works out MkDocs' `theme` setting: logos, colour modes and Material's features."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from docstrata.migrate.option import Option
 
 
 def theme_settings(config: Option, docs: Option, has_edit_links: bool) -> dict[str, Any]:
-    """Material, set to behave as the classic theme does: a plain top bar, system fonts, two colour modes."""
+    """Set Material up like the classic theme: a plain top bar, system fonts and two colour modes."""
     theme = config["themeConfig"]
     mode, logo = theme["colorMode"], theme["navbar"]["logo"]
     mode.keys("theme.palette")
@@ -57,7 +57,7 @@ def _palette(mode: str, scheme: str, primary: str, other: str, icon: int) -> dic
 
 
 def _icon_tag(config: Option) -> str:
-    """The icon that `headTags` gives the site, if any."""
+    """Return the icon that `headTags` gives the site, if any."""
     tags = config.peek("headTags")
     for tag in tags if isinstance(tags, list) else ():
         match tag:

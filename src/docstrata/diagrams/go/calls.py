@@ -1,4 +1,4 @@
-"""Calls in Go: of the module's functions, of built-ins, and conversions."""
+"""Follows calls in Go: of the module's functions, of built-ins, and conversions."""
 
 import json
 import re

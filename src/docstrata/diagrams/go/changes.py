@@ -1,4 +1,4 @@
-"""When the changes to a package-level variable happen: in `init`, once when it is first needed, or later."""
+"""Finds out when a package-level variable is changed: in `init`, once when it is first needed, or later."""
 
 from typing import NamedTuple
 

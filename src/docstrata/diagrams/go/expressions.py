@@ -1,4 +1,4 @@
-"""The value of a Go expression."""
+"""Works out the value of a Go expression."""
 
 from typing import Any
 
@@ -125,10 +125,12 @@ def _unary(program: Program, node: Node, scope: Scope) -> Any:
 def _slice(program: Program, node: Node, scope: Scope) -> Any:
     whole = evaluate(program, part(node, "operand"), scope)
     room = len(whole.cells) if isinstance(whole, Items) else length(whole)
-    start, end, capacity = (
-        plain(evaluate(program, bound, scope)) if (bound := optional(node, name)) else default
-        for name, default in (("start", 0), ("end", length(whole)), ("capacity", room))
-    )
+
+    def bound(name: str, default: int) -> int:
+        given = optional(node, name)
+        return plain(evaluate(program, given, scope)) if given else default
+
+    start, end, capacity = bound("start", 0), bound("end", length(whole)), bound("capacity", room)
     if not 0 <= start <= end <= capacity <= room:
         raise Unknown(f"the bounds of {excerpt(text(node))} are out of range")
     program.budget.allow(capacity - start)

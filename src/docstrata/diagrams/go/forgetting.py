@@ -1,4 +1,4 @@
-"""What is no longer known after Go code that could not be followed."""
+"""Marks as unknown all that Go code may have changed if it could not be followed."""
 
 from contextlib import suppress
 
@@ -12,7 +12,7 @@ from docstrata.diagrams.unknown import Unknown
 
 
 def forget(program: Program, node: Node, scope: Scope, unknown: Unknown) -> None:
-    """Give up each variable that the code assigns to, and all that it hands on or calls a method of."""
+    """Mark as unknown each variable that the code assigns to, passes on or calls a method of."""
     pending, seen = [(node, scope)], {node}
     while pending:
         code, where = pending.pop()

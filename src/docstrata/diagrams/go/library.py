@@ -1,4 +1,4 @@
-"""As much of looplab/fsm and of the standard library as tables are built with.
+"""Describes as much of looplab/fsm and of the standard library as tables are built with.
 
 A function with no body here is one of `NATIVE`, or of the fmt functions in calls.py.
 """

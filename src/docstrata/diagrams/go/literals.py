@@ -1,4 +1,4 @@
-"""Go's composite literals: structs, arrays, slices and maps."""
+"""Builds Go's composite literals: structs, arrays, slices and maps."""
 
 from typing import Any
 

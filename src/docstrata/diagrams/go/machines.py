@@ -37,12 +37,11 @@ def read_go(tree: Tree, path: str) -> list[Reading]:
     except RecursionError:
         raise budget.too_deep() from None
     sharing = Counter(reading.name for _, reading in found)
-    return [
-        replace(reading, name=f"{reading.name}.{holder}")
-        if sharing[reading.name] > 1 and (holder := _holder(site))
-        else reading
-        for site, reading in found
-    ]
+    readings = []
+    for site, reading in found:
+        holder = _holder(site) if sharing[reading.name] > 1 else ""
+        readings.append(replace(reading, name=f"{reading.name}.{holder}") if holder else reading)
+    return readings
 
 
 def _uses(module: Module, budget: Budget, call: Node) -> list[tuple[Node, Reading]]:

@@ -1,4 +1,4 @@
-"""Operations on Go values that are known already: selecting, comparing and arithmetic."""
+"""Selects from, compares and computes with Go values that are known already."""
 
 import operator
 from collections.abc import Callable
@@ -104,7 +104,7 @@ def key_of(value: Any) -> Any:
 
 
 class Key(tuple[Any, ...]):
-    """A struct or array as a map's key, which a loop over the map gives back as it was."""
+    """This is a struct or array as a map's key, which a loop over the map gives back as it was."""
 
     value: Any
 

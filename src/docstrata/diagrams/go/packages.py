@@ -1,4 +1,7 @@
-"""The files and packages of a Go module. A file is parsed only once it may hold a name that is asked for."""
+"""Finds the files and packages of a Go module.
+
+A file is parsed only once it may hold a name that is asked for.
+"""
 
 import posixpath
 import re

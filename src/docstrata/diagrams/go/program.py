@@ -1,4 +1,4 @@
-"""What names mean in a Go program: constants, variables, functions, types and methods."""
+"""Works out what names mean in a Go program: constants, variables, functions, types and methods."""
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -20,10 +20,12 @@ _OPAQUE = basic("opaque")
 
 @dataclass
 class Program(ABC):
-    """The state of one attempt at one machine. Package-level values are worked out when first needed.
+    """This holds the state of one attempt at one machine.
 
-    Expressions, statements and calls contain one another. Their modules reach each other through the
-    abstract methods here, which `Interpreter` fills in.
+    Package-level values are worked out when first needed.
+
+    Expressions, statements and calls contain one another. Their modules reach each other through the abstract
+    methods here, which `Interpreter` fills in.
     """
 
     module: Module

@@ -1,4 +1,4 @@
-"""Go's statements. One that cannot be followed costs the values that it might change, and no more."""
+"""Runs Go's statements. If one cannot be followed, only the values that it might change become unknown."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -23,7 +23,7 @@ _EXITS = (
 
 
 class Exit(NamedTuple):
-    """A jump that is under way."""
+    """This is a jump, such as `return` or `break`, on its way to the statement that handles it."""
 
     kind: str
     values: list[Any]

@@ -1,4 +1,4 @@
-"""Questions about Go's syntax tree."""
+"""Answers questions about Go's syntax tree."""
 
 from collections.abc import Iterator
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Go's types and values. Strings are bytes, as Go slices them by byte; nil is None."""
+"""Defines Go's types and values. Strings are bytes, as Go slices them by byte; nil is None."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ INTEGERS |= {"byte": (8, False), "rune": (32, True), "uintptr": (64, False)}
 
 @dataclass(eq=False)
 class Shape:
-    """What a type is made of. Its parts are found late, since types may refer to themselves."""
+    """This says what a type is made of. Its parts are found late, since types may refer to themselves."""
 
     kind: str
     """A built-in type's name, slice, array, map, struct, pointer, or `opaque` for one that holds anything."""
@@ -45,7 +45,7 @@ def basic(kind: str) -> Type:
 
 @dataclass(eq=False, slots=True)
 class Cell:
-    """A variable, a field or an element."""
+    """A cell holds the value of a variable, a field or an element."""
 
     value: Any
     type: Type | None = None
@@ -57,7 +57,10 @@ class Cell:
 
 
 class Typed(NamedTuple):
-    """A string, number or boolean with a type. One without is an untyped constant or a plain `string`."""
+    """This is a string, number or boolean with a type.
+
+    One without is an untyped constant or a plain `string`.
+    """
 
     type: Type
     value: Any
@@ -65,7 +68,7 @@ class Typed(NamedTuple):
 
 @dataclass(eq=False)
 class Items:
-    """An array, or a slice: a window on cells that other slices may share."""
+    """This is an array, or a slice: a window on cells that other slices may share."""
 
     type: Type
     cells: list[Cell]
@@ -79,7 +82,10 @@ class Items:
 
 @dataclass(eq=False)
 class Entries:
-    """A map. It is held in a cell, so that all who share it can lose it at once."""
+    """This is a map.
+
+    Its entries are held in one cell, so that they can become unknown for all who share them.
+    """
 
     type: Type
     cell: Cell
@@ -122,7 +128,7 @@ class Import(NamedTuple):
 
 
 class Results(list[Any]):
-    """What a function with several results gives."""
+    """These are the values that a function with several results returns."""
 
 
 def plain(value: Any) -> Any:
@@ -183,7 +189,7 @@ def _copy(cell: Cell, budget: Budget) -> Cell:
 
 
 def invalidate(value: Any, unknown: Unknown, budget: Budget) -> None:
-    """Give up all that can be changed through a value that goes where we cannot follow."""
+    """Mark as unknown all that can be changed through a value, as it goes to code that is not followed."""
     pending = [value]
     while pending:
         value = pending.pop()

@@ -1,4 +1,4 @@
-"""The built-in functions and methods that tables are built with."""
+"""Implements the built-in functions and methods that tables are built with."""
 
 import itertools
 from collections.abc import Callable

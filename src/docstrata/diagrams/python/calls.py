@@ -1,4 +1,4 @@
-"""Calls in Python: of the project's functions and classes, and of the libraries that we know."""
+"""Follows calls in Python: of the project's functions and classes, and of the supported libraries."""
 
 import ast
 from contextlib import suppress

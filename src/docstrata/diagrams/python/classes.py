@@ -1,4 +1,4 @@
-"""Definitions of classes and functions in Python, with enums and dataclasses."""
+"""Follows definitions of classes and functions in Python, with enums and dataclasses."""
 
 import ast
 from dataclasses import replace

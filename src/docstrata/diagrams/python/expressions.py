@@ -1,4 +1,4 @@
-"""The value of a Python expression."""
+"""Works out the value of a Python expression."""
 
 import ast
 import operator

@@ -1,4 +1,4 @@
-"""What is no longer known after Python code that could not be followed."""
+"""Marks as unknown all that Python code may have changed if it could not be followed."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ _READING_METHODS = ("items", "keys", "values", "get", "index", "count", "copy", 
 def forget(
     program: Program, nodes: list[ast.AST], scope: Scope, unknown: Unknown, with_machines: bool = True
 ) -> None:
-    """Give up each name that the code binds, and each list, dict or machine that it may change."""
+    """Mark as unknown each name that the code binds, and each list, dict or machine that it may change."""
     inner = list(_walk(nodes))
     program.knowledge.budget.spend(len(inner))
     bound = [node for node in inner if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)]

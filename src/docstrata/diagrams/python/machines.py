@@ -35,7 +35,7 @@ def read_python(tree: Tree, path: str) -> list[Reading]:
 
 
 def _run(tree: Tree, path: str, changed: list[tuple[str, list[str], Unknown]]) -> Program:
-    """Follow a file. The `changed` values are given up once its top level has run."""
+    """Follow a file's code. The `changed` values become unknown once its top level has run."""
     program = Interpreter(tree, Knowledge(Budget(tree.name(path), 1)))
     try:
         program.module(path, "__main__")

@@ -1,4 +1,4 @@
-"""Operations on Python values that expressions, statements and calls all need."""
+"""Implements the operations on Python values that expressions, statements and calls all need."""
 
 import ast
 import operator

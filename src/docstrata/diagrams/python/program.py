@@ -1,4 +1,4 @@
-"""What names mean in a Python program: modules of the project, classes, and the libraries that we know."""
+"""Works out what names mean in a Python program: the project's modules, classes and supported libraries."""
 
 import ast
 import posixpath
@@ -33,10 +33,10 @@ _LIBRARIES = ("transitions", "statemachine", "enum", "itertools", "typing", "dat
 
 @dataclass
 class Program(ABC):
-    """The state of reading one file.
+    """This holds the state of reading one file.
 
-    Expressions, statements and calls contain one another. Their modules reach each other through the
-    abstract methods here, which `Interpreter` fills in.
+    Expressions, statements and calls contain one another. Their modules reach each other through the abstract
+    methods here, which `Interpreter` fills in.
     """
 
     tree: Tree
@@ -63,7 +63,7 @@ class Program(ABC):
 
     @abstractmethod
     def run_block(self, body: list[ast.stmt], scope: Scope, /) -> object:
-        """Run statements."""
+        """Run a list of statements in a scope."""
 
     def attempt(self, node: ast.expr, scope: Scope) -> Any:
         """Return the value of an expression, or the `Unknown` that says why there is none."""

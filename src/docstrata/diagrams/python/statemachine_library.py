@@ -1,4 +1,4 @@
-"""The machines of python-statemachine: classes whose attributes are states and events."""
+"""Models the machines of python-statemachine: classes whose attributes are states and events."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,7 +34,7 @@ class Arrow:
 
 @dataclass(eq=False)
 class Arrows(Model):
-    """What `to` and `from_` give, and what an `Event` holds."""
+    """These are the transitions that `to` and `from_` return, and that an `Event` holds."""
 
     arrows: list[Arrow]
     id: str = ""
@@ -50,7 +50,7 @@ class Arrows(Model):
 
 @dataclass(eq=False)
 class Builder(Model):
-    """A state's `to` or `from_`."""
+    """This is a state's `to` or `from_`, which makes transitions when it is called."""
 
     state: "State"
     is_outgoing: bool
@@ -100,7 +100,7 @@ class States:
 
 @dataclass(frozen=True)
 class Library:
-    """The library's callables, by their last name."""
+    """This holds the library's classes and functions, each as a method of the same name."""
 
     knowledge: Knowledge
 

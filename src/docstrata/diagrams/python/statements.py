@@ -1,4 +1,7 @@
-"""Python's statements. One that cannot be followed costs the values that it might change, and no more."""
+"""Runs Python's statements.
+
+If one cannot be followed, only the values that it might change become unknown.
+"""
 
 import ast
 from collections.abc import Iterator
@@ -13,7 +16,7 @@ from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
 
 
 class Exit(NamedTuple):
-    """A jump that is under way."""
+    """This is a `return`, `break` or `continue` on its way to the statement that handles it."""
 
     kind: type[ast.stmt]
     value: Any = None

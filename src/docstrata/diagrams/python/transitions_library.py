@@ -1,4 +1,4 @@
-"""The machines of the `transitions` library, built up by the same calls as the real ones.
+"""Models the machines of the `transitions` library, built up by the same calls as the real ones.
 
 The `to_STATE` transitions that the library adds by itself are left out, as in its own diagrams.
 """

@@ -1,4 +1,7 @@
-"""What Python code works with here. Text, numbers, lists, tuples and dicts stand for themselves."""
+"""Defines the values of interpreted Python code.
+
+Text, numbers, lists, tuples and dicts stand for themselves.
+"""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -16,7 +19,7 @@ class Scope:
     file: str
     """The file's name in findings."""
     title: str = ""
-    """The class or function that this is the inside of."""
+    """The name of the class or function whose body this is."""
     parent: "Scope | None" = None
     names: dict[str, Any] = field(default_factory=dict)
     is_class: bool = False
@@ -38,7 +41,7 @@ class Scope:
 
 @dataclass(frozen=True)
 class Imported:
-    """A module or a name in one, by its dotted path. It is looked for only once it is needed."""
+    """This is a module or a name in one, by its dotted path. It is looked for only once it is needed."""
 
     name: str
     level: int = 0
@@ -76,7 +79,7 @@ class Instance:
 
 @dataclass(eq=False)
 class Member:
-    """Of an enum."""
+    """This is a member of an enum."""
 
     of: Class
     name: str
@@ -101,31 +104,31 @@ class Super:
 
 @dataclass(frozen=True)
 class Initialiser:
-    """The `__init__` of the Machine of `transitions`, for an instance of a subclass."""
+    """This is the `__init__` of the Machine of `transitions`, for an instance of a subclass."""
 
     instance: Any
 
 
 class Unordered(tuple[Any, ...]):
-    """A set. The order of its items makes no difference to a table."""
+    """This is a set. The order of its items makes no difference to a table."""
 
 
 @dataclass(frozen=True)
 class Native:
-    """A function of Python or of a library, as we describe it."""
+    """This is a function of Python or of a library, implemented here."""
 
     run: Callable[..., Any]
 
 
 class Model:
-    """An object of a library, as we describe it. Only these names of it can be reached."""
+    """This stands for an object of a library. Interpreted code can reach only the names in `offers`."""
 
     offers: frozenset[str] = frozenset()
 
 
 @dataclass
 class Knowledge:
-    """Which lists and dicts went where they may have been changed unseen."""
+    """This records the lists and dicts that were passed to code which may have changed them unseen."""
 
     budget: Budget
     _lost: dict[int, tuple[Any, Unknown]] = field(default_factory=dict)

@@ -1,1 +1,1 @@
-"""Values read from JavaScript and TypeScript, with nothing run."""
+"""Reads values from JavaScript and TypeScript, without running any of it."""

@@ -1,4 +1,4 @@
-"""The `import` and `export` statements of one module, wherever its imports are found."""
+"""Follows the `import` and `export` statements of one module. A subclass finds the imported files."""
 
 from abc import abstractmethod
 from typing import Any
@@ -17,11 +17,11 @@ class Module(Statements):
         super().__init__(name, run)
         self.exports = Record(Place(name))
         self.record = Record(Place(name), {"exports": self.exports})
-        """What the code knows as `module`. CommonJS code replaces its `exports`."""
+        """The object that the code knows as `module`. CommonJS code replaces its `exports`."""
 
     @abstractmethod
     def require(self, name: Any, call: Unknown) -> Any:
-        """The exports of another module. `call` is the value to give if they cannot be read."""
+        """Return the exports of another module. `call` is the value to give if they cannot be read."""
 
     def statement(self, node: Node, scope: Scope) -> Exit | None:
         if node.type == "import_statement":
@@ -48,7 +48,7 @@ class Module(Statements):
         return origin and self.require(self.value(origin, scope), self.unknown(node))
 
     def _named(self, clause: Node, module: Any) -> dict[str, Any]:
-        """The values of `{a, b as c}`."""
+        """Return the values that a clause such as `{a, b as c}` names."""
         found = {}
         for specifier in parts(clause):
             name = source(field(specifier, "name"))

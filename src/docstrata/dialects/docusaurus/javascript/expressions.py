@@ -1,4 +1,7 @@
-"""The value of an expression. What cannot be worked out is Unknown, and so is all that depends on it."""
+"""Works out the value of an expression.
+
+What cannot be worked out is Unknown, and so is all that depends on it.
+"""
 
 from abc import ABC, abstractmethod
 from collections import ChainMap
@@ -34,11 +37,14 @@ _WRAPPERS |= {"as_expression", "satisfies_expression"}
 
 @dataclass
 class Run:
-    """What the files of one reading share."""
+    """This is the state that all files share while one config or page is read."""
 
     steps: int = 0
-    doubt: Unknown | None = None
-    """Set within code that may or may not run: whatever that code changes becomes unknown."""
+    condition: Unknown | None = None
+    """The unknown condition, within code that may or may not run.
+
+    Whatever that code changes becomes unknown.
+    """
 
 
 class Expressions(ABC):
@@ -75,12 +81,12 @@ class Expressions(ABC):
         return Unknown(syntax.excerpt(node), self.place(node))
 
     @contextmanager
-    def doubting(self, cause: Unknown) -> Iterator[None]:
-        before, self.run.doubt = self.run.doubt, self.run.doubt or first_unknown([cause])
+    def conditionally(self, cause: Unknown) -> Iterator[None]:
+        before, self.run.condition = self.run.condition, self.run.condition or first_unknown([cause])
         try:
             yield
         finally:
-            self.run.doubt = before
+            self.run.condition = before
 
     def _value(self, node: Node, scope: Scope) -> Any:
         match kind := node.type:
@@ -149,7 +155,7 @@ class Expressions(ABC):
         return record
 
     def key(self, node: Node, scope: Scope) -> str | Unknown:
-        """The key of a member, or of an entry in an object or a pattern."""
+        """Return the key of a member, or of an entry in an object or a pattern."""
         named = (node.child_by_field_name(name) for name in ("key", "property", "name", "index", "left"))
         key = next(filter(None, named), node)
         if key.type == "computed_property_name":
@@ -205,7 +211,7 @@ class Expressions(ABC):
             right = self.value(rest, scope)
             return first_unknown([left, right]) or operators.binary(sign, left, right)
         if isinstance(left, Unknown):
-            with self.doubting(left):
+            with self.conditionally(left):
                 right = self.value(rest, scope)
             right = right.otherwise if isinstance(right, Unknown) else right
             return replace(left, module="", otherwise=None if sign == "&&" else right)
@@ -217,7 +223,7 @@ class Expressions(ABC):
         branches = field(node, "alternative"), field(node, "consequence")
         if not isinstance(test, Unknown):
             return self.value(branches[is_true(test)], scope)
-        with self.doubting(test):
+        with self.conditionally(test):
             for branch in branches:
                 self.value(branch, scope)
         return first_unknown([test])
@@ -243,8 +249,8 @@ class Expressions(ABC):
             changes = arguments[0]
         if is_nullish(function) and "?." in source(callee):
             return UNDEFINED
-        if changes is not None and self.run.doubt:
-            return self._taint([changes], self.run.doubt)
+        if changes is not None and self.run.condition:
+            return self._mark_unknown([changes], self.run.condition)
         if self._is_reader(function):
             arguments.append(self.unknown(node))
         try:
@@ -256,7 +262,7 @@ class Expressions(ABC):
 
     @staticmethod
     def _is_reader(function: Any) -> bool:
-        """`require` and `import` are told where they stand, to name that place if they fail."""
+        """Tell whether this is `require` or `import`, which are given their place to name if they fail."""
         return isinstance(function, Function) and function.unknown.expression == "require"
 
     def _unknown_call(self, node: Node, function: Any, arguments: list[Any], changes: Any) -> Unknown:
@@ -264,15 +270,15 @@ class Expressions(ABC):
         if isinstance(function, Unknown):
             is_own_cause = function.module or result.expression.startswith(function.expression)
             result = replace(result, module=function.module) if is_own_cause else function
-        with self.doubting(result):
+        with self.conditionally(result):
             for argument in arguments:
                 if isinstance(argument, Function):
                     argument.call(*[first_unknown([result])] * 4)
         # A call whose result is thrown away is there to change something.
         is_statement = node.parent is not None and node.parent.type == "expression_statement"
-        return self._taint([changes, *(arguments if is_statement else ())], result)
+        return self._mark_unknown([changes, *(arguments if is_statement else ())], result)
 
-    def _taint(self, values: list[Any], cause: Unknown) -> Unknown:
+    def _mark_unknown(self, values: list[Any], cause: Unknown) -> Unknown:
         for value in values:
             if isinstance(value, list):
                 value.append(cause)

@@ -1,4 +1,4 @@
-"""The part of JavaScript's standard library that config files use, without any access to the machine.
+"""Implements the part of JavaScript's standard library that configs use, with no access to the machine.
 
 TypeError, ValueError and their like mean that a call is not understood, and its result is unknown.
 """
@@ -45,7 +45,7 @@ def _new_pattern(text: str, flags: str = "") -> Pattern:
 
 
 def method(target: Any, name: str) -> Callable[..., Any] | None:
-    """The method of a list, string or pattern, bound to it."""
+    """Return the method of a list, string or pattern, bound to it."""
     table = _LIST if isinstance(target, list) else _STRING if isinstance(target, str) else {}
     if isinstance(target, Pattern) and name == "test":
         return lambda text: bool(target.regex.search(text))
@@ -68,11 +68,11 @@ def is_mutating(name: str) -> bool:
 
 
 def _results(items: list[Any], function: Function) -> Iterator[tuple[Any, Any]]:
-    doubt = None
+    unknown_index = None
     for index, item in enumerate(list(items)):
-        result = function.call(item, doubt or index, items)
+        result = function.call(item, unknown_index or index, items)
         if isinstance(item, Unknown):
-            doubt = result = first_unknown([item])
+            unknown_index = result = first_unknown([item])
         yield item, result
 
 
@@ -196,7 +196,7 @@ _STRING: dict[str, Callable[..., Any]] = {
 
 
 def whole(action: Callable[..., Any]) -> Callable[..., Any]:
-    """For functions that look at all of their arguments."""
+    """Wrap a function so that its result is unknown if any argument is, in whole or in part."""
 
     def call(*arguments: Any) -> Any:
         gaps = [gap for argument in arguments if isinstance(argument, Record) for gap in argument.gaps]
@@ -206,7 +206,7 @@ def whole(action: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def merge(target: dict[str, Any], *others: Any) -> dict[str, Any]:
-    """What a spread or `Object.assign` does."""
+    """Copy the entries of other objects into a target, as a spread or `Object.assign` does."""
     if not isinstance(target, Record):
         raise TypeError
     for other in others:
@@ -223,7 +223,7 @@ def merge(target: dict[str, Any], *others: Any) -> dict[str, Any]:
 
 
 def functions(**actions: Callable[..., Any]) -> Record:
-    """An object of which only these members are known."""
+    """Return an object of which only these members are known."""
     record = Record(Place(""))
     record.update((name, Function(action, Unknown(name, record.place))) for name, action in actions.items())
     record.is_partial = True
@@ -231,7 +231,7 @@ def functions(**actions: Callable[..., Any]) -> Record:
 
 
 def namespaces() -> dict[str, Any]:
-    """The global names."""
+    """Return JavaScript's global names, such as `Object` and `String`."""
 
     def from_entries(entries: list[Any]) -> Any:
         return first_unknown(entries) or Record(Place(""), {string(row[0]): row[1] for row in entries})

@@ -1,4 +1,7 @@
-"""What a file exports, following its imports of other files in the project. Packages are never opened."""
+"""Reads what a file exports, following its imports of other files in the project.
+
+Packages are never opened.
+"""
 
 import os
 from collections import ChainMap
@@ -27,7 +30,7 @@ _SUFFIXES = (".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".json")
 
 
 def read_data(file: Path, root: Path, project: Path, mend: str) -> Any:
-    """A file's default export, which must be plain data throughout."""
+    """Return a file's default export, which must be plain data throughout."""
     reader = Reader(root, project)
     value = reader.default_of(file)
     if unknowns := unknowns_in(value, reader.name_of(file)):
@@ -36,7 +39,7 @@ def read_data(file: Path, root: Path, project: Path, mend: str) -> Any:
 
 
 def unknowns_in(value: Any, name: str) -> list[Unknown]:
-    """Every part that is not plain data. A value that is circular or past the limits is refused."""
+    """Return every part that is not plain data. A value that is circular or past the limits is refused."""
     found: list[Unknown] = []
     level = [data.bounded(value, name)]
     while level:
@@ -57,7 +60,10 @@ def _is_code(value: Any) -> bool:
 
 class Reader:
     def __init__(self, root: Path, project: Path, year: int | None = None) -> None:
-        """Files are named from `root`, and none outside `project` is read. `year` is that of `new Date()`."""
+        """Prepare to read a project's files.
+
+        Files are named from `root`, and none outside `project` is read. `year` is that of `new Date()`.
+        """
         self.root, self.project, self.run = root, project, Run()
         self._modules: dict[Path, Record] = {}
         self.globals = library.namespaces() | node_globals()
@@ -70,7 +76,7 @@ class Reader:
         return disk.relative(file, self.root)
 
     def default_of(self, file: Path) -> Any:
-        """A config may be a function that gives the value."""
+        """Return a file's default export. If that is a function, as a config may be, return its result."""
         value = self.guarded(self.name_of(file), lambda: default_export(self.exports_of(file)))
         return self.call(value) if isinstance(value, Function) else value
 
@@ -104,7 +110,7 @@ class Reader:
         return self._modules[file]["exports"]
 
     def read_file(self, path: str) -> str:
-        """The text of a file in the project. A hidden file, such as `.env`, is refused as a secret."""
+        """Return the text of a file in the project. A hidden file, such as `.env`, is refused as a secret."""
         file = Path(os.path.realpath(path))
         if not os.path.isfile(file) or not disk.is_source(file, self.project):
             raise ValueError

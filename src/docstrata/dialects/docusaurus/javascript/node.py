@@ -1,4 +1,4 @@
-"""Stand-ins for the few of Node's functions by which configs find and read their own files."""
+"""Implements stand-ins for the few of Node's functions by which configs find and read their own files."""
 
 import json
 import posixpath
@@ -12,7 +12,10 @@ from docstrata.dialects.docusaurus.javascript.values import Function, Place, Rec
 
 
 def node_modules(folder: str, require: Function, read_file: Callable[[str], str]) -> dict[str, Record]:
-    """By name. `folder` stands for the working one. `read_file` raises ValueError to refuse a file."""
+    """Return Node's built-in modules by name.
+
+    `folder` stands for the working directory, and `read_file` raises ValueError to refuse a file.
+    """
 
     def resolve(*names: str) -> str:
         return posixpath.normpath(posixpath.join(folder, *names))
@@ -39,7 +42,7 @@ def node_globals() -> dict[str, Any]:
 
 
 def with_records(value: Any, name: str) -> Any:
-    """JSON with records for its objects, so that they can be spread, merged and named like any other."""
+    """Turn the objects in JSON data into records, so that they can be spread and merged like any other."""
     if isinstance(value, dict):
         return Record(Place(name), {key: with_records(item, name) for key, item in value.items()})
     return [with_records(item, name) for item in value] if isinstance(value, list) else value

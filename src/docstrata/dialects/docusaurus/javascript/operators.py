@@ -1,4 +1,4 @@
-"""Operators on known values. TypeError means that the answer would need JavaScript's coercions."""
+"""Applies operators on known values. TypeError means that the answer would need JavaScript's coercions."""
 
 import math
 import operator
@@ -11,7 +11,7 @@ _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.
 
 
 def kind_of(value: Any) -> str:
-    """What `typeof` says."""
+    """Return what `typeof` gives for a value."""
     for kind, name in ((bool, "boolean"), (str, "string"), (int | float, "number"), (list | dict, "object")):
         if isinstance(value, kind):
             return name

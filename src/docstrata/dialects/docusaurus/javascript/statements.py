@@ -1,4 +1,4 @@
-"""Declarations, functions and the flow between statements."""
+"""Follows declarations, functions and the flow between statements."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,12 +24,12 @@ _IGNORED |= {"function_declaration", "function_signature", "hash_bang_line", "th
 
 @dataclass(frozen=True)
 class Exit:
-    """How a statement left the ones around it."""
+    """This is a `return`, `break` or `continue` on its way to the statement that handles it."""
 
     kind: Literal["return", "break", "continue"]
     value: Any = UNDEFINED
-    doubt: Unknown | None = None
-    """Set if it only may have left."""
+    condition: Unknown | None = None
+    """The unknown condition, if the jump may or may not have happened."""
 
 
 class Statements(Expressions):
@@ -41,18 +41,18 @@ class Statements(Expressions):
         return self._in_turn([lambda node=node: self.statement(node, scope) for node in nodes])  # type: ignore[misc]
 
     def _in_turn(self, steps: list[Callable[[], Exit | None]]) -> Exit | None:
-        """After a step that may have left, the rest may or may not run."""
+        """Run steps until one jumps out. After a step that may have left, the rest may or may not run."""
         for index, step in enumerate(steps):
-            if (left := step()) and left.doubt:
-                return self._maybe(steps[index + 1 :], left.doubt, left)
+            if (left := step()) and left.condition:
+                return self._maybe(steps[index + 1 :], left.condition, left)
             if left:
                 return left
         return None
 
     def _maybe(self, steps: list[Callable[[], Exit | None]], cause: Unknown, *earlier: Exit) -> Exit | None:
-        with self.doubting(cause):
+        with self.conditionally(cause):
             kinds = {left.kind for left in (*earlier, *(step() for step in steps)) if left}
-        return Exit(max(kinds, key=["continue", "break", "return"].index), doubt=cause) if kinds else None
+        return Exit(max(kinds, key=["continue", "break", "return"].index), condition=cause) if kinds else None
 
     def statement(self, node: Node, scope: Scope) -> Exit | None:
         self.spend(node, 1)
@@ -81,7 +81,7 @@ class Statements(Expressions):
         return None
 
     def _opaque(self, node: Node, scope: Scope) -> Exit | None:
-        """Any other statement: what it may change is unknown from here on."""
+        """Pass over a statement that is not followed. What it may change is unknown from here on."""
         inner = scope.new_child()
 
         def visit(part: Node) -> Exit | None:
@@ -141,7 +141,7 @@ class Statements(Expressions):
             if body.type != "statement_block":
                 return self.value(body, inner)
             left = self.block(parts(body), inner)
-            return (first_unknown([left.doubt]) or left.value) if left else UNDEFINED
+            return (first_unknown([left.condition]) or left.value) if left else UNDEFINED
 
         if any(child.type in ("get", "set", "*") for child in node.children):
             raise TypeError
@@ -156,9 +156,9 @@ class Statements(Expressions):
             case "identifier" | "shorthand_property_identifier_pattern":
                 name = source(target)
                 owner = next((names for names in scope.maps if declare or name in names), scope.maps[-1])
-                owner[name] = value if declare else self.run.doubt or value
+                owner[name] = value if declare else self.run.condition or value
             case "member_expression" | "subscript_expression":
-                self._store(target, self.run.doubt or value, scope)
+                self._store(target, self.run.condition or value, scope)
             case "object_pattern":
                 rest = library.merge(Record(self.place(target)), value)
                 for part in parts(target):
@@ -167,7 +167,7 @@ class Statements(Expressions):
                     self.assign(part.child_by_field_name("value") or part, member, scope, declare)
                     rest.pop(str(key), None)
             case "array_pattern":
-                self._unpack(_with_holes(target), value, scope, declare)
+                self._unpack(_pattern_slots(target), value, scope, declare)
             case _ if inner := parts(target):
                 self.assign(target.child_by_field_name("pattern") or inner[0], value, scope, declare)
 
@@ -190,10 +190,10 @@ class Statements(Expressions):
         elif isinstance(holder, list) and str(key).isdecimal() and float(str(key)) < len(holder):
             holder[int(str(key))] = value
         else:
-            self._taint([holder], first_unknown([key]) or self.unknown(target))
+            self._mark_unknown([holder], first_unknown([key]) or self.unknown(target))
 
 
-def _with_holes(pattern: Node) -> list[Node | None]:
+def _pattern_slots(pattern: Node) -> list[Node | None]:
     slots: list[Node | None] = [None]
     for child in pattern.children:
         if child.type == ",":

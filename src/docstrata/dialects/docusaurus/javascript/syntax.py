@@ -1,4 +1,4 @@
-"""Syntax trees from tree-sitter, and the values of literals."""
+"""Parses JavaScript with tree-sitter, and reads the values of literals."""
 
 import re
 from contextlib import suppress
@@ -15,7 +15,7 @@ _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0
 
 
 def parse(text: str, name: str) -> Node:
-    """The file's tree. `name` decides between JavaScript and TypeScript."""
+    """Return the file's tree. `name` decides between JavaScript and TypeScript."""
     is_typed = name.lower().endswith((".ts", ".tsx", ".mts", ".cts"))
     node = root = parse_tree(
         _parser(is_typed, name.lower().endswith(".tsx")), text.encode(errors="replace"), name
@@ -48,7 +48,7 @@ def parts(node: Node) -> list[Node]:
 
 
 def field(node: Node, name: str) -> Node:
-    """A field that the grammar requires."""
+    """Return a field that the grammar requires."""
     child = node.child_by_field_name(name)
     assert child is not None, f"{node.type} has no {name}"
     return child
@@ -82,7 +82,7 @@ def unescape(raw: str) -> str:
 
 
 def number(raw: str) -> float:
-    """Raises ValueError for a BigInt."""
+    """Return the value of a number literal. Raise ValueError for a BigInt."""
     with suppress(ValueError, OverflowError):
         return float(int(raw, 0))
     return float(raw)

@@ -1,4 +1,4 @@
-"""JavaScript's values as Python holds them. Those that users may have to mend know where they stand."""
+"""Defines JavaScript's values as Python holds them. Those that users may have to fix know their place."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
 
 class Text(str):
-    """A string as it was written in a file."""
+    """This is a string that knows where it was written."""
 
     place: Place
 
@@ -41,7 +41,7 @@ class Text(str):
 
 
 class Record(dict[str, Any]):
-    """An object."""
+    """This is a JavaScript object, which knows where it and its keys were written."""
 
     is_module = False
     """True for the exports of an ES module."""
@@ -58,13 +58,13 @@ class Record(dict[str, Any]):
 
 @dataclass(frozen=True)
 class Unknown:
-    """An expression whose value only running the code would tell."""
+    """This is an expression whose value only running the code would tell."""
 
     expression: str
     place: Place
     reason: str = ""
     module: str = ""
-    """If it is a package, or a member of one: the name that it was imported by."""
+    """The name of the imported package, if the value is one or a member of one."""
     otherwise: Any = None
     """The `b` of `a || b` or `a ?? b`, where `a` is the unknown part."""
 
@@ -75,15 +75,15 @@ class Unknown:
 
 @dataclass(frozen=True)
 class Function:
-    """Calling it works out its result from the syntax tree, as for any other expression."""
+    """This is a JavaScript function. A call works out its result from the syntax tree."""
 
     call: Callable[..., Any]
     unknown: Unknown
-    """What it amounts to where plain data is needed."""
+    """The value that stands for the function where plain data is needed."""
 
 
 def to_text(value: str | float | bool) -> str:
-    """What `String(value)` gives."""
+    """Return what `String(value)` gives."""
     if isinstance(value, bool):
         return "true" if value else "false"
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
@@ -114,6 +114,6 @@ def is_true(value: Any) -> bool:
 
 
 def first_unknown(values: Iterable[Any]) -> Unknown | None:
-    """The cause alone: its fallback does not hold for whatever is made from it."""
+    """Return the first unknown value without its fallback, which does not hold for what is made from it."""
     found = next((value for value in values if isinstance(value, Unknown)), None)
     return found and Unknown(found.expression, found.place, found.reason)

@@ -1,4 +1,4 @@
-"""The `blog` setting, and each post's URL, date, authors and tags."""
+"""Reads the `blog` setting, and each post's URL, date, authors and tags."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ from docstrata.dialects.docusaurus.layout.translations import BLOG, read_message
 from docstrata.sources.model import Edition, Page, Source
 
 MOUNT = "blog/"
-"""Where the blog's files are among those of the unversioned pages."""
+"""The folder of the blog's files among those of the unversioned pages."""
 FEED_FILES = {"rss": "rss.xml", "atom": "atom.xml", "json": "feed.json"}
 _DATED = re.compile(r"(.*)([0-9]{4})[-/]([0-9]{1,2})[-/]([0-9]{1,2})[-/]?(.*)")
 _SPELLED_DATES = ("%Y-%m-%d", "%Y/%m/%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%Y-%m-%d %H:%M")
@@ -43,12 +43,12 @@ class Blog:
     title: str
     description: str
     posts_per_page: int
-    """0 means all."""
+    """How many posts a list shows on one page; 0 means all."""
     feeds: Feeds
 
 
 class Post(NamedTuple):
-    """What lists and feeds say of a post. Its page has this in `meta["post"]`."""
+    """This holds what lists and feeds say of a post. Its page has this in `meta["post"]`."""
 
     title: str
     date: datetime | None
@@ -56,11 +56,11 @@ class Post(NamedTuple):
     tags: tuple[tuple[str, str], ...]
     """Each tag's label, and the URL of its list within the blog."""
     author_pages: tuple[tuple[str, str], ...]
-    """The same for each of its authors who has a list."""
+    """The name of each author who has a list of posts, and the URL of that list."""
 
 
 def blog_of(settings: Settings) -> Blog | None:
-    """The `blog` setting: a folder, or a mapping with the folder and more."""
+    """Read the `blog` setting: a folder, or a mapping with the folder and more."""
     options = settings.options
     if not (value := options.values.get("blog")):
         return None
@@ -99,7 +99,7 @@ def _count(section: Section, key: str, default: int) -> int:
 
 
 def read_posts(files: Mapping[str, Source], metas: Mapping[str, Mapping[str, Any]]) -> list[Page]:
-    """The posts' pages, newest first and undated ones last. Paths and URLs are within the blog."""
+    """Return the posts' pages, newest first and undated ones last. Paths and URLs are within the blog."""
     authors, tags = _definitions(files, "authors"), _definitions(files, "tags")
     pages = [
         _post_page(files[path], meta, authors, tags)
@@ -117,7 +117,7 @@ def post_of(page: Page) -> Post:
 
 
 def listed_posts(unversioned: Edition) -> list[Page]:
-    """The posts among the unversioned pages that lists and feeds show, in their order."""
+    """Return the posts among the unversioned pages that lists and feeds show, in their order."""
     posts = (page for page in unversioned.pages.values() if isinstance(page.meta.get("post"), Post))
     return [page for page in posts if not routes.is_set(page.meta, "unlisted")]
 
@@ -163,14 +163,14 @@ def _heading(source: Source) -> str:
 
 
 def _definitions(files: Mapping[str, Source], name: str) -> Mapping[str, Any]:
-    """The entries of `authors.yml` or `tags.yml`, by key."""
+    """Return the entries of `authors.yml` or `tags.yml`, by key."""
     source = files.get(f"{name}.yml") or files.get(f"{name}.json")
     entries = source and data.parse_yaml(source.text(), source.name)
     return entries if isinstance(entries, dict) else {}
 
 
 def _authors(source: Source, meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """Each author's name, and the URL of their list of posts if `authors.yml` asks for one."""
+    """Yield each author's name, and the URL of their list of posts if `authors.yml` asks for one."""
     for author in _listed(meta.get("authors") or meta.get("author")):
         own = author if isinstance(author, dict) else {"key": author}
         entry = known.get(key := str(own.get("key")))

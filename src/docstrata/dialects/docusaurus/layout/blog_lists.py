@@ -1,4 +1,4 @@
-"""The pages that list a blog's posts: excerpts page by page, the same by tag and author, and an archive."""
+"""Generates the lists of a blog's posts: excerpts page by page, the same by tag and author, and an archive."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -22,7 +22,7 @@ _WORDS = {
     "theme.tags.tagsPageTitle": "Tags",
     "theme.blog.authorsList.pageTitle": "Authors",
 }
-"""By their keys in Docusaurus' `code.json`, where a language may translate them."""
+"""The default labels, by their keys in Docusaurus' `code.json`, where a language may translate them."""
 
 
 def read_blog(
@@ -33,7 +33,10 @@ def read_blog(
     taken: set[str],
     messages: Mapping[str, str],
 ) -> Edition:
-    """Paths and URLs are within the blog. No list is made at a URL that is `taken`."""
+    """Return the blog's posts and the pages that list them.
+
+    Paths and URLs are within the blog. No list is made at a URL that is `taken`.
+    """
     posts = read_posts(files, metas)
     listed = [page for page in posts if not routes.is_set(page.meta, "unlisted")]
     lists = _Lists(blog, taken | {page.url for page in posts}, _WORDS | dict(messages))
@@ -82,7 +85,10 @@ class _Lists:
         title_key: str,
         groups_of: Callable[[Post], Iterable[tuple[str, str]]],
     ) -> Iterator[tuple[Page, str]]:
-        """A list for each tag or author, and an overview of those. `groups_of` gives labels and URLs."""
+        """Yield a list for each tag or author, and an overview of those.
+
+        `groups_of` gives labels and URLs.
+        """
         labels: dict[str, str] = {}
         members: dict[str, dict[str, Page]] = {}
         for page in posts:
@@ -151,5 +157,5 @@ class _Lists:
 
 
 def _link(label: str, path: str, url: str) -> str:
-    """A Markdown link to the file at `path`, for the list at `url`."""
+    """Return a Markdown link to the file at `path`, for the list at `url`."""
     return f"[{literal(label)}](./{quote(urls.relative(path, url))})"

@@ -1,4 +1,4 @@
-"""What one version holds in the docusaurus dialect: its pages, their URLs and its sidebars."""
+"""Reads what one version holds in the docusaurus dialect: its pages, their URLs and its sidebars."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -17,7 +17,10 @@ def read_edition(
     metas: Mapping[str, Mapping[str, Any]],
     messages: Mapping[str, str],
 ) -> Edition:
-    """`metas` has the front matter of every Markdown file, by path; `messages` are translated labels."""
+    """Return a version's pages and sidebars.
+
+    `metas` has the front matter of every Markdown file, by path; `messages` are translated labels.
+    """
     if not (numbered := settings.options.get("number_prefixes", bool, True)):
         metas = {path: {**meta, "parse_number_prefixes": False} for path, meta in metas.items()}
     make_page = routes.doc_page if version.name else routes.plain_page

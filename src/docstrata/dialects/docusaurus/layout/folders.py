@@ -1,4 +1,4 @@
-"""From the files of a version's folder to its edition, with translations and further folders."""
+"""Reads a version's folder into its pages and sidebars, with translations and further folders."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -69,7 +69,7 @@ def read_folder(
 
 
 def _included(settings: Settings, version: Version, paths: list[str], mount: str) -> list[str]:
-    """An excluded file is no page, but other pages may still import it."""
+    """Return the paths that the settings do not exclude. Other pages may still import an excluded file."""
     section, key = (settings.config, "exclude_docs") if version.name else (settings.options, "exclude_pages")
     if not (patterns := section.get(key, str, "").splitlines()):
         return paths

@@ -1,4 +1,4 @@
-"""Pages that have no file, such as a category's index."""
+"""Generates pages that have no file, such as a category's index."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from docstrata.sources.model import Page, Source
 
 
 def generated_page(url: str, origin: str, meta: dict[str, Any], body: str) -> tuple[Page, str]:
-    """The page and its Markdown. `origin` names the file that asked for it."""
+    """Return the page and its Markdown. `origin` names the file that asked for it."""
     meta = meta | {"custom_edit_url": None}
     fields = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in meta.items())
     text = f"---\n{fields}---\n\n{body}\n"
@@ -18,11 +18,11 @@ def generated_page(url: str, origin: str, meta: dict[str, Any], body: str) -> tu
 
 
 def generated_path(url: str) -> str:
-    """No page's file starts with an underscore, so this is nobody's path."""
+    """Return a path for a generated page. It is free, since no page's file starts with an underscore."""
     return f"{url.removesuffix('.html')}_generated.md"
 
 
 def literal(text: str) -> str:
-    """Markdown that shows the text as it is, on one line."""
+    """Return markdown that shows the text as it is, on one line."""
     words = " ".join(text.split())
     return re.sub(r"[!-/:-@\[-`{-~]|^[ie](?=[mx]port )", lambda match: f"&#{ord(match[0])};", words)

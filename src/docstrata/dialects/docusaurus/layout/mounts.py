@@ -1,4 +1,4 @@
-"""Further folders among the unversioned pages: the blog, and docs that have no versions."""
+"""Adds further folders among the unversioned pages: the blog, and docs that have no versions."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from docstrata.sources.model import Edition, NavItem, Page
 
 @dataclass(frozen=True)
 class ExtraDocs:
-    """What a further instance of Docusaurus' docs plugin holds."""
+    """This describes what a further instance of Docusaurus' docs plugin holds."""
 
     name: str
     folder: Path
@@ -47,7 +47,7 @@ def folder_and_url(settings: Settings, section: Section, default: str) -> tuple[
 
 
 def moved(part: Edition, mount: str, url: str) -> Edition:
-    """With `mount` before each path, id and sidebar's name, and `url` before each URL."""
+    """Return a copy with `mount` before each path, id and sidebar's name, and `url` before each URL."""
 
     def page_at(page: Page) -> Page:
         shown = page.meta.get("displayed_sidebar")
@@ -74,7 +74,7 @@ def moved(part: Edition, mount: str, url: str) -> Edition:
 
 
 def joined(edition: Edition, part: Edition, mount: str) -> Edition:
-    """`part` has been moved to `mount` already."""
+    """Add the pages of a further folder, which has been moved to `mount` already."""
     for path in sorted(part.files.keys() & edition.files.keys()):
         cause = f"the file would be published in the same place as {edition.files[path].name}"
         raise Failure(Finding(part.files[path].name, 1, cause, rule="page-url"))

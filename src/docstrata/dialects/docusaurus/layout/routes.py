@@ -1,4 +1,4 @@
-"""A page's id and URL, by Docusaurus' rules."""
+"""Works out a page's id and URL, by Docusaurus' rules."""
 
 import posixpath
 import re
@@ -20,7 +20,7 @@ _UNFIT = re.compile(r"[\x00-\x1f\x7f\\?#\ud800-\udfff]|(?<![^/])index\.html/.|[^
 
 
 def is_page(path: str) -> bool:
-    """Files and folders that start with an underscore hold partials."""
+    """Tell whether a file is a page. Files and folders that start with an underscore hold partials."""
     return "/_" not in (rooted := "/" + path) and "/." not in rooted
 
 
@@ -29,7 +29,7 @@ def is_set(meta: Mapping[str, Any], key: str) -> bool:
 
 
 def split_number(name: str) -> tuple[int | None, str]:
-    """`02-setup` is `setup`, in second place."""
+    """Split the number prefix from a name: `02-setup` gives 2 and `setup`."""
     match = _NUMBERED.fullmatch(name) if name[:1].isdigit() else None
     return (int(match[1]), match[2]) if match else (None, name)
 
@@ -39,13 +39,13 @@ def has_numbers(meta: Mapping[str, Any]) -> bool:
 
 
 def is_index(path: str) -> bool:
-    """Whether a file stands for its folder."""
+    """Tell whether a file stands for its folder."""
     folder, _, name = path.lower().rpartition("/")
     return name.rpartition(".")[0] in ("index", "readme", folder.rpartition("/")[2])
 
 
 def doc_page(source: Source, meta: Mapping[str, Any]) -> Page:
-    """A page of a version."""
+    """Return the page for a file in a version's folder."""
     own_id, slug = text_field(source, meta, "id"), text_field(source, meta, "slug")
     if "/" in own_id or own_id in (".", ".."):
         cause = f"the id {own_id!r} must be a plain name; the page's folder is put before it"
@@ -66,7 +66,7 @@ def _id_and_path(file: str, own_id: str, slug: str, numbered: bool) -> tuple[str
 
 
 def plain_page(source: Source, meta: Mapping[str, Any]) -> Page:
-    """An unversioned page. Its `id` means nothing, and numbers stay in its URL."""
+    """Return an unversioned page. Its `id` means nothing, and numbers stay in its URL."""
     stem = source.path.rpartition(".")[0]
     folder, _, name = stem.rpartition("/")
     path = unquote(text_field(source, meta, "slug")) or (folder if name.lower() == "index" else stem)
@@ -82,7 +82,7 @@ def page_url(source: Source, path: str, key: str) -> str:
 
 @lru_cache(1 << 14)
 def url_of(path: str) -> str:
-    """A path as a page's URL within its version. Raises ValueError for one that cannot be that."""
+    """Turn a path into a page's URL within its version. Raise ValueError if it cannot be one."""
     url = normal(posixpath.normpath(path.lstrip("/")))
     if url == ".." or url.startswith("../"):
         raise ValueError(f"the URL {path!r} leads out of the version")
@@ -95,7 +95,7 @@ def url_of(path: str) -> str:
 
 
 def normal(text: str) -> str:
-    """macOS hands out file names with accents apart from their letters; people type them joined."""
+    """Join accents with their letters, as people type them. macOS keeps them apart in file names."""
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
@@ -113,7 +113,10 @@ def text_field(source: Source, meta: Mapping[str, Any], key: str) -> str:
 
 
 def give_distinct_urls(pages: dict[str, Page]) -> list[Finding]:
-    """The first page keeps a URL that several have, as in Docusaurus. Others move to their own paths."""
+    """Move the pages that share a URL, and return a warning for each.
+
+    The first page keeps a URL that several have, as in Docusaurus. Others move to their own paths.
+    """
     first_at: dict[str, Page] = {}
     findings = []
     for path, page in pages.items():
@@ -128,7 +131,7 @@ def give_distinct_urls(pages: dict[str, Page]) -> list[Finding]:
 
 
 def check_distinct(pages: Iterable[Page]) -> None:
-    """URLs that differ only in letter case are one file on macOS and Windows."""
+    """Raise an error for pages that share a URL. Letter case does not count, as on macOS and Windows."""
     taken: dict[str, Page] = {}
     faults: list[Finding] = []
     for page in pages:

@@ -1,4 +1,4 @@
-"""A version's sidebars, from every spelling that Docusaurus takes."""
+"""Reads a version's sidebars, from every spelling that Docusaurus takes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ class SidebarReader:
     file: SidebarsFile
     version: str
     pages: Mapping[str, Page]
-    """With the drafts: a sidebar may name them."""
+    """The pages by path, drafts included, since a sidebar may name those."""
     files: Mapping[str, Source]
     numbered: bool
     """Whether a number before a folder's name gives its position."""
@@ -146,7 +146,10 @@ class SidebarReader:
         return list(self._items(entries, entry, "dirName"))
 
     def _html(self, entry: dict[str, Any]) -> list[NavItem]:
-        """Material's sidebar holds no free HTML: a link is kept, and rules and captions are not."""
+        """Return the link in an HTML entry.
+
+        Rules and captions are dropped, as Material's sidebar has no HTML.
+        """
         words, href = words_and_link(self._text(entry, "value"))
         return [NavItem(words, href=href)] if words and href else []
 

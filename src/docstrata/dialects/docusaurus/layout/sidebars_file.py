@@ -1,4 +1,4 @@
-"""A sidebars file as data, and the line on which each part of it stands."""
+"""Reads a sidebars file as data, and the line on which each part of it stands."""
 
 import json
 import re
@@ -19,7 +19,10 @@ class SidebarsFile:
     values: Any
 
     def place_of(self, value: Any, key: str = "") -> Place:
-        """JSON is parsed without positions, for speed, so its parts are sought by their text."""
+        """Return where a value, or one of its keys, is written.
+
+        JSON is parsed without positions, for speed, so its parts are sought by their text.
+        """
         if isinstance(value, Record):
             return value.places.get(key, value.place)
         if isinstance(value, Text):

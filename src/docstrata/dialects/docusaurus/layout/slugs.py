@@ -1,4 +1,4 @@
-"""Slugs as GitHub makes them, which Docusaurus uses for headings and for the URLs of categories."""
+"""Makes slugs as GitHub makes them, which Docusaurus uses for headings and for the URLs of categories."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ _KEPT = ("L", "M", "Nd", "Nl", "Pc")
 
 
 class Slugger:
-    """Numbers a slug that it has given before: `setup`, `setup-1`, `setup-2`."""
+    """This numbers a slug that it has given before: `setup`, `setup-1`, `setup-2`."""
 
     def __init__(self) -> None:
         self._repeats: dict[str, int] = {}

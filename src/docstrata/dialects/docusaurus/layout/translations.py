@@ -1,4 +1,4 @@
-"""A site's languages, and what Docusaurus' `i18n/` folder holds for each."""
+"""Reads a site's languages, and what Docusaurus' `i18n/` folder holds for each."""
 
 import re
 from collections.abc import Mapping
@@ -24,15 +24,15 @@ class Language:
     locale: str
     label: str
     url: str
-    """Its folder in the site: empty for the default language, else such as `zh/`."""
+    """The language's folder in the site: empty for the default language, else such as `zh/`."""
     folder: Path
-    """Where its translations are, if it has any."""
+    """The folder of its translations, if it has any."""
     tag: str = ""
     """Its name in HTML's `lang` and `hreflang`, such as `pt-BR`."""
 
 
 def languages_of(settings: Settings) -> tuple[Language, ...]:
-    """The `languages` setting. The first is the default one."""
+    """Read the `languages` setting. The first is the default one."""
     section = settings.options.section("languages")
     if section.values and settings.dialect != "docusaurus":
         raise settings.options.error("languages", "needs `dialect: docusaurus`")
@@ -60,13 +60,13 @@ def languages_of(settings: Settings) -> tuple[Language, ...]:
 
 
 def language_of(settings: Settings) -> Language | None:
-    """The language that these settings build. The default one may have files in `i18n/` too."""
+    """Return the language that these settings build. The default one may have files in `i18n/` too."""
     languages = languages_of(settings)
     return next((language for language in languages if settings.language in ("", language.locale)), None)
 
 
 def docs_part(version: Version | Listed) -> str:
-    """Where a version's translations are, within a language's folder."""
+    """Return the path of a version's translations within a language's folder."""
     return f"{DOCS}/" + ("current" if version.unreleased else f"version-{version.name}")
 
 
@@ -78,7 +78,7 @@ def translated_files(settings: Settings, cache: Cache, part: str) -> dict[str, S
 
 
 def read_messages(settings: Settings, part: str) -> Mapping[str, str]:
-    """The labels in one of the JSON files that `docusaurus write-translations` makes."""
+    """Return the labels in one of the JSON files that `docusaurus write-translations` makes."""
     language = language_of(settings)
     if not language or not (file := language.folder / f"{part}.json").is_file():
         return {}

@@ -1,4 +1,4 @@
-"""`:::note` and `<Admonition>`."""
+"""Writes admonitions, from `:::note` and from `<Admonition>`."""
 
 import re
 

@@ -1,7 +1,7 @@
-"""One pass over a file's lines that finds its blocks as MDX does.
+"""Finds a file's blocks as MDX does, in one pass over its lines.
 
-MDX departs from CommonMark in that indentation never makes code, so markers and fences may be indented by
-any amount, and in that tags hide nothing: the lines between them are Markdown.
+MDX departs from CommonMark in that indentation never makes code, so markers and fences may be indented by any
+amount, and in that tags hide nothing: the lines between them are Markdown.
 """
 
 import re
@@ -82,11 +82,11 @@ class _Reader:
         del self.open[depth:]
 
     def _is_indented(self) -> bool:
-        """Whether the line is indented enough to be code, in a file where indentation can make code."""
+        """Tell whether the line is indented enough to be code, in a file where indentation can make code."""
         return self.indent >= 4 and self.tree.is_commonmark and not self.in_html
 
     def _enter_line(self) -> int:
-        """Move to the next line, past the markers of the open containers. Returns how many go on."""
+        """Move to the next line, past the markers of the open containers. Return how many of them go on."""
         end = self.text.find("\n", self.next)
         end = len(self.text) if end < 0 else end
         self.rest, self.offset, self.column, self.next = self.text[self.next : end], self.next, 0, end + 1
@@ -265,7 +265,7 @@ class _Reader:
         fence.code, self.next = "\n".join(lines).rstrip("\n") + "\n", end
 
     def _indentation(self, line_start: int, columns: int) -> str:
-        """The last `columns` of the white space before the cursor, with its tabs kept."""
+        """Return the last `columns` of the white space before the cursor, with its tabs kept."""
         before = self.text[line_start : self.offset]
         if "\t" not in before or columns <= 0:
             return " " * columns
@@ -288,7 +288,7 @@ class _Reader:
             if self.open[level].kind == "directive" and len(self.open[level].marker) <= len(match[1]):
                 self.close(min(level, depth))
                 return
-        self.tree.strays.append(self.offset)
+        self.tree.unmatched_closers.append(self.offset)
         self.close(depth)
 
     def _take_definitions(self, paragraph: Paragraph) -> None:

@@ -1,4 +1,4 @@
-"""The components that Docusaurus and common packages provide, written as plain HTML."""
+"""Writes the components that Docusaurus and common packages provide as plain HTML."""
 
 from collections.abc import Callable, Mapping
 from urllib.parse import quote
@@ -11,7 +11,7 @@ from docstrata.dialects.docusaurus.mdx import (
     tabs,
     videos,
 )
-from docstrata.dialects.docusaurus.mdx.context import CUT, Located
+from docstrata.dialects.docusaurus.mdx.context import REFERENCE_MARK, Located
 from docstrata.dialects.docusaurus.mdx.element import Element, Written, join
 from docstrata.dialects.docusaurus.mdx.values import as_html, as_text
 from docstrata.dialects.model import DOC_CARDS
@@ -27,7 +27,10 @@ def write_unknown(element: Element) -> str:
 
 
 def note_links(element: Element) -> None:
-    """The link tools read one file alone, and cannot tell what a template or partial does with its props."""
+    """Record the props that may be links.
+
+    The link tools read one file alone, and cannot tell what a template or partial does with its props.
+    """
     for name, value in element.props.items():
         if isinstance(value, Located) and (name in ("to", "url", "link") or name in html.URL_KINDS):
             element.file.page.note_link(value, html.URL_KINDS.get(name, "link"))
@@ -54,7 +57,7 @@ def _themed_image(element: Element) -> str:
             props = {**_without(element, "sources", "src"), "src": sources[scheme]}
             # Material hides an image by the end of its URL.
             image = html.write_element(element.file, "img", props)
-            images.append(image.replace(f'{CUT}">', f'{CUT}#only-{scheme}">'))
+            images.append(image.replace(f'{REFERENCE_MARK}">', f'{REFERENCE_MARK}#only-{scheme}">'))
     return "".join(images)
 
 
@@ -88,7 +91,10 @@ def _contents(element: Element) -> str:
 
 
 def _head(element: Element) -> str:
-    """Scripts, styles and rules for robots work in the body too. A title or canonical URL does not."""
+    """Write the content of `<Head>`.
+
+    Scripts, styles and rules for robots work in the body too. A title or canonical URL does not.
+    """
     kept = []
     for child in element.children:
         if isinstance(child, Written):
@@ -105,7 +111,10 @@ def _browser_only(element: Element) -> str:
 
 
 def _doc_card_list(element: Element) -> str:
-    """Without `items` of its own, it lists the page's sidebar category, which only the version knows."""
+    """Write a `<DocCardList>`.
+
+    Without `items` of its own, it lists the page's sidebar category, which only the version knows.
+    """
     given = [a.value.text for a in element.tag.attributes if a.name == "items" and a.value]
     if not given or "useCurrentSidebarCategory" in given[0]:
         return DOC_CARDS
@@ -126,7 +135,10 @@ def _cards(element: Element, items: list[object]) -> str:
 
 
 def _iconify(element: Element) -> str:
-    """The package fetches each icon from this host too. As a mask, the icon takes the colour of the text."""
+    """Write an Iconify icon.
+
+    The package fetches each icon from this host too. As a mask, the icon takes the colour of the text.
+    """
     collection, _, name = as_text(element.props.get("icon")).partition(":")
     if not name:
         return write_unknown(element)

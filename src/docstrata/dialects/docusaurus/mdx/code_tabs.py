@@ -1,4 +1,4 @@
-"""Code blocks that become tabs: those marked `npm2yarn`, and runs of those marked `tab`."""
+"""Turns code blocks into tabs: those marked `npm2yarn`, and runs of those marked `tab`."""
 
 import re
 from html import escape
@@ -32,7 +32,7 @@ def write_fence_tabs(file: File, block: FenceTabs) -> str:
 
 
 def group_fences(blocks: list[Block]) -> list[Block]:
-    """The blocks, with each run of code blocks that are marked `tab` joined into one."""
+    """Return the blocks, with each run of code blocks that are marked `tab` joined into one."""
     grouped: list[Block] = []
     room = 0  # How many more code blocks the last tab spans.
     for block in blocks:

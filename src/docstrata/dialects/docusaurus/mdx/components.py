@@ -1,4 +1,4 @@
-"""What each JSX name stands for: a user's template, a partial, one of Docusaurus' components, or HTML."""
+"""Decides what a JSX name stands for: a user's template, a partial, a component of Docusaurus, or HTML."""
 
 from docstrata.core import limits
 from docstrata.dialects.docusaurus.javascript.values import Function, Unknown
@@ -80,7 +80,7 @@ def is_known(file: File, name: str) -> bool:
 
 
 def is_block(file: File, name: str, *, is_paired: bool = True) -> bool:
-    """Whether an element cannot stand within a paragraph."""
+    """Tell whether an element cannot stand within a paragraph."""
     component = _built_in_name(file, name)
     if component in BUILT_IN:
         return component not in _INLINE
@@ -92,7 +92,7 @@ def _built_in_name(file: File, name: str) -> str:
 
 
 def _component_in(module: str, name: str) -> str:
-    """The built-in component that a package's module stands for, else `name`."""
+    """Return the built-in component that a package's module stands for, else `name`."""
     if module.startswith(("@theme/", "@theme-original/", "@docusaurus/")):
         return module.rpartition("/")[2]
     return _BY_PACKAGE.get(module) or _BY_PACKAGE.get(module.partition("/")[0], name)

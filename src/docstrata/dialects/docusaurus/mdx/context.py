@@ -1,4 +1,4 @@
-"""What is gathered while a page is written, for the page as a whole and for each file in it."""
+"""Holds what is gathered while a page is written, for the page as a whole and for each file in it."""
 
 import re
 from bisect import bisect
@@ -17,20 +17,20 @@ from docstrata.dialects.docusaurus.mdx.tree import Line, PastLimit, Tag, Tree
 from docstrata.dialects.docusaurus.options import MarkdownOptions
 from docstrata.dialects.model import Heading, Kind, Link, Reference, Syntax
 
-CUT = "\0"
-"""Stands on both sides of a reference's number in unfinished HTML. Sources are cleared of it."""
-REFERENCE = re.compile(f'{CUT}([0-9]{{1,9}}){CUT}(?=["#,)&\\s])')
+REFERENCE_MARK = "\0"
+"""The character on both sides of a reference's number in unfinished HTML. Sources are cleared of it."""
+REFERENCE = re.compile(f'{REFERENCE_MARK}([0-9]{{1,9}}){REFERENCE_MARK}(?=["#,)&\\s])')
 
 
 class Html(str):
-    """A value that is markup already. Jinja knows it by `__html__`."""
+    """This is a value that is markup already. Jinja knows it by `__html__`."""
 
     def __html__(self) -> str:
         return self
 
 
 class Located(str):
-    """A string that knows where it was written, in case it turns out to be a URL."""
+    """This is a string that knows where it was written, in case it turns out to be a URL."""
 
     origin: str
     span: Span
@@ -48,7 +48,7 @@ class Page:
     write_pieces: Callable[["File", list[str | Tag]], str]
     references: list[Reference] = field(default_factory=list)
     links: dict[Span, Link] = field(default_factory=dict)
-    """Those of the page's own file, with spans in its cleaned text."""
+    """The links in the page's own file, with spans in its cleaned text."""
     title: str | None = None
     may_have_title: bool = True
     headings: list[Heading] = field(default_factory=list)
@@ -65,7 +65,7 @@ class Page:
     depth: int = 0
     script_depth: int = 0
     size: int = 0
-    """Characters that were brought in by imports and expressions."""
+    """The number of characters that imports and expressions have added."""
 
     def read(self, origin: str) -> str | None:
         text = self.load(origin)
@@ -83,7 +83,7 @@ class Page:
 
 @dataclass
 class File:
-    """The page's own file, one use of a partial, or a JavaScript file that is imported."""
+    """This is the page's own file, one use of a partial, or a JavaScript file that is imported."""
 
     page: Page
     text: str
@@ -115,7 +115,10 @@ class File:
         self.page.findings.append(Finding(self.origin, line, cause, column, severity, rule, mend=mend))
 
     def spend(self, offset: int, size: int) -> None:
-        """Partials and constants can each use the one before many times, so their sum is bounded."""
+        """Count added text towards the page's limit.
+
+        Partials and constants can each use the one before many times, so their sum is bounded.
+        """
         self.page.size += size
         if self.page.size > limits.PAGE_BYTES:
             limit = f"{limits.PAGE_BYTES / 1e6:g} MB"
@@ -128,8 +131,8 @@ class File:
         return located
 
     def refer(self, url: str, kind: Kind) -> str:
-        """What to write as the value of an `href` or `src`."""
+        """Record a URL, and return the placeholder to write as the value of an `href` or `src`."""
         origin = url.origin if isinstance(url, Located) else self.origin
         self.page.note_link(url, kind)
         self.page.references.append(Reference(str(url), kind, origin))
-        return f"{CUT}{len(self.page.references) - 1}{CUT}"
+        return f"{REFERENCE_MARK}{len(self.page.references) - 1}{REFERENCE_MARK}"

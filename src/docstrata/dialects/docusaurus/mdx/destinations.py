@@ -1,4 +1,4 @@
-"""Link destinations: in parentheses, in definitions, in angle brackets and bare."""
+"""Parses link destinations: in parentheses, in definitions, in angle brackets and bare."""
 
 import re
 from html import unescape
@@ -39,7 +39,10 @@ def normal_label(label: str) -> str:
 
 
 def resolve_entities(text: str) -> str:
-    """Unlike `html.unescape`, this leaves the `&copy` of `?a=1&copy=2` alone."""
+    """Replace character references.
+
+    Unlike `html.unescape`, this leaves the `&copy` of `?a=1&copy=2` alone.
+    """
     return _ENTITIES.sub(lambda match: _entity(match[0]), text) if "&" in text else text
 
 
@@ -53,7 +56,7 @@ def _entity(source: str) -> str:
 
 
 def bare_url(text: str, floor: int, mark: int) -> tuple[int, int, str] | None:
-    """The start, end and URL of the GFM autolink around the `://`, `www.` or `@` at `mark`."""
+    """Return the start, end and URL of the GFM autolink around the `://`, `www.` or `@` at `mark`."""
     if text[mark] == "@":
         mailbox = _MAILBOX.search(text, max(floor, mark - 64), mark)
         host = mailbox and _MAIL_HOST.match(text, mark + 1)

@@ -1,4 +1,4 @@
-"""A JSX element whose children have been written."""
+"""Defines the JSX element that a component is given, with its children already written."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

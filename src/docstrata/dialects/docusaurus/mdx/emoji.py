@@ -1,4 +1,4 @@
-"""GitHub's emoji names, such as `:tada:`."""
+"""Replaces gitHub's emoji names, such as `:tada:`."""
 
 import re
 

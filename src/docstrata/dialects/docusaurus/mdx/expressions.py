@@ -1,4 +1,4 @@
-"""Braces in text: MDX comments, values, and braces that are only text."""
+"""Handles braces in text: MDX comments, values, and braces that are only text."""
 
 import re
 from html import escape
@@ -14,7 +14,10 @@ _KEYWORD = re.compile(r"\s*+(?:typeof\s|(?:null|undefined|true|false)\s*+(?:\?|[
 
 
 def write_expression(file: File, code: Line) -> str | None:
-    """None if the braces are text: Docusaurus 2 reads `/users/{id}` so, and Docusaurus 3 refuses it."""
+    """Return the HTML for an expression in braces.
+
+    It is None if the braces are text: Docusaurus 2 reads `/users/{id}` so, and Docusaurus 3 refuses it.
+    """
     if not (opening := _OPENING.match(code.text)):
         return None
     name = opening[1]

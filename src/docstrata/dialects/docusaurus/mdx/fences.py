@@ -1,4 +1,4 @@
-"""Code blocks: titles, marked lines and line numbers, and the languages that are drawn instead of shown."""
+"""Writes code blocks with their titles, marks and line numbers, and those that are drawn instead."""
 
 import re
 from collections.abc import Sequence
@@ -82,7 +82,7 @@ def _lines_in(ranges: str, count: int) -> set[int]:
 
 
 def _take_magic_comments(code: str, comments: Sequence[MagicComment]) -> tuple[str, Marks]:
-    """The code without the comments that mark its lines, and the marks."""
+    """Return the code without the comments that mark its lines, and the marks."""
     words = [word for comment in comments for word in comment[1:] if word and word in code]
     if not words:
         return code, {}

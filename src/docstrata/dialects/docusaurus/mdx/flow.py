@@ -1,4 +1,4 @@
-"""Writing a file's blocks."""
+"""Writes a file's blocks as HTML."""
 
 import re
 from collections import ChainMap
@@ -18,7 +18,7 @@ from docstrata.dialects.docusaurus.mdx import (
     modules,
     tables,
 )
-from docstrata.dialects.docusaurus.mdx.context import CUT, File, Html, Page
+from docstrata.dialects.docusaurus.mdx.context import REFERENCE_MARK, File, Html, Page
 from docstrata.dialects.docusaurus.mdx.destinations import resolve_escapes
 from docstrata.dialects.docusaurus.mdx.element import Written, join
 from docstrata.dialects.docusaurus.mdx.expressions import write_expression
@@ -61,7 +61,7 @@ def new_page(
 
 
 def write_file(page: Page, text: str, origin: str, parent: File | None, props: Mapping[str, object]) -> str:
-    text = page.options.replaced(text).replace(CUT, "\ufffd").replace("\r", " ")
+    text = page.options.replaced(text).replace(REFERENCE_MARK, "\ufffd").replace("\r", " ")
     file = File(page, text, origin, parent, Tree(Container("root", 0)), ChainMap({"props": dict(props)}, {}))
     try:
         file.tree = read_tree(text, origin, page.options, is_excerpt=origin in page.excerpts)
@@ -91,7 +91,7 @@ def write_inline(file: File, lines: list[Line], *, in_table: bool = False) -> st
 
 @contextmanager
 def _deeper(file: File, offset: int) -> Iterator[None]:
-    """Depth is counted through partials."""
+    """Count one more level of nesting towards the limit, which holds across partials."""
     if file.page.depth >= limits.NESTING:
         raise PastLimit(offset, limits.TOO_DEEP)
     file.page.depth += 1
@@ -102,7 +102,7 @@ def _deeper(file: File, offset: int) -> Iterator[None]:
 
 
 def _declare(file: File) -> None:
-    """Make known what the whole file can use, wherever in it that is declared."""
+    """Collect the imports and definitions that the whole file can use, wherever in it they stand."""
     if "frontMatter" in file.text:
         # The catalog reports broken front matter.
         with suppress(Failure):
@@ -112,7 +112,7 @@ def _declare(file: File) -> None:
         file.page.note_link(url, "link")
         file.definitions.setdefault(label, (url, resolve_escapes(title)))
     modules.bind_names(file)
-    for offset in file.tree.strays:
+    for offset in file.tree.unmatched_closers:
         file.report(offset, "this ::: closes no admonition; it is left out", "admonition", "note")
 
 
@@ -165,7 +165,7 @@ def _leaf(file: File, block: Block) -> Piece:
 
 
 def _paragraph(file: File, lines: list[Line], tight: bool) -> Iterator[Piece]:
-    """Block elements are taken out of a paragraph, and text that is all JSX makes none."""
+    """Write a paragraph. Block elements are taken out of a paragraph, and text that is all JSX makes none."""
 
     def stands_alone(piece: Piece) -> bool:
         if isinstance(piece, Written):
@@ -203,7 +203,7 @@ def _has_div_amid_text(pieces: list[Piece], stands_alone: Callable[[Piece], bool
 
 
 def _container(file: File, container: Container) -> list[Piece]:
-    """The container's HTML, and after it the tags in it that close something outside."""
+    """Return the container's HTML, and after it the tags in it that close something outside."""
     closers: list[Piece] = []
 
     def inner(parent: Container, *, tight: bool = False) -> str:

@@ -1,4 +1,7 @@
-"""Lines that hold nothing but tags, comments and expressions. They stand between paragraphs, not in them."""
+"""Parses lines that hold nothing but tags, comments and expressions.
+
+They stand between paragraphs, not in them.
+"""
 
 import re
 
@@ -11,7 +14,7 @@ _CERTAINLY_SCRIPT = re.compile(rf"\{{\s*+(?:/[*/]|[`<(\[]|(?:{STRING})\s*+\}}|[\
 
 
 def read_flow_jsx(scanner: Scanner, start: int, *, one_line: bool) -> tuple[list[Block], int] | None:
-    """The blocks from `start` to the end of a line, and the offset of the next line."""
+    """Return the blocks from `start` to the end of a line, and the offset of the next line."""
     text, position = scanner.text, start
     blocks: list[Block] = []
     comments_end = 0

@@ -1,4 +1,4 @@
-"""Footnotes. They are numbered through the whole page, in the order in which they are first cited."""
+"""Writes footnotes. They are numbered through the whole page, in the order in which they are first cited."""
 
 import re
 from typing import NamedTuple

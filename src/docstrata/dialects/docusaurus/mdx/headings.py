@@ -1,4 +1,4 @@
-"""Headings, with the anchors that Docusaurus gives them, and the table of contents within a page."""
+"""Writes headings, with the anchors that Docusaurus gives them, and the table of contents within a page."""
 
 import re
 from collections.abc import Callable
@@ -29,7 +29,10 @@ def write_heading(file: File, title: Title, write_text: Callable[[list[Line]], s
 
 
 def _words_for_anchor(source: str, html: str) -> str:
-    """Docusaurus counts a Markdown image's description and an emoji's name, but no footnote's number."""
+    """Return the text from which a heading's anchor is made.
+
+    Docusaurus counts a Markdown image's description and an emoji's name, but no footnote's number.
+    """
     words = text_of(_MARKDOWN_IMAGE.sub(r"\1", _CITATION.sub("", html)))
     for name in EMOJI.findall(source):
         if emoji := emoji_of(name):
@@ -59,7 +62,7 @@ def contents_placeholder(lowest: object, highest: object) -> str:
 
 
 def fill_contents(file: File, html: str) -> str:
-    """`<TOCInline>` lists headings that come after it, so it is written last."""
+    """Fill in each `<TOCInline>`. That is done last, since it lists headings that come after it."""
 
     def contents(match: re.Match[str]) -> str:
         text = _contents([h for h in file.page.headings if int(match[1]) <= h.level <= int(match[2])])

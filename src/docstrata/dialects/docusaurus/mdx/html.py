@@ -1,11 +1,11 @@
-"""HTML elements, written from JSX's spelling of their attributes."""
+"""Writes HTML elements, whose attributes are spelled as in JSX."""
 
 import re
 from collections.abc import Mapping
 from html import escape, unescape
 
 from docstrata.core.edits import Span, replace_spans
-from docstrata.dialects.docusaurus.mdx.context import CUT, File, Html, Located
+from docstrata.dialects.docusaurus.mdx.context import REFERENCE_MARK, File, Html, Located
 from docstrata.dialects.docusaurus.mdx.values import as_text
 from docstrata.dialects.model import Kind
 from docstrata.dialects.url_attributes import kind_of, url_spans
@@ -36,21 +36,24 @@ _HYPHENATED = re.compile(r"(?:stroke|fill|clip(?!PathUnits)|stop|font|text(?=Anc
 _UNITLESS = _names("flex flexGrow flexShrink fontWeight lineHeight opacity order zIndex zoom aspectRatio")
 _ATTRIBUTE_NAME = re.compile(r"[A-Za-z_:@][\w:.-]*")
 _OPENER = re.compile("<([a-z0-9]++)")
-_TAG = re.compile(f"<[^<>]*+>|{CUT}[0-9]*{CUT}")
+_TAG = re.compile(f"<[^<>]*+>|{REFERENCE_MARK}[0-9]*{REFERENCE_MARK}")
 
 
 def text_of(html: str) -> str:
-    return unescape(_TAG.sub("", html)).replace(CUT, "")
+    return unescape(_TAG.sub("", html)).replace(REFERENCE_MARK, "")
 
 
 def without_paragraph(html: str) -> str:
-    """The content of a lone paragraph; any other HTML as it is."""
+    """Return the content of a lone paragraph, and any other HTML as it is."""
     is_lone = html.startswith("<p>") and html.find("</p>") == len(html.rstrip()) - 4
     return html.rstrip()[3:-4] if is_lone else html
 
 
 def as_blocks(html: str) -> str:
-    """Text on the same line as its tags has no paragraph, and Material's boxes get their padding from one."""
+    """Wrap bare text in a paragraph.
+
+    Text on the same line as its tags has no paragraph, and Material's boxes get their padding from one.
+    """
     has_block = any(match[1] in BLOCK for match in _OPENER.finditer(html))
     return html if has_block or not html.strip() else f"<p>{html.strip()}</p>\n"
 
@@ -118,7 +121,7 @@ def adopt(file: File, html: str, known: Mapping[str, str] | None = None) -> str:
 
     def attribute(element: str, match: re.Match[str]) -> str:
         name, value = match[1].lower(), unescape(match[match.lastindex or 2])
-        if CUT in value or not (name in ("id", "name") or kind_of(element, name)):
+        if REFERENCE_MARK in value or not (name in ("id", "name") or kind_of(element, name)):
             return match[0]
         return _attribute(file, element, name, (known or {}).get(value, value)).lstrip()
 

@@ -1,8 +1,8 @@
-"""Reading the files that a page imports."""
+"""Reads the files that a page imports."""
 
 import posixpath
 
-from docstrata.dialects.docusaurus.mdx.context import CUT, File
+from docstrata.dialects.docusaurus.mdx.context import REFERENCE_MARK, File
 from docstrata.dialects.docusaurus.mdx.tree import Line
 from docstrata.sources.model import SITE
 
@@ -10,14 +10,14 @@ SCRIPTS = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs")
 
 
 def script_files(path: str) -> list[str]:
-    """The files that an import of JavaScript may mean, in the order in which they are tried."""
+    """Return the files that an import of JavaScript may mean, in the order in which they are tried."""
     if path.endswith(SCRIPTS):
         return [path]
     return [f"{stem}{suffix}" for stem in (path, f"{path}/index") for suffix in SCRIPTS]
 
 
 def origin_of(file: File, module: str) -> str:
-    """The origin of a file that `file` imports."""
+    """Return the origin of a file that `file` imports."""
     if module.startswith(SITE):
         return SITE + posixpath.normpath(module.removeprefix(SITE))
     root = SITE if file.origin.startswith(SITE) else ""
@@ -36,6 +36,6 @@ def read_import(file: File, module: Line) -> str | None:
 
 
 def read_raw(file: File, module: Line) -> str:
-    """The text of a file that is imported through webpack's `raw-loader`."""
+    """Return the text of a file that is imported through webpack's `raw-loader`."""
     text = read_import(file, Line(module.start, module.text.rpartition("!")[2]))
-    return (text or "").replace(CUT, "\ufffd")
+    return (text or "").replace(REFERENCE_MARK, "\ufffd")

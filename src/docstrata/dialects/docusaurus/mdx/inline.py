@@ -1,4 +1,4 @@
-"""The text of a paragraph, heading or cell, with what depends on its file: links, citations and JSX."""
+"""Writes the text of a paragraph, heading or cell, with the links, citations and JSX in it."""
 
 import re
 from bisect import bisect
@@ -26,7 +26,7 @@ _IN_TITLE = re.compile(r"(\\.)|<")
 
 
 def read_inline(file: File, lines: list[Line], *, in_table: bool = False) -> list[str | Tag]:
-    """The text as HTML, between the JSX tags in it."""
+    """Return the text as HTML, between the JSX tags in it."""
     text = "\n".join([line.text for line in lines]).rstrip(" \t")
     if not (_NEEDS_FILE.search(text) or "://" in text or "www." in text):
         return [write_phrase(text, in_table) if _MARKUP.search(text) else text]
@@ -51,7 +51,7 @@ class _Reader(Phrase):
         return self.lines[index].start + position - self._line_starts[index]
 
     def _source(self, start: int, end: int) -> Line:
-        """A part of the text as the file has it, so that offsets within it are right on every line."""
+        """Return a part of the text as the file has it, so that offsets within it are right on every line."""
         offset = self._offset(start)
         return Line(offset, self.file.text[offset : self._offset(end)])
 

@@ -1,4 +1,4 @@
-"""The static JavaScript reader, extended with JSX and with strings that know their span."""
+"""Extends the static JavaScript reader with JSX and with strings that know their span."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -28,7 +28,10 @@ _STEP = 20
 
 
 class Interpreter(Module):
-    """Reads one piece of a file. The functions that it makes keep it, to find their place when called."""
+    """This reads one piece of a file.
+
+    The functions that it makes keep it, to find their place when called.
+    """
 
     def __init__(self, file: File, code: Line) -> None:
         super().__init__(file.origin, Run())
@@ -46,7 +49,7 @@ class Interpreter(Module):
         return self.value(parts(self.statements[0])[0], self.file.names)
 
     def declare(self) -> Iterator[Line]:
-        """Bind what a module exports. Yields its imports, which the caller binds."""
+        """Bind what a module exports, and yield its imports for the caller to bind."""
         for node in self.statements:
             if node.type == "import_statement":
                 yield self._line(node)
@@ -89,7 +92,7 @@ class Interpreter(Module):
         return value if "${" in text else self.file.locate(value, Line(start + 1, text[1:-1]), "html")
 
     def member(self, target: Any, key: str | Unknown, node: Node) -> Any:
-        """`require('./a.png').default` is the file's URL."""
+        """Return a member of a value. That of `require('./a.png').default` is the file's URL."""
         return target if isinstance(target, str) and key == "default" else super().member(target, key, node)
 
     def _element(self, node: Node, scope: Scope) -> Html | Unknown:
@@ -123,7 +126,10 @@ class Interpreter(Module):
 
 
 def _jsx_text(text: str) -> str:
-    """JSX drops white space at the ends of lines, and joins the lines with one space."""
+    """Return the HTML for the text between tags.
+
+    JSX drops white space at the ends of lines, and joins the lines with one space.
+    """
     lines = text.split("\n")
     lines = [line.lstrip() if index else line for index, line in enumerate(lines)]
     lines = [*(line.rstrip() for line in lines[:-1]), lines[-1]]
@@ -140,7 +146,7 @@ def _globals(file: File, offset: int) -> dict[str, Any]:
 
 
 class ScriptFile(Interpreter):
-    """Reads a JavaScript file that a page imports. Its own imports are bound as a page's are."""
+    """This reads a JavaScript file that a page imports. Its own imports are bound as a page's are."""
 
     def __init__(
         self, file: File, bind: Callable[[File, Line], None], load: Callable[[File, Line], Any]

@@ -1,4 +1,4 @@
-"""Where a source file's links and code blocks stand."""
+"""Finds where a source file's links and code blocks stand."""
 
 import re
 from bisect import bisect_left

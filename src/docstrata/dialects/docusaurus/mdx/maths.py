@@ -1,4 +1,4 @@
-"""TeX between dollar signs, marked as pymdownx.arithmatex marks it for KaTeX or MathJax."""
+"""Marks TeX between dollar signs as pymdownx.arithmatex does, for KaTeX or MathJax."""
 
 import re
 from html import escape

@@ -1,4 +1,4 @@
-"""`import` and `export` statements."""
+"""Binds the names in a page's `import` and `export` statements."""
 
 import re
 from collections import ChainMap
@@ -7,7 +7,7 @@ from typing import Any
 
 from docstrata.core import data
 from docstrata.core.findings import Failure
-from docstrata.dialects.docusaurus.mdx.context import CUT, File
+from docstrata.dialects.docusaurus.mdx.context import REFERENCE_MARK, File
 from docstrata.dialects.docusaurus.mdx.imports import origin_of, read_import, read_raw, script_files
 from docstrata.dialects.docusaurus.mdx.packages import CSS_MODULES, CssModule, package_export
 from docstrata.dialects.docusaurus.mdx.script import guarded
@@ -25,7 +25,7 @@ _DOWNLOAD = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|zip|rar)\Z", re.IGNORECASE)
 
 
 def bind_names(file: File) -> None:
-    """Imports hold from the top of the file, wherever they stand."""
+    """Bind a file's imports and exports. Imports hold from the top of the file, wherever they stand."""
     for module in sorted(file.tree.modules, key=_exports):
         if not _exports(module):
             _bind_imports(file, module)
@@ -46,7 +46,7 @@ def _exports(module: Line) -> bool:
 
 
 def site_wide_component(file: File, name: str) -> object:
-    """What the site's `MDXComponents` file gives every page under this name, if anything."""
+    """Return what the site's `MDXComponents` file gives every page under this name, if anything."""
     components = _exported(_load_script(file, Line(0, f"{SITE}src/theme/MDXComponents")), "default")
     return components.get(name) if isinstance(components, dict) else None
 
@@ -96,7 +96,7 @@ def _exported(exports: Any, name: str) -> Any:
 
 
 def _load_script(file: File, module: Line) -> Any:
-    """The exports of one of the site's JavaScript files, or None if there is none that can be read."""
+    """Return the exports of one of the site's JavaScript files, or None if there is none that can be read."""
     page, stem = file.page, origin_of(file, module.text)
     if stem in page.scripts or not module.text.startswith((".", SITE)):
         return page.scripts.get(stem)
@@ -105,7 +105,12 @@ def _load_script(file: File, module: Line) -> Any:
         if (text := page.read(origin)) is not None:
             file.spend(module.start, len(text) + 1000)
             script = File(
-                page, text.replace(CUT, "\ufffd"), origin, file, Tree(Container("root", 0)), ChainMap({}, {})
+                page,
+                text.replace(REFERENCE_MARK, "\ufffd"),
+                origin,
+                file,
+                Tree(Container("root", 0)),
+                ChainMap({}, {}),
             )
             page.scripts[stem] = _read_exports(script, module.start)
             break

@@ -1,4 +1,4 @@
-"""npm's commands as they are written for Yarn, pnpm and Bun."""
+"""Translates npm's commands for Yarn, pnpm and Bun."""
 
 import re
 
@@ -38,11 +38,14 @@ _VERBS = {
 }
 _FLAGS = {"--save-dev": "--dev", "-D": "--dev", "--save-exact": "--exact", "-E": "--exact"}
 _FLAGS |= {"--save-optional": "--optional", "-O": "--optional", "--save-peer": "--peer"}
-"""Yarn's and Bun's names. pnpm has npm's."""
+"""The names that Yarn and Bun have for npm's flags. pnpm uses npm's."""
 
 
 def translate_commands(code: str, manager: str) -> str:
-    """A command that the other package manager lacks stays npm's, which still works."""
+    """Rewrite npm's commands for another package manager.
+
+    A command that the other package manager lacks stays npm's, which still works.
+    """
     return _COMMAND.sub(lambda match: match[1] + (_translate(match[2].split(), manager) or match[2]), code)
 
 

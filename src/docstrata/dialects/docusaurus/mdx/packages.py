@@ -1,4 +1,4 @@
-"""Stand-ins for what components import from packages and from style sheets."""
+"""Provides stand-ins for what components import from packages and from style sheets."""
 
 import posixpath
 import re
@@ -13,7 +13,7 @@ CSS_MODULES = (".module.css", ".module.scss")
 
 
 class CssModule(dict[str, str]):
-    """What `import styles from './Card.module.css'` gives: a class name for every key."""
+    """This is what `import styles from './Card.module.css'` gives: a class name for every key."""
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -23,7 +23,7 @@ class CssModule(dict[str, str]):
 
 
 def module_class(path: str, name: str) -> str:
-    """The name in the built page of a class in a CSS module: `Card_title` for `.title` in Card.module.css."""
+    """Return the built name of a CSS module's class: `Card_title` for `.title` in Card.module.css."""
     folder, file = posixpath.split(path)
     stem = file.partition(".")[0]
     owner = posixpath.basename(folder) if stem in ("styles", "style", "index") else stem
@@ -31,7 +31,7 @@ def module_class(path: str, name: str) -> str:
 
 
 def package_export(package: str, name: str) -> Function | Unknown:
-    """`name` is `default` for the default export."""
+    """Return the stand-in for a package's export. `name` is `default` for the default one."""
     unknown = Unknown(name, Place(""), module=package)
     action = _FUNCTIONS.get((package, name))
     return Function(whole(action), unknown) if action else unknown

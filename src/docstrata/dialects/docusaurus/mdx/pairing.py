@@ -1,4 +1,4 @@
-"""Pairing JSX tags. Each element is written as soon as it closes, so a page is written in reading order."""
+"""Pairs JSX tags. Each element is written as soon as it closes, so a page is written in reading order."""
 
 from collections.abc import Iterable
 from html import escape
@@ -60,7 +60,7 @@ def pair_tags(file: File, pieces: Iterable[Piece], *, leave_blocks_open: bool = 
 
 
 def finish(file: File, pieces: Iterable[Piece]) -> str:
-    """The HTML of pieces that no later tag can close."""
+    """Return the HTML of pieces that no later tag can close."""
     content = []
     for piece in pair_tags(file, pieces):
         if isinstance(piece, Tag):

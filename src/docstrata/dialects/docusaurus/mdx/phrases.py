@@ -1,4 +1,4 @@
-"""Text that reads the same in every file: emphasis, code, maths and emoji.
+"""Writes text that reads the same in every file: emphasis, code, maths and emoji.
 
 pyromark reads emphasis and brackets. All else is first swapped for a numbered tag, `<x7>`, which pyromark
 passes through, or takes as the destination `x7`.
@@ -27,12 +27,15 @@ _BACKTICKS = re.compile("`+")
 class Swap(NamedTuple):
     source: str
     value: Tag | Citation | str
-    """A located string is a URL; any other is HTML."""
+    """The part that was swapped out. A `Located` string is a URL, and any other string is HTML."""
 
 
 @lru_cache(maxsize=32_768)
 def write_phrase(text: str, in_table: bool) -> str:
-    """Versions of a page share most of their text, so each piece is written once."""
+    """Return the HTML for a piece of text.
+
+    It is cached, since versions of a page share most of their text.
+    """
     phrase = Phrase(text, in_table)
     return SWAPPED.sub(lambda match: str(phrase.swaps[int(match[1])].value), phrase.parse())
 
@@ -45,7 +48,7 @@ class Phrase:
         self._pieces: list[str] = []
 
     def parse(self, find_definition: "BrokenLinkCallback | None" = None) -> str:
-        """The HTML, with the numbered tags still in it."""
+        """Return the HTML, with the numbered tags still in it."""
         text, position = self.text, 0
         while match := _MARK.search(text, position):
             position = self.read(match[0], match.start()) or match.end()

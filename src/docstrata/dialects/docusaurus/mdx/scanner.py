@@ -1,4 +1,4 @@
-"""Where a JSX tag, a comment or a piece of JavaScript ends."""
+"""Finds where a JSX tag, a comment or a piece of JavaScript ends."""
 
 import re
 
@@ -13,14 +13,17 @@ _UNQUOTED = re.compile(r"(?>[^\s\"'<>`/]|/(?!>))++")
 
 
 class Scanner:
-    """Reads ahead in one text. Searches that find no end are paid for, so that time stays linear."""
+    """This reads ahead in one text.
+
+    Searches that find no end count towards a limit, so that time stays linear.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
         self._credit = 100_000 + 16 * len(text)
 
     def find(self, closer: str, start: int) -> int:
-        """The offset after the next `closer`, or 0."""
+        """Return the offset after the next `closer`, or 0."""
         found = self.text.find(closer, start)
         if found < 0:
             self.waste(start, len(self.text), rate=50)
@@ -32,7 +35,7 @@ class Scanner:
             raise PastLimit(start, "too many brackets, quotes or comments are opened and never closed")
 
     def script_end(self, start: int, *, statements: bool = False) -> int:
-        """The offset after the brace that closes the one at `start`, or 0.
+        """Return the offset after the brace that closes the one at `start`, or 0.
 
         Statements end at the first blank line outside all brackets.
         """

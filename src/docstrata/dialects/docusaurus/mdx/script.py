@@ -1,4 +1,4 @@
-"""The values of a page's JavaScript expressions, worked out without running anything."""
+"""Works out the values of a page's JavaScript expressions, without running anything."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _REQUIRE = re.compile(r"""\s*+require\((['"])([^'"\\!\n]++)\1\)(?:\.default)?\s*
 
 
 def evaluate(file: File, code: Line) -> object:
-    """The value of an expression, as plain data."""
+    """Return the value of an expression, as plain data."""
     # Most pages hold these forms alone, and so load no parser.
     if _COMMENTS.fullmatch(code.text):
         return None
@@ -33,7 +33,7 @@ def evaluate(file: File, code: Line) -> object:
 
 
 def call(function: Function, props: dict[str, object], offset: int) -> object:
-    """What a component that the page itself exports gives for these props."""
+    """Return what a component that the page itself exports gives for these props."""
     with guarded(offset):
         return plain(function.call(props))
 

@@ -1,4 +1,4 @@
-"""GFM tables."""
+"""Parses and writes the tables of GitHub Flavored Markdown."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""`<Tabs>` and `<TabItem>`, as pymdownx.tabbed writes them in its alternate style."""
+"""Writes `<Tabs>` and `<TabItem>` as pymdownx.tabbed does in its alternate style."""
 
 from html import escape
 from typing import NamedTuple
@@ -9,12 +9,12 @@ from docstrata.dialects.docusaurus.mdx.html import as_blocks
 from docstrata.dialects.docusaurus.mdx.values import as_html, as_text
 
 _MOST_TABS = 20
-"""Material's style sheet has a rule for each position, up to this one."""
+"""The number of tabs in a set for which Material's style sheet has rules."""
 
 
 class Tab(NamedTuple):
     label: str
-    """HTML, like the content."""
+    """The tab's label, as HTML."""
     content: str
     value: str = ""
     is_default: bool = False
@@ -42,7 +42,10 @@ def write_tabs(element: Element) -> str:
 
 
 def tab_sets(page: Page, tabs: list[Tab], group: str = "", query: str = "") -> str:
-    """`query` is the parameter in the page's URL that holds the value of the chosen tab."""
+    """Write a group of tabs.
+
+    `query` is the parameter in the page's URL that holds the value of the chosen tab.
+    """
     starts = range(0, len(tabs), _MOST_TABS)
     return "".join(_tab_set(page, tabs[start : start + _MOST_TABS], group, query) for start in starts)
 

@@ -1,4 +1,4 @@
-"""Components that the user has given as Jinja templates."""
+"""Renders components that the user has given as Jinja templates."""
 
 from functools import cache
 from typing import TYPE_CHECKING

@@ -1,11 +1,11 @@
-"""The blocks of a file. Each `start` is an offset into the file's cleaned text."""
+"""Defines the blocks of a file. Each `start` is an offset into the file's cleaned text."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 
 class PastLimit(Exception):
-    """The file is refused, for a cause at an offset."""
+    """This error refuses a file that passes a limit, and names the offset at which it does."""
 
     def __init__(self, offset: int, cause: str) -> None:
         super().__init__(offset, cause)
@@ -13,7 +13,7 @@ class PastLimit(Exception):
 
 
 class Line(NamedTuple):
-    """A line, or a part of one, without the markers of its containers."""
+    """This is a line, or a part of one, without the markers of its containers."""
 
     start: int
     text: str
@@ -21,9 +21,9 @@ class Line(NamedTuple):
 
 class Attribute(NamedTuple):
     name: str
-    """Empty for a spread, `{...props}`."""
+    """The attribute's name, which is empty for a spread, `{...props}`."""
     value: Line | None
-    """Without its quotes or braces."""
+    """The attribute's value, without its quotes or braces."""
     is_script: bool
 
 
@@ -57,12 +57,12 @@ class Fence:
     start: int
     info: str
     code: str
-    """Each line ends in a line feed."""
+    """The code, with a line feed at the end of each line."""
 
 
 @dataclass(slots=True)
 class FenceTabs:
-    """Code blocks in a row that are marked `tab`."""
+    """These are code blocks in a row that are marked `tab`."""
 
     tabs: list[tuple[str, list[Fence]]]
     """Each tab's label and code blocks."""
@@ -75,14 +75,14 @@ class Rule:
 
 @dataclass(slots=True)
 class Expression:
-    """JavaScript in braces, on lines of its own."""
+    """This is JavaScript in braces, on lines of its own."""
 
     code: Line
 
 
 @dataclass(slots=True)
 class RawText:
-    """The content of `<style>` or `<script>`."""
+    """This is the content of `<style>` or `<script>`."""
 
     text: str
 
@@ -94,11 +94,11 @@ class Container:
     marker: str = ""
     """A list's first marker, a directive's colons, or a footnote's label."""
     indent: int = 0
-    """The columns that it takes from each of its lines."""
+    """The number of columns that the container takes from each of its lines."""
     name: str = ""
     label: Line | None = None
     options: str = ""
-    """What a directive has in braces."""
+    """The text that a directive has in braces."""
     loose: bool = False
     children: list["Block"] = field(default_factory=list)
 
@@ -117,5 +117,5 @@ class Tree:
     modules: list[Line] = field(default_factory=list)
     """Runs of `import` and `export` statements."""
     fences: list[Fence] = field(default_factory=list)
-    strays: list[int] = field(default_factory=list)
-    """Each `:::` that closes nothing."""
+    unmatched_closers: list[int] = field(default_factory=list)
+    """The offset of each `:::` that closes nothing."""

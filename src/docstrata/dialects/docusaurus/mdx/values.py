@@ -1,19 +1,19 @@
-"""JavaScript's values as a page shows them."""
+"""Turns JavaScript's values into the text and HTML that a page shows."""
 
 from html import escape
 
 from docstrata.core import limits
 from docstrata.core.urls import is_local
 from docstrata.dialects.docusaurus.javascript.values import UNDEFINED, Function, Unknown
-from docstrata.dialects.docusaurus.mdx.context import CUT, Html, Located
+from docstrata.dialects.docusaurus.mdx.context import REFERENCE_MARK, Html, Located
 
 
 class NeedsJavaScript(Exception):
-    """Only running the code would give its value."""
+    """This error means that only running the code would give its value."""
 
 
 def plain(value: object) -> object:
-    """Data throughout and of a bounded size, with whole numbers as integers."""
+    """Return a value as plain data of a bounded size, with whole numbers as integers."""
     room = limits.PAGE_BYTES
 
     def copy(item: object, depth: int) -> object:
@@ -30,7 +30,7 @@ def plain(value: object) -> object:
             return {str(key): copy(child, depth + 1) for key, child in item.items()}
         if isinstance(item, str) and not isinstance(item, Html | Located):
             # JSON and YAML can spell characters that no page may hold.
-            return item.replace(CUT, "\ufffd").encode(errors="replace").decode()
+            return item.replace(REFERENCE_MARK, "\ufffd").encode(errors="replace").decode()
         return int(item) if isinstance(item, float) and item.is_integer() else item
 
     return copy(value, 0)
@@ -49,7 +49,7 @@ def as_html(value: object) -> str:
 
 
 def base_url(url: str, *_options: object) -> str:
-    """What `useBaseUrl` gives, short of the base path, which the site adds to every path from its root."""
+    """Return what `useBaseUrl` gives, without the base path, which is added later to all such paths."""
     if url.startswith(("/", "#")) or not is_local(url):
         return url
     if not isinstance(url, Located):

@@ -1,4 +1,4 @@
-"""The video players of React packages, as the HTML elements that they end up drawing."""
+"""Writes the video players of React packages as the HTML elements that they end up drawing."""
 
 import re
 from urllib.parse import quote
@@ -16,7 +16,10 @@ _MEDIA_FILE = re.compile(r"\.(?:mp4|m4v|webm|mov|og[gv]|m3u8|mp3|m4a|wav)(?:[?#]
 
 
 def write_player(element: Element) -> str:
-    """`<ReactPlayer>` takes the URL of a file or of a video's page. Other hosts' videos become a link."""
+    """Write a video player.
+
+    `<ReactPlayer>` takes the URL of a file or of a video's page. Other hosts' videos become a link.
+    """
     source = element.props.get("src") or element.props.get("url")
     url = source if isinstance(source, str) else ""
     if not url:

@@ -1,4 +1,4 @@
-"""A mkdocs.yml that is not written yet, and the site as it would read with it."""
+"""Holds a mkdocs.yml that is not written yet, and the site as it would read with it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,20 +21,20 @@ from docstrata.sources.versions import list_versions, source_versions
 
 
 @dataclass
-class Draft:
+class NewConfig:
     file: Path
     previous: PreviousRun
     config: dict[str, Any]
     options: dict[str, Any]
-    """Those of the docstrata plugin."""
+    """The options of the docstrata plugin."""
 
     def values(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """MkDocs' settings and the plugin's, without those that are empty."""
+        """Return MkDocs' settings and the plugin's, without those that are empty."""
         config = {key: value for key, value in self.config.items() if value or key == "edit_uri"}
         return config, {key: value for key, value in self.options.items() if value or value is False}
 
     def merged(self) -> tuple[str, list[tuple[str, int]]]:
-        """The file's new text, and the name and line of each setting where an edit by hand has won."""
+        """Return the file's new text, and the name and line of each setting where an edit by hand has won."""
         config, options = self.values()
         if not self.file.exists():
             return as_yaml(config | {"plugins": ["search", {"docstrata": options}]}), []
@@ -57,7 +57,7 @@ class Draft:
         return settings_from(self.file, *self.parsed())
 
     def parsed(self) -> tuple[dict[str, Any], str]:
-        """The values and the text of the file as it would now be written."""
+        """Return the values and the text of the file as it would now be written."""
         text = disk.clean(self.merged()[0])
 
         def read(path: str) -> str:
@@ -66,7 +66,7 @@ class Draft:
         return parse_config(self.file.name, read)
 
     def unpin_latest(self, missing: Sequence[Listed], is_chosen: bool) -> None:
-        """Unless the site chose its latest version, the next release should take that place by itself."""
+        """Drop `latest` unless the site chose that version, so that the next release takes its place."""
         latest = self.options.pop("latest")
         listed: Sequence[Listed] = ()
         with suppress(Failure):
@@ -90,7 +90,7 @@ def _child(node: yaml.Node | None, name: str) -> yaml.Node | None:
 def readable_catalog(
     settings: Settings, cache: Cache, missing: Sequence[Listed]
 ) -> tuple[Catalog, list[Finding]]:
-    """As much of the site as can be read, so that one fault hides no other, and the faults.
+    """Return as much of the site as can be read, and the faults, so that one fault hides no other.
 
     `missing` are the releases that have no folder.
     """
