@@ -1,10 +1,12 @@
 """What the readers of code share: values that only a running program has, and a limit on work."""
 
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from docstrata.core.findings import Failure, Finding
 from docstrata.diagrams import limits
 
+T = TypeVar("T")
 MEND = "write the machine with constant values, or let a `command` in its definition print it"
 WOULD_FAIL = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError)
 """The errors that Python raises for an operation at which the program being read would fail too."""
@@ -63,6 +65,13 @@ class Budget:
 
     def _refusal(self, cause: str) -> Failure:
         return Failure(Finding(self.file, self.line, f"reading the machine {cause}", rule="limit"))
+
+
+def expect(value: object, kind: type[T]) -> T:
+    """Return a value that must be of a kind. If it is not, the program being read would fail too."""
+    if not isinstance(value, kind):
+        raise TypeError
+    return value
 
 
 def excerpt(code: str) -> str:

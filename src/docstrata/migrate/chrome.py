@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from html import escape, unescape
-from typing import Any
 
 from docstrata.core import urls
 from docstrata.dialects.docusaurus.javascript.values import Function, Unknown
@@ -31,8 +30,8 @@ class Targets:
     unversioned: Edition | None
 
 
-def navbar_links(items: Iterable[Option], targets: Targets) -> list[dict[str, Any]]:
-    links: list[dict[str, Any]] = []
+def navbar_links(items: Iterable[Option], targets: Targets) -> list[dict[str, object]]:
+    links: list[dict[str, object]] = []
     for item in items:
         if not item.keys("navbar") or item["type"].value in _BUILT_IN:
             continue
@@ -47,12 +46,12 @@ def navbar_links(items: Iterable[Option], targets: Targets) -> list[dict[str, An
     return links
 
 
-def footer_columns(footer: Option, targets: Targets) -> list[dict[str, Any]]:
+def footer_columns(footer: Option, targets: Targets) -> list[dict[str, object]]:
     """Return the footer's columns. Docusaurus takes a list of columns, or one row of links."""
     entries = [entry for entry in footer["links"].items("footer") if entry.keys("footer")]
     groups = [(e["title"].text("footer"), e["items"].items("footer")) for e in entries if "items" in e.value]
     groups.append(("", [entry for entry in entries if "items" not in entry.value]))
-    columns = []
+    columns: list[dict[str, object]] = []
     for title, items in groups:
         links = [link for item in items if item.keys("footer") for link in _links(item, targets, "footer")]
         if links:
@@ -60,7 +59,7 @@ def footer_columns(footer: Option, targets: Targets) -> list[dict[str, Any]]:
     return columns
 
 
-def _links(item: Option, targets: Targets, setting: str) -> list[dict[str, Any]]:
+def _links(item: Option, targets: Targets, setting: str) -> list[dict[str, object]]:
     """Return the links of a navbar or footer item.
 
     An item is one link, unless it is HTML: that may hold several, or in the footer only words.
@@ -69,7 +68,7 @@ def _links(item: Option, targets: Targets, setting: str) -> list[dict[str, Any]]
     html = item["html"].text(setting) or item["value"].text(setting)
     href = item["href"].text(setting) or item["to"].text(setting)
     label = item["label"].text(setting)
-    found = []
+    found: list[dict[str, object]] = []
     for piece in ([] if href else _ANCHOR.findall(html)) or [html]:
         words, link = words_and_link(piece)
         link, title = (href or link, "") if href or link else _docs_link(item, targets)
@@ -165,7 +164,7 @@ def _is_repository_icon(item: Option) -> bool:
     )
 
 
-def repository_settings(navbar_items: list[Option], edit_url: str) -> dict[str, Any]:
+def repository_settings(navbar_items: list[Option], edit_url: str) -> dict[str, object]:
     icons = [item["href"].text("repo_url").rstrip("/") for item in navbar_items if _is_repository_icon(item)]
     edited = _REPOSITORY.match(edit_url)
     if not (repo_url := icons[0] if icons else edited[0] if edited else ""):
@@ -174,7 +173,7 @@ def repository_settings(navbar_items: list[Option], edit_url: str) -> dict[str, 
     return {"repo_url": repo_url, "edit_uri": edit_url.removeprefix(repo_url + "/")}
 
 
-def edit_url(docs: Option, docs_dir: str, locale: str, call: Callable[..., Any]) -> str:
+def edit_url(docs: Option, docs_dir: str, locale: str, call: Callable[..., object]) -> str:
     """Return the URL of the unreleased docs' folder."""
     option = docs["editUrl"]
     if not isinstance(option.value, Function):

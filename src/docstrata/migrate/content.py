@@ -1,8 +1,7 @@
 """Works out the settings for the docs, their versions, the blog and the other pages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from docstrata.core import disk
 from docstrata.core.settings import is_safe_name
@@ -16,7 +15,7 @@ def path_in(root: Path, path: str) -> str:
     return disk.relative(root / path, root)
 
 
-def docs_settings(root: Path, docs: Option) -> dict[str, Any]:
+def docs_settings(root: Path, docs: Option) -> Mapping[str, object]:
     route = docs["routeBasePath"].read(str, "prefix")
     settings = {"prefix": "docs" if route is None else route.strip("/")}
     sidebars = docs["sidebarPath"]
@@ -39,7 +38,7 @@ def docs_settings(root: Path, docs: Option) -> dict[str, Any]:
     return settings
 
 
-def version_settings(docs: Option, releases: list[str]) -> dict[str, Any]:
+def version_settings(docs: Option, releases: list[str]) -> dict[str, object]:
     """Return the settings for the versions.
 
     Docusaurus calls the unreleased version `current`, and serves one version without a name in its URL.
@@ -55,11 +54,11 @@ def version_settings(docs: Option, releases: list[str]) -> dict[str, Any]:
     first = next((name for name in shown if name != "current"), "current")
     latest = next((name for name in shown if paths.get(name) == ""), chosen if chosen in shown else first)
     unreleased = path if is_safe_name(path := paths.get("current", "")) and path != LATEST else "next"
-    versions: dict[str, dict[str, Any]] = {}
+    versions: dict[str, dict[str, object]] = {}
     for name in ("current", *releases):
         ours, facts = unreleased if name == "current" else name, docs["versions"][name]
         label, path = facts["label"].text("versions"), paths.get(name, "")
-        entry: dict[str, Any] = {"title": label} if label and label != ours else {}
+        entry: dict[str, object] = {"title": label} if label and label != ours else {}
         if path and path != ours and not (path == LATEST and name == latest):
             if is_safe_name(path) and path not in (*releases, LATEST, unreleased):
                 entry["aliases"] = [path]
@@ -103,9 +102,9 @@ def _shown_versions(docs: Option, names: list[str]) -> list[str]:
     return ["current"] if docs["disableVersioning"].read(bool, "versions") or not shown else shown
 
 
-def extra_docs_settings(root: Path, instances: Iterable[Option]) -> dict[str, dict[str, Any]]:
+def extra_docs_settings(root: Path, instances: Iterable[Option]) -> dict[str, dict[str, object]]:
     """Return the `extra_docs` setting. Further docs plugins become unversioned pages with sidebars."""
-    settings: dict[str, dict[str, Any]] = {}
+    settings: dict[str, dict[str, object]] = {}
     for docs in instances:
         name, route = docs["id"].text("extra_docs"), docs["routeBasePath"].read(str, "extra_docs")
         folder, sidebars = (
@@ -135,13 +134,13 @@ def leave_other_versions(root: Path, instances: Iterable[Option]) -> None:
             docs["id"].leave(cause, "a site has one set of versions, in versions.json and versioned_docs/")
 
 
-def blog_settings(root: Path, blog: Option | None) -> str | dict[str, Any] | None:
+def blog_settings(root: Path, blog: Option | None) -> str | dict[str, object] | None:
     if not blog or not (root / (folder := path_in(root, blog["path"].text("blog") or "blog"))).is_dir():
         if blog:
             blog.settle()
         return None
     route, per_page = blog["routeBasePath"].read(str, "blog"), blog["postsPerPage"]
-    values: dict[str, Any] = {
+    values: dict[str, object] = {
         "url": None if route is None or route.strip("/") == "blog" else route.strip("/") or "/",
         "title": blog["blogTitle"].text("blog") or None,
         "description": blog["blogDescription"].text("blog") or None,
@@ -152,10 +151,10 @@ def blog_settings(root: Path, blog: Option | None) -> str | dict[str, Any] | Non
     return {"folder": folder, **values} if values else folder
 
 
-def _feed_settings(feeds: Option) -> dict[str, Any]:
+def _feed_settings(feeds: Option) -> dict[str, object]:
     keys = feeds.keys("blog.feeds")
     texts = {key: feeds[key].text("blog.feeds") for key in ("title", "description", "copyright")}
-    settings: dict[str, Any] = {key: text for key, text in texts.items() if text}
+    settings: dict[str, object] = {key: text for key, text in texts.items() if text}
     if "type" in keys:
         chosen = feeds["type"].texts("blog.feeds")
         settings["formats"] = [name for name in FEED_FILES if name in chosen or "all" in chosen]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote
 
 import tinycss2
+from tinycss2.ast import Node
 
 from docstrata.core import disk, limits, urls
 from docstrata.core.findings import Finding
@@ -42,7 +42,7 @@ class SiteStyles:
     """The fonts and images that the rules need, by their names beside the new style sheet."""
     findings: list[Finding] = field(default_factory=list)
     dropped: int = 0
-    _named_rules: list[tuple[Any, Path]] = field(default_factory=list)
+    _named_rules: list[tuple[Node, Path]] = field(default_factory=list)
     _read: set[Path] = field(default_factory=set)
 
     def read(self, file: Path) -> None:
@@ -68,7 +68,7 @@ class SiteStyles:
                 opening = f"@{rule.at_keyword}{tinycss2.serialize(rule.prelude)}"
                 yield f"{opening}{{{self._text(rule.content, file)}}}"
 
-    def _kept(self, rules: Iterable[Any], file: Path, depth: int) -> Iterator[str]:
+    def _kept(self, rules: Iterable[Node], file: Path, depth: int) -> Iterator[str]:
         for rule in rules:
             keyword = rule.lower_at_keyword if rule.type == "at-rule" else ""
             if rule.type == "qualified-rule":
@@ -82,14 +82,14 @@ class SiteStyles:
                 if inner:
                     yield "\n".join([f"@{keyword}{tinycss2.serialize(rule.prelude)}{{", *inner, "}"])
 
-    def _import(self, rule: Any, file: Path) -> None:
+    def _import(self, rule: Node, file: Path) -> None:
         url = next(filter(None, map(_url_in, rule.prelude)), "")
         if urls.is_local(url):
             self.read(self._locate(url, file))
         else:
             self.imports.append(f"@import{tinycss2.serialize(rule.prelude)};")
 
-    def _style_rule(self, rule: Any, file: Path, is_conditional: bool) -> Iterator[str]:
+    def _style_rule(self, rule: Node, file: Path, is_conditional: bool) -> Iterator[str]:
         kept, is_read = [], False
         for selector in _selectors(rule.prelude):
             top = _TOP.match(selector)
@@ -104,7 +104,7 @@ class SiteStyles:
         elif not is_read:
             self.dropped += 1
 
-    def _take_variables(self, rule: Any, file: Path, mode: str, element: str) -> bool:
+    def _take_variables(self, rule: Node, file: Path, mode: str, element: str) -> bool:
         """Note the custom properties of the whole page, and the fonts of its text, code and headings."""
         found = {}
         for item in tinycss2.parse_blocks_contents(rule.content, True, True):
@@ -135,7 +135,7 @@ class SiteStyles:
         renamed = _CLASS.sub(rename, selector)
         return renamed.removeprefix(">").strip() if names and self.classes >= set(names) else ""
 
-    def _text(self, tokens: Iterable[Any], file: Path) -> str:
+    def _text(self, tokens: Iterable[Node], file: Path) -> str:
         pieces = []
         for token in tokens:
             if token.type != "string" and (url := _url_in(token)):
@@ -174,7 +174,7 @@ class SiteStyles:
         )
 
 
-def _selectors(prelude: Iterable[Any]) -> list[str]:
+def _selectors(prelude: Iterable[Node]) -> list[str]:
     selectors = [""]
     for token in prelude:
         if token == ",":
@@ -184,7 +184,7 @@ def _selectors(prelude: Iterable[Any]) -> list[str]:
     return [" ".join(selector.split()) for selector in selectors]
 
 
-def _url_in(token: Any) -> str:
+def _url_in(token: Node) -> str:
     if token.type == "function" and token.lower_name == "url":
         return next((str(inner.value) for inner in token.arguments if inner.type == "string"), "")
     return str(token.value) if token.type in ("url", "string") else ""

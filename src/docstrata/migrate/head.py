@@ -1,7 +1,6 @@
 """Works out the `head` setting and analytics, from what a Docusaurus config adds to every page's head."""
 
 from html import escape
-from typing import Any
 from urllib.parse import quote
 
 from docstrata.dialects.docusaurus.javascript.values import to_text
@@ -61,7 +60,7 @@ def _attribute_text(option: Option) -> str:
     return to_text(option.value) if isinstance(option.value, int | float) else option.text("head")
 
 
-def analytics_settings(gtag: Option | None) -> dict[str, Any]:
+def analytics_settings(gtag: Option | None) -> dict[str, object]:
     """Return MkDocs' `extra`, with Google Analytics as Material takes it."""
     if not gtag or not (properties := gtag["trackingID"].texts("extra.analytics")):
         return {}

@@ -1,7 +1,6 @@
 """Reports every key of a config that nothing has asked for, so that none is dropped silently."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from docstrata.core.findings import Finding
 from docstrata.dialects.docusaurus.javascript.values import Place, Record
@@ -82,8 +81,8 @@ def leftovers(config: Option) -> list[Finding]:
 
 
 def _unasked(
-    value: Any, path: tuple[str, ...], reading: Reading, seen: set[int]
-) -> Iterator[tuple[tuple[str, ...], Place, Any]]:
+    value: object, path: tuple[str, ...], reading: Reading, seen: set[int]
+) -> Iterator[tuple[tuple[str, ...], Place, object]]:
     if id(value) in reading.settled or id(value) in seen or not isinstance(value, list | Record):
         return
     seen.add(id(value))

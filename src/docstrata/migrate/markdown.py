@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from docstrata.dialects.docusaurus.javascript import library
 from docstrata.dialects.docusaurus.javascript.values import Function, Place, Record, Unknown
@@ -20,8 +19,8 @@ _USUAL_CLASS = "theme-code-block-highlighted-line"
 
 
 def markdown_settings(
-    config: Option, content_plugins: Iterable[Option], call: Callable[..., Any]
-) -> dict[str, Any]:
+    config: Option, content_plugins: Iterable[Option], call: Callable[..., object]
+) -> dict[str, object]:
     markdown, prism = config["markdown"], config["themeConfig"]["prism"]
     contents = config["themeConfig"]["tableOfContents"]
     for option in (markdown, markdown["anchors"], prism, contents):
@@ -36,7 +35,7 @@ def markdown_settings(
         "package_managers": _read_plugins(content_plugins),
         "replace": _replacements(markdown["preprocessor"], call),
     }
-    settings: dict[str, Any] = {key: value for key, value in values.items() if value}
+    settings: dict[str, object] = {key: value for key, value in values.items() if value}
     if prism["magicComments"].read(list, "markdown.magic_comments") is not None:
         settings["magic_comments"] = list(map(_magic_comment, prism["magicComments"].items("markdown")))
     return settings
@@ -79,21 +78,21 @@ def _read_plugins(content_plugins: Iterable[Option]) -> list[str]:
     return list(dict.fromkeys(managers))
 
 
-def _replacements(preprocessor: Option, call: Callable[..., Any]) -> dict[str, str]:
+def _replacements(preprocessor: Option, call: Callable[..., object]) -> dict[str, str]:
     """Return the fixed texts that a preprocessor replaces, found by calling it with a stand-in for a page."""
     if preprocessor.value is None:
         return {}
     found: dict[str, str] = {}
     unknown = Unknown("the page", Place(""))
 
-    def replace_all(old: Any, new: Any) -> Any:
+    def replace_all(old: object, new: object) -> object:
         piece = _literal(old) if isinstance(old, library.Pattern) else old
         if not (isinstance(piece, str) and piece and isinstance(new, str)) or re.search(r"\$[$&`'<0-9]", new):
             return unknown
         found[str(piece)] = str(new)
         return page
 
-    def replace(old: Any, new: Any) -> Any:
+    def replace(old: object, new: object) -> object:
         return replace_all(old, new) if isinstance(old, library.Pattern) and old.is_global else unknown
 
     page = library.functions(replace=replace, replaceAll=replace_all)

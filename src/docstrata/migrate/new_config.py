@@ -28,7 +28,7 @@ class NewConfig:
     options: dict[str, Any]
     """The options of the docstrata plugin."""
 
-    def values(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    def values(self) -> tuple[dict[str, object], dict[str, object]]:
         """Return MkDocs' settings and the plugin's, without those that are empty."""
         config = {key: value for key, value in self.config.items() if value or key == "edit_uri"}
         return config, {key: value for key, value in self.options.items() if value or value is False}
@@ -56,7 +56,7 @@ class NewConfig:
     def settings(self) -> Settings:
         return settings_from(self.file, *self.parsed())
 
-    def parsed(self) -> tuple[dict[str, Any], str]:
+    def parsed(self) -> tuple[dict[str, object], str]:
         """Return the values and the text of the file as it would now be written."""
         text = disk.clean(self.merged()[0])
 

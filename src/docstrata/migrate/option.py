@@ -24,6 +24,7 @@ class Reading:
 @dataclass
 class Option:
     value: Any
+    """The value as the config gives it, which may be of any kind until `read` has checked it."""
     name: str
     """The option's name in Docusaurus' documentation, such as `themeConfig.navbar`."""
     place: Place
@@ -45,7 +46,7 @@ class Option:
             )
         return self._children[key]
 
-    def peek(self, key: str) -> Any:
+    def peek(self, key: str) -> object:
         """Return the value of a key, which is still reported unless something else asks for it."""
         return self.value.get(key) if isinstance(self.value, dict) else None
 
@@ -73,7 +74,7 @@ class Option:
             self.report_unknown(gap, setting)
         return list(record)
 
-    def holding(self, value: Any, name: str = "") -> "Option":
+    def holding(self, value: object, name: str = "") -> "Option":
         return Option(value, name or self.name, getattr(value, "place", self.place), self.reading)
 
     def read(self, kind: type[T], setting: str) -> T | None:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from docstrata.core import data, disk
 from docstrata.core.edits import Change
@@ -17,8 +16,8 @@ _FORMAT = 1
 @dataclass(frozen=True)
 class PreviousRun:
     root: Path
-    config: Mapping[str, Any] = field(default_factory=dict)
-    options: Mapping[str, Any] = field(default_factory=dict)
+    config: Mapping[str, object] = field(default_factory=dict)
+    options: Mapping[str, object] = field(default_factory=dict)
     """The options of the docstrata plugin."""
     digests: Mapping[str, str] = field(default_factory=dict)
     """The digest of each other file that was written, by its name."""
@@ -46,7 +45,7 @@ class PreviousRun:
         return changes, findings
 
     def record_change(
-        self, config: Mapping[str, Any], options: Mapping[str, Any], written: list[Change]
+        self, config: Mapping[str, object], options: Mapping[str, object], written: list[Change]
     ) -> Iterator[Change]:
         digests = {**self.digests, **{change.name: _digest(change.new) for change in written}}
         values = {"format": _FORMAT, "config": config, "options": options, "files": digests}

@@ -6,7 +6,6 @@ What follows a rule is written as one.
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
 
 from docstrata.dialects.docusaurus.javascript.values import Function, Unknown
 from docstrata.migrate.chrome import site_link
@@ -24,7 +23,7 @@ def old_paths(catalog: Catalog, prefix: str, folders: Mapping[str, str]) -> list
     return ["/" + path.removesuffix("/") for path in paths]
 
 
-def client_redirects(plugin: Option, paths: Sequence[str], call: Callable[..., Any]) -> dict[str, str]:
+def client_redirects(plugin: Option, paths: Sequence[str], call: Callable[..., object]) -> dict[str, str]:
     found = {f"/*.{suffix}": "/*" for suffix in plugin["fromExtensions"].texts("redirects")}
     for suffix in plugin["toExtensions"].texts("redirects"):
         found |= {path.removesuffix(f".{suffix}"): path for path in paths if path.endswith(f".{suffix}")}
@@ -36,7 +35,7 @@ def client_redirects(plugin: Option, paths: Sequence[str], call: Callable[..., A
     return found
 
 
-def _created(create: Option, paths: Sequence[str], call: Callable[..., Any]) -> dict[str, str]:
+def _created(create: Option, paths: Sequence[str], call: Callable[..., object]) -> dict[str, str]:
     found: dict[str, str] = {}
     for path in paths if create.value else ():
         sources = create.holding(

@@ -4,20 +4,19 @@ import re
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import yaml
 
 from docstrata.core.edits import Span, replace_spans
 
-Values = Mapping[str, Any]
+Values = Mapping[str, object]
 
 
 class _Dumper(yaml.SafeDumper):
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, False)
 
-    def ignore_aliases(self, data: Any) -> bool:
+    def ignore_aliases(self, data: object) -> bool:
         return True
 
 
@@ -31,7 +30,7 @@ _Dumper.add_representer(str, _write_text)
 _Dumper.add_multi_representer(str, _write_text)
 
 
-def as_yaml(values: Any) -> str:
+def as_yaml(values: object) -> str:
     return yaml.dump(values, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1 << 20)
 
 
@@ -88,10 +87,10 @@ class Merge:
         return self.text.index("\n", end) + 1
 
 
-def _plain(node: yaml.Node | None) -> Any:
+def _plain(node: yaml.Node | None) -> object:
     """Return a value with every scalar as its text, so that tags such as `!ENV` need not be resolved."""
     return node and yaml.BaseLoader("").construct_document(node)
 
 
-def _plain_value(value: Any) -> Any:
+def _plain_value(value: object) -> object:
     return None if value is None else _plain(yaml.compose(as_yaml(value), yaml.CSafeLoader))

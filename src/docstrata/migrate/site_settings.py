@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 from docstrata.core import data, disk, limits
 from docstrata.dialects.docusaurus.javascript.modules import Reader
@@ -14,7 +13,7 @@ from docstrata.migrate.plugins import Plugins
 from docstrata.migrate.theme import theme_settings
 
 
-def mkdocs_settings(config: Option, plugins: Plugins, docs: Option, reader: Reader) -> dict[str, Any]:
+def mkdocs_settings(config: Option, plugins: Plugins, docs: Option, reader: Reader) -> dict[str, object]:
     root, theme = reader.root, config["themeConfig"]
     theme.keys("navbar`, `footer` and `announcement")
     for part, setting in (("navbar", "navbar"), ("footer", "footer"), ("announcementBar", "announcement")):
@@ -44,7 +43,7 @@ def mkdocs_settings(config: Option, plugins: Plugins, docs: Option, reader: Read
     }
 
 
-def plugin_settings(config: Option, plugins: Plugins, docs: Option, reader: Reader) -> dict[str, Any]:
+def plugin_settings(config: Option, plugins: Plugins, docs: Option, reader: Reader) -> dict[str, object]:
     root = reader.root
     pages = plugins.pages and content.path_in(root, plugins.pages["path"].text("pages") or "src/pages")
     if plugins.pages and plugins.pages["routeBasePath"].text("pages").strip("/"):
@@ -92,10 +91,10 @@ def _static_folder(root: Path, config: Option) -> str | None:
     return "static" if listed.value is None and (root / "static").is_dir() else None
 
 
-def _languages(i18n: Option, base: str) -> dict[str, Any]:
+def _languages(i18n: Option, base: str) -> dict[str, object]:
     default = i18n["defaultLocale"].text("languages") or "en"
     i18n["localeConfigs"].keys("languages")
-    languages: dict[str, Any] = {}
+    languages: dict[str, object] = {}
     for locale in dict.fromkeys([default, *i18n["locales"].texts("languages")]):
         own = i18n["localeConfigs"][locale]
         label, tag = own["label"].text("languages") or locale, own["htmlLang"].text("languages")

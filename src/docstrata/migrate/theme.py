@@ -1,11 +1,9 @@
 """Works out MkDocs' `theme` setting: logos, colour modes and Material's features."""
 
-from typing import Any
-
 from docstrata.migrate.option import Option
 
 
-def theme_settings(config: Option, docs: Option, has_edit_links: bool) -> dict[str, Any]:
+def theme_settings(config: Option, docs: Option, has_edit_links: bool) -> dict[str, object]:
     """Set Material up like the classic theme: a plain top bar, system fonts and two colour modes."""
     theme = config["themeConfig"]
     mode, logo = theme["colorMode"], theme["navbar"]["logo"]
@@ -46,7 +44,7 @@ def theme_settings(config: Option, docs: Option, has_edit_links: bool) -> dict[s
     return {key: value for key, value in values.items() if value != ""}
 
 
-def _palette(mode: str, scheme: str, primary: str, other: str, icon: int) -> dict[str, Any]:
+def _palette(mode: str, scheme: str, primary: str, other: str, icon: int) -> dict[str, object]:
     toggle = {"icon": f"material/brightness-{icon}", "name": f"Switch to {other} mode"}
     return {
         "media": f"(prefers-color-scheme: {mode})",

@@ -2,7 +2,6 @@
 
 import json
 import re
-from typing import Any
 
 from tree_sitter import Node
 
@@ -21,16 +20,18 @@ from docstrata.diagrams.go.values import (
     Type,
     Typed,
     as_type,
+    integer,
     invalidate,
     plain,
+    string,
     zero,
 )
-from docstrata.diagrams.unknown import Unknown
+from docstrata.diagrams.unknown import Unknown, expect
 
 _BUILT_IN = ("len", "append", "make", "new", "delete", "copy", "min", "max", "panic")
 
 
-def call_expression(program: Program, node: Node, scope: Scope) -> Any:
+def call_expression(program: Program, node: Node, scope: Scope) -> object:
     name = text(callee := part(node, "function"))
     # Before Go had min and max, many packages declared their own.
     if name in _BUILT_IN and not (
@@ -45,14 +46,14 @@ def call_expression(program: Program, node: Node, scope: Scope) -> Any:
     arguments = arguments_of(program, node, scope)
     if isinstance(function, Type):
         return convert(program, Cell(arguments[0]).get(), function)
-    return call(program, function, arguments)
+    return call(program, expect(function, Function), arguments)
 
 
-def arguments_of(program: Program, node: Node, scope: Scope) -> list[Any]:
-    values: list[Any] = []
+def arguments_of(program: Program, node: Node, scope: Scope) -> list[object]:
+    values: list[object] = []
     for argument in parts(part(node, "arguments")):
         if argument.type == "variadic_argument":
-            spread = program.evaluate(argument, scope)
+            spread = expect(program.evaluate(argument, scope), Items)
             program.budget.spend(spread.length)
             values += [cell.value for cell in spread.each()]
         else:
@@ -61,7 +62,7 @@ def arguments_of(program: Program, node: Node, scope: Scope) -> list[Any]:
     return values
 
 
-def call(program: Program, function: Function, arguments: list[Any]) -> Any:
+def call(program: Program, function: Function, arguments: list[object]) -> object:
     program.entered.add(function.node)
     scope, results = enter(program, function, arguments)
     if not (body := optional(function.node, "body")):
@@ -78,7 +79,7 @@ def call(program: Program, function: Function, arguments: list[Any]) -> Any:
     return Cell(typed[0]).get() if len(typed) == 1 else Results(typed)
 
 
-def enter(program: Program, function: Function, arguments: list[Any]) -> tuple[Scope, list[Cell]]:
+def enter(program: Program, function: Function, arguments: list[object]) -> tuple[Scope, list[Cell]]:
     """Return a scope with the receiver, parameters and results, and the cells of those results."""
     node, scope, budget = function.node, function.scope.inner(), program.budget
     for declaration in parts(optional(node, "type_parameters")):
@@ -105,52 +106,57 @@ def enter(program: Program, function: Function, arguments: list[Any]) -> tuple[S
     return scope, results
 
 
-def slice_of(program: Program, element: Type, values: list[Any]) -> Items:
+def slice_of(program: Program, element: Type, values: list[object]) -> Items:
     cells = [Cell(as_type(value, element, program.budget), element) for value in values]
     return Items(Type(lambda: Shape("slice", element)), cells, len(cells))
 
 
-def convert(program: Program, value: Any, type: Type) -> Any:
+def convert(program: Program, value: object, type: Type) -> object:
     kind = type.shape.kind
     if kind == "string" and isinstance(plain(value), int):
         # As in Go, this gives the character with that code, not the digits.
-        value = chr(plain(value)).encode()
+        value = chr(integer(value)).encode()
     if value is not None and kind != "opaque" and (kind == "string") != isinstance(plain(value), bytes):
         raise TypeError
     return as_type(value, type, program.budget)
 
 
-def _built_in(program: Program, name: str, arguments: list[Any]) -> Any:
+def _built_in(program: Program, name: str, arguments: list[object]) -> object:
     budget = program.budget
     if name == "panic":
         raise Unknown("the program would panic here")
     if name == "append":
-        return _append(program, Cell(arguments[0]).get(), arguments[1:])
+        return _append(program, expect(Cell(arguments[0]).get(), Items), arguments[1:])
     first, *rest = (Cell(argument).get() for argument in arguments)
     if name == "len":
         return operations.length(first)
     if name in ("min", "max"):
-        return (min if name == "min" else max)([first, *rest], key=plain)
-    if name == "new":
-        return Pointer(Cell(zero(first, budget), first))
+        order = string if isinstance(plain(first), bytes) else integer
+        return (min if name == "min" else max)([first, *rest], key=order)
     if name == "delete":
-        (first.cell.get() or {}).pop(operations.key_of(rest[0]), None)
+        expect(first, Entries).by_key().pop(operations.key_of(rest[0]), None)
         return Results()
     if name == "copy":
-        budget.spend(count := min(first.length, rest[0].length))
-        for cell, value in zip(first.each(), [cell.value for cell in rest[0].each()], strict=False):
+        target, source = expect(first, Items), expect(rest[0], Items)
+        count = min(target.length, source.length)
+        budget.spend(count)
+        for cell, value in zip(target.each(), [cell.value for cell in source.each()], strict=False):
             cell.value = as_type(value, cell.type, budget)
         return count
-    if first.shape.kind == "map":
-        return Entries(first, Cell({}))
-    if not 0 <= plain(rest[0]) <= (capacity := plain(rest[-1])):
+    type = expect(first, Type)
+    if name == "new":
+        return Pointer(Cell(zero(type, budget), type))
+    if type.shape.kind == "map":
+        return Entries(type, Cell({}))
+    length, capacity = integer(rest[0]), integer(rest[-1])
+    if not 0 <= length <= capacity:
         raise ValueError
     budget.allow(capacity)
-    element = first.shape.element
-    return Items(first, [Cell(zero(element, budget), element) for _ in range(capacity)], plain(rest[0]))
+    element = type.shape.element
+    return Items(type, [Cell(zero(element, budget), element) for _ in range(capacity)], length)
 
 
-def _append(program: Program, items: Items, values: list[Any]) -> Items:
+def _append(program: Program, items: Items, values: list[object]) -> Items:
     """Append to a slice. Within its capacity it is written in place, and other slices see that."""
     element, budget = items.type.shape.element, program.budget
     cells, length = items.cells, items.length + len(values)
@@ -163,7 +169,7 @@ def _append(program: Program, items: Items, values: list[Any]) -> Items:
     return Items(items.type, cells, length, items.is_nil and not values)
 
 
-def _native(program: Program, function: Function, arguments: list[Any]) -> Any:
+def _native(program: Program, function: Function, arguments: list[object]) -> object:
     name = text(part(function.node, "name"))
     if not function.scope.file.package.is_library:
         unknown = Unknown(f"the function {name} has no body in Go")
@@ -175,15 +181,15 @@ def _native(program: Program, function: Function, arguments: list[Any]) -> Any:
             raise Unknown("fmt.Sprint is read with one value, or with strings alone")
         return _sprintf(program, b"%v" * len(arguments), arguments)
     if name == "Sprintf":
-        return _sprintf(program, plain(arguments[0]), arguments[1:])
+        return _sprintf(program, string(arguments[0]), arguments[1:])
     result = library.NATIVE[name](*map(plain, arguments))
     if isinstance(result, list):
         program.budget.spend(len(result))
-        return slice_of(program, program.variable("string", function.scope).get(), result)
+        return slice_of(program, expect(program.variable("string", function.scope).get(), Type), result)
     return result
 
 
-def _sprintf(program: Program, format: bytes, values: list[Any]) -> bytes:
+def _sprintf(program: Program, format: bytes, values: list[object]) -> bytes:
     pieces = re.split(rb"(%[^A-Za-z%]*.?)", format)
     for position in range(1, len(pieces), 2):
         pieces[position] = (
@@ -195,7 +201,7 @@ def _sprintf(program: Program, format: bytes, values: list[Any]) -> bytes:
     return b"".join(pieces)
 
 
-def _format(program: Program, verb: bytes, value: Any) -> bytes:
+def _format(program: Program, verb: bytes, value: object) -> bytes:
     if verb in (b"%s", b"%v", b"%q") and isinstance(value, Typed):
         for name in ("Error", "String"):
             method = program.method(value.type, name)

@@ -1,7 +1,5 @@
 """Works out the value of a Go expression."""
 
-from typing import Any
-
 from tree_sitter import Node
 
 from docstrata.diagrams.go import calls, literals, syntax
@@ -18,15 +16,17 @@ from docstrata.diagrams.go.values import (
     Shape,
     Type,
     as_type,
+    integer,
     plain,
+    string,
     zero,
 )
-from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, excerpt
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, excerpt, expect
 
 _CONSTANTS = {"true": True, "false": False, "nil": None}
 
 
-def evaluate(program: Program, node: Node, scope: Scope) -> Any:
+def evaluate(program: Program, node: Node, scope: Scope) -> object:
     program.budget.spend()
     try:
         return _value(program, node, scope)
@@ -38,7 +38,7 @@ def evaluate(program: Program, node: Node, scope: Scope) -> Any:
         ) from None
 
 
-def _value(program: Program, node: Node, scope: Scope) -> Any:
+def _value(program: Program, node: Node, scope: Scope) -> object:
     match node.type:
         case "identifier" | "iota" | "selector_expression" | "index_expression":
             return place(program, node, scope).get()
@@ -90,8 +90,7 @@ def place(program: Program, node: Node, scope: Scope, is_written: bool = False) 
     if node.type == "selector_expression":
         return select(program, place(program, part(node, "operand"), scope), text(part(node, "field")))
     if node.type == "unary_expression" and text(part(node, "operator")) == "*":
-        pointer: Pointer = evaluate(program, part(node, "operand"), scope)
-        return pointer.cell
+        return expect(evaluate(program, part(node, "operand"), scope), Pointer).cell
     if node.type != "index_expression":
         return Cell(evaluate(program, node, scope))
     holder = evaluate(program, part(node, "operand"), scope)
@@ -100,17 +99,17 @@ def place(program: Program, node: Node, scope: Scope, is_written: bool = False) 
     index = evaluate(program, part(node, "index"), scope)
     if isinstance(holder, Entries):
         shape = holder.type.shape
-        if not (cell := (holder.cell.get() or {}).get(key_of(index))):
+        if not (cell := holder.by_key().get(key_of(index))):
             cell = Cell(zero(shape.element, program.budget), shape.element)
             if is_written:
-                holder.cell.get()[key_of(index)] = cell
+                expect(holder.cell.get(), dict)[key_of(index)] = cell
         return cell
     if plain(index) not in range(size := length(holder)):
         raise Unknown(f"the index {plain(index)} is outside the {size} items of {excerpt(text(node))}")
-    return holder.cells[plain(index)] if isinstance(holder, Items) else Cell(plain(holder)[plain(index)])
+    return holder.cells[integer(index)] if isinstance(holder, Items) else Cell(string(holder)[integer(index)])
 
 
-def _unary(program: Program, node: Node, scope: Scope) -> Any:
+def _unary(program: Program, node: Node, scope: Scope) -> object:
     sign, operand = text(part(node, "operator")), part(node, "operand")
     if sign == "&":
         return Pointer(place(program, operand, scope))
@@ -122,20 +121,20 @@ def _unary(program: Program, node: Node, scope: Scope) -> Any:
     return not truth(value) if sign == "!" else combine(program, sign, -1 if sign == "^" else 0, value)
 
 
-def _slice(program: Program, node: Node, scope: Scope) -> Any:
+def _slice(program: Program, node: Node, scope: Scope) -> object:
     whole = evaluate(program, part(node, "operand"), scope)
     room = len(whole.cells) if isinstance(whole, Items) else length(whole)
 
     def bound(name: str, default: int) -> int:
         given = optional(node, name)
-        return plain(evaluate(program, given, scope)) if given else default
+        return integer(evaluate(program, given, scope)) if given else default
 
     start, end, capacity = bound("start", 0), bound("end", length(whole)), bound("capacity", room)
     if not 0 <= start <= end <= capacity <= room:
         raise Unknown(f"the bounds of {excerpt(text(node))} are out of range")
     program.budget.allow(capacity - start)
     if not isinstance(whole, Items):
-        return as_type(plain(whole)[start:end], getattr(whole, "type", None), program.budget)
+        return as_type(string(whole)[start:end], getattr(whole, "type", None), program.budget)
     shape = whole.type.shape
     type = whole.type if shape.kind == "slice" else Type(lambda: Shape("slice", shape.element))
     return Items(type, whole.cells[start:capacity], end - start, whole.is_nil)

@@ -4,7 +4,6 @@ A function with no body here is one of `NATIVE`, or of the fmt functions in call
 """
 
 from collections.abc import Callable
-from typing import Any
 
 FSM = "github.com/looplab/fsm"
 SOURCES = {
@@ -63,7 +62,7 @@ def _each_letter(change: Callable[[str], str]) -> Callable[[bytes], bytes]:
     return lambda s: "".join(change(c) if len(change(c)) == 1 else c for c in s.decode()).encode()
 
 
-NATIVE: dict[str, Callable[..., Any]] = {
+NATIVE: dict[str, Callable[..., object]] = {
     "Itoa": lambda number: b"%d" % number,
     "ToUpper": _each_letter(str.upper),
     "ToLower": _each_letter(str.lower),

@@ -1,17 +1,26 @@
 """Builds Go's composite literals: structs, arrays, slices and maps."""
 
-from typing import Any
-
 from tree_sitter import Node
 
 from docstrata.diagrams.go import operations
 from docstrata.diagrams.go.program import Program
 from docstrata.diagrams.go.syntax import line, parts, text
-from docstrata.diagrams.go.values import Cell, Entries, Items, Pointer, Scope, Type, as_type, plain, zero
-from docstrata.diagrams.unknown import Unknown
+from docstrata.diagrams.go.values import (
+    Cell,
+    Entries,
+    Items,
+    Pointer,
+    Scope,
+    Struct,
+    Type,
+    as_type,
+    integer,
+    zero,
+)
+from docstrata.diagrams.unknown import Unknown, expect
 
 
-def build(program: Program, body: Node, type: Type, scope: Scope) -> Any:
+def build(program: Program, body: Node, type: Type, scope: Scope) -> object:
     """Return the value of a literal. An element that cannot be worked out leaves the others known."""
     shape, budget = type.shape, program.budget
     if shape.kind == "pointer" and shape.element:
@@ -23,7 +32,7 @@ def build(program: Program, body: Node, type: Type, scope: Scope) -> Any:
         for each in parts(body)
     ]
     if shape.kind == "struct":
-        struct, order = zero(type, budget), list(shape.fields)
+        struct, order = expect(zero(type, budget), Struct), list(shape.fields)
         for position, (key, node) in enumerate(pairs):
             name = text(key) if key else order[position]
             struct.fields[name] = _element(program, node, shape.fields[name], scope)
@@ -40,7 +49,7 @@ def build(program: Program, body: Node, type: Type, scope: Scope) -> Any:
         raise TypeError
     cells, index = {}, -1
     for key, node in pairs:
-        index = plain(program.evaluate(key, scope)) if key else index + 1
+        index = integer(program.evaluate(key, scope)) if key else index + 1
         cells[index] = _element(program, node, shape.element, scope)
     budget.allow(length := shape.length or max(cells, default=-1) + 1)
     if not all(0 <= index < length for index in cells):

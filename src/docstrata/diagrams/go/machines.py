@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 from tree_sitter import Node
 
@@ -13,10 +12,10 @@ from docstrata.diagrams.go import calls, library, slicing, syntax
 from docstrata.diagrams.go.interpreter import Interpreter
 from docstrata.diagrams.go.packages import File, Module, function_name
 from docstrata.diagrams.go.syntax import line, names, optional, part, parts, text
-from docstrata.diagrams.go.values import Cell, plain
+from docstrata.diagrams.go.values import Cell, Items, Struct, string
 from docstrata.diagrams.model import Reading, Transition
 from docstrata.diagrams.sources import Tree
-from docstrata.diagrams.unknown import WOULD_FAIL, Budget, Unknown
+from docstrata.diagrams.unknown import WOULD_FAIL, Budget, Unknown, expect
 
 
 def read_go(tree: Tree, path: str) -> list[Reading]:
@@ -102,19 +101,19 @@ def _read(module: Module, budget: Budget, call: Node, caller: Node | None = None
     return replace(reading, initial=start, transitions=transitions)
 
 
-def _transitions(events: Any, budget: Budget) -> list[Transition]:
+def _transitions(events: object, budget: Budget) -> list[Transition]:
     """Return the transitions. As in the library, the last row for a state and an event wins."""
     targets = {}
-    for cell in events.each():
-        row = cell.get().fields
-        for source in row["Src"].get().each():
+    for cell in expect(events, Items).each():
+        row = expect(cell.get(), Struct).fields
+        for source in expect(row["Src"].get(), Items).each():
             budget.spend()
             targets[_name(source), _name(row["Name"])] = _name(row["Dst"])
     return [Transition(source, event, target) for (source, event), target in targets.items()]
 
 
 def _name(cell: Cell) -> str:
-    return str(plain(cell.get()).decode())
+    return string(cell.get()).decode()
 
 
 def _holder(call: Node) -> str:

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable
-from typing import Any
 
 from docstrata.diagrams.go.program import Program
 from docstrata.diagrams.go.syntax import part, text
@@ -17,7 +16,9 @@ from docstrata.diagrams.go.values import (
     Struct,
     Typed,
     as_type,
+    integer,
     plain,
+    string,
 )
 from docstrata.diagrams.unknown import Unknown
 
@@ -47,8 +48,10 @@ def select(program: Program, cell: Cell, name: str) -> Cell:
         below = []
         for each in level:
             program.budget.spend()
-            each = each.get().cell if isinstance(each.get(), Pointer) else each
             value = each.get()
+            if isinstance(value, Pointer):
+                each = value.cell
+                value = each.get()
             if isinstance(value, Struct) and name in value.fields:
                 return value.fields[name]
             if (type := getattr(value, "type", None)) and (method := program.method(type, name)):
@@ -60,7 +63,7 @@ def select(program: Program, cell: Cell, name: str) -> Cell:
     raise Unknown(f"there is no field or method `{name}` to be found here")
 
 
-def combine(program: Program, sign: str, left: Any, right: Any) -> Any:
+def combine(program: Program, sign: str, left: object, right: object) -> object:
     first, second = plain(left), plain(right)
     if sign in ("==", "!="):
         is_equal = (
@@ -68,11 +71,13 @@ def combine(program: Program, sign: str, left: Any, right: Any) -> Any:
         )
         return is_equal == (sign == "==")
     if sign in _COMPARISONS:
-        return _COMPARISONS[sign](first, second)
+        if isinstance(first, bytes):
+            return _COMPARISONS[sign](first, string(second))
+        return _COMPARISONS[sign](integer(first), integer(second))
     result: bytes | int
     if sign == "+" and isinstance(first, bytes):
-        program.budget.allow(len(first) + len(second))
-        result = first + second
+        program.budget.allow(len(first) + len(string(second)))
+        result = first + string(second)
     elif not isinstance(first, int) or not isinstance(second, int):
         raise TypeError
     elif (result := _ARITHMETIC[sign](first, second)).bit_length() > _CONSTANT_BITS:
@@ -83,19 +88,19 @@ def combine(program: Program, sign: str, left: Any, right: Any) -> Any:
     return as_type(result, typed[0].type, program.budget) if typed else result
 
 
-def truth(value: Any) -> bool:
+def truth(value: object) -> bool:
     if not isinstance(answer := plain(value), bool):
         raise TypeError
     return answer
 
 
-def length(value: Any) -> int:
+def length(value: object) -> int:
     if isinstance(value, Items):
         return value.length
-    return len(value.cell.get() or ()) if isinstance(value, Entries) else len(b"" + plain(value))
+    return len(value.by_key()) if isinstance(value, Entries) else len(string(value))
 
 
-def key_of(value: Any) -> Any:
+def key_of(value: object) -> object:
     """Return the part of a value that decides whether it equals another."""
     if isinstance(value, Struct | Items):
         cells = value.fields.values() if isinstance(value, Struct) else value.each()
@@ -103,18 +108,18 @@ def key_of(value: Any) -> Any:
     return plain(value)
 
 
-class Key(tuple[Any, ...]):
+class Key(tuple[object, ...]):
     """This is a struct or array as a map's key, which a loop over the map gives back as it was."""
 
-    value: Any
+    value: object
 
-    def __new__(cls, parts: tuple[Any, ...], value: Any) -> "Key":
+    def __new__(cls, parts: tuple[object, ...], value: object) -> "Key":
         key = super().__new__(cls, parts)
         key.value = value
         return key
 
 
-def _is_nil(value: Any) -> bool:
+def _is_nil(value: object) -> bool:
     if isinstance(value, Items):
         return value.is_nil
     return value.cell.get() is None if isinstance(value, Entries) else value is None

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from tree_sitter import Node
 
@@ -11,7 +10,7 @@ from docstrata.diagrams.go import syntax
 from docstrata.diagrams.go.changes import Changes, find_changes
 from docstrata.diagrams.go.packages import Declaration, Module, Package
 from docstrata.diagrams.go.syntax import line, names, optional, part, parts, text
-from docstrata.diagrams.go.values import INTEGERS, Cell, Function, Import, Scope, Shape, Type, basic, plain
+from docstrata.diagrams.go.values import INTEGERS, Cell, Function, Import, Scope, Shape, Type, basic, integer
 from docstrata.diagrams.unknown import Budget, Unknown, excerpt
 
 _BASIC = {name: basic(name) for name in (*INTEGERS, "string", "bool")}
@@ -38,7 +37,7 @@ class Program(ABC):
     _changes: dict[Cell, Changes] = field(default_factory=dict)
 
     @abstractmethod
-    def evaluate(self, node: Node, scope: Scope, /) -> Any:
+    def evaluate(self, node: Node, scope: Scope, /) -> object:
         """Return the value of an expression, or raise `Unknown`."""
 
     @abstractmethod
@@ -53,7 +52,7 @@ class Program(ABC):
     def run_init(self, init: Declaration, /) -> None:
         """Run an `init` function."""
 
-    def attempt(self, node: Node, scope: Scope) -> Any:
+    def attempt(self, node: Node, scope: Scope) -> object:
         """Return the value of an expression, or the `Unknown` that says why there is none."""
         try:
             return self.evaluate(node, scope)
@@ -128,7 +127,7 @@ class Program(ABC):
             )
         if node.type in ("slice_type", "array_type", "implicit_length_array_type"):
             size = optional(node, "length")
-            length = plain(self.evaluate(size, scope)) if size else None
+            length = integer(self.evaluate(size, scope)) if size else None
             kind = "slice" if node.type == "slice_type" else "array"
             return Shape(kind, self.type_of(part(node, "element"), scope), length=length)
         if node.type == "struct_type":

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any
 
 from tree_sitter import Node
 
@@ -16,7 +15,9 @@ from docstrata.diagrams.unknown import Unknown
 _OPENING = ("if_statement", "expression_switch_statement", "type_switch_statement")
 
 
-def scope_at(program: Program, file: File, needed: list[Node], arguments: list[Any] | None = None) -> Scope:
+def scope_at(
+    program: Program, file: File, needed: list[Node], arguments: list[object] | None = None
+) -> Scope:
     """Return the variables as they are when the program gets to the first `needed` expression.
 
     `arguments` are those of the function around it; without them, its parameters are unknown.

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -10,8 +10,19 @@ from docstrata.diagrams.go import forgetting, operations, syntax
 from docstrata.diagrams.go.packages import Declaration, declarations_in
 from docstrata.diagrams.go.program import Program
 from docstrata.diagrams.go.syntax import line, names, optional, part, parts, text
-from docstrata.diagrams.go.values import Cell, Entries, Items, Results, Scope, Typed, as_type, plain, zero
-from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, excerpt
+from docstrata.diagrams.go.values import (
+    Cell,
+    Entries,
+    Items,
+    Results,
+    Scope,
+    Type,
+    Typed,
+    as_type,
+    integer,
+    zero,
+)
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, excerpt, expect
 
 _EXITS = (
     "return_statement",
@@ -26,7 +37,7 @@ class Exit(NamedTuple):
     """This is a jump, such as `return` or `break`, on its way to the statement that handles it."""
 
     kind: str
-    values: list[Any]
+    values: list[object]
 
 
 def run_block(program: Program, block: Node, scope: Scope) -> Exit | None:
@@ -71,8 +82,9 @@ def _run(program: Program, node: Node, scope: Scope) -> Exit | None:
             cell.value = operations.combine(program, text(node)[-1], cell.get(), 1)
         case "return_statement":
             values = [program.attempt(each, scope) for group in parts(node) for each in parts(group)]
-            if len(values) == 1:
-                values = values[0] if isinstance(Cell(values[0]).get(), Results) else values
+            only = Cell(values[0]).get() if len(values) == 1 else None
+            if isinstance(only, Results):
+                values = only
             return Exit("return", values)
         case "break_statement" | "continue_statement" | "fallthrough_statement" if not parts(node):
             return Exit(text(node), [])
@@ -121,11 +133,11 @@ def declare(program: Program, declaration: Declaration, scope: Scope) -> dict[st
     return {name: _variable(program, value, type) for name, value in zip(names(spec), values, strict=True)}
 
 
-def _variable(program: Program, value: Any, type: Any = None) -> Cell:
+def _variable(program: Program, value: object, type: Type | None = None) -> Cell:
     return Cell(as_type(value, type, program.budget), type or getattr(value, "type", None))
 
 
-def _values(program: Program, nodes: list[Node], count: int, scope: Scope) -> list[Any]:
+def _values(program: Program, nodes: list[Node], count: int, scope: Scope) -> list[object]:
     values = [as_type(program.attempt(node, scope), None, program.budget) for node in nodes]
     if len(values) == count:
         return values
@@ -133,7 +145,7 @@ def _values(program: Program, nodes: list[Node], count: int, scope: Scope) -> li
         return values[:1] * count
     if nodes[0].type == "index_expression" and count == 2:
         entries, key = (program.evaluate(part(nodes[0], n), scope) for n in ("operand", "index"))
-        return [values[0], operations.key_of(key) in (entries.cell.get() or {})]
+        return [values[0], operations.key_of(key) in expect(entries, Entries).by_key()]
     if isinstance(values[0], Results) and len(values[0]) == count:
         return values[0]
     return [Unknown("the numbers of names and values differ", scope.file.name, line(nodes[0]))] * count
@@ -148,7 +160,9 @@ def _assignment(program: Program, node: Node, scope: Scope) -> None:
     _assign(program, targets, values, scope, is_new=sign == ":=")
 
 
-def _assign(program: Program, targets: list[Node], values: Iterable[Any], scope: Scope, is_new: bool) -> None:
+def _assign(
+    program: Program, targets: list[Node], values: Iterable[object], scope: Scope, is_new: bool
+) -> None:
     stores = []
     for target, value in zip(targets, values, strict=False):
         if is_new and text(target) not in scope.names:
@@ -194,16 +208,16 @@ def _iterations(program: Program, loop: Node, scope: Scope) -> Iterator[Scope]:
             run(program, update, scope)
 
 
-def _range(program: Program, value: Any) -> Iterable[tuple[Any, ...]]:
+def _range(program: Program, value: object) -> Iterable[tuple[object, ...]]:
     if isinstance(value, Items):
         program.budget.allow(value.length)
         return ((index, cell.value) for index, cell in enumerate(value.each()))
     if isinstance(value, Entries):
-        entries, type = (value.cell.get() or {}), value.type.shape.key
+        entries, type = value.by_key(), value.type.shape.key
         program.budget.spend(len(entries))
         return (
             (as_type(getattr(k, "value", k), type, program.budget), entries[k].value)
             for k in list(entries)
             if k in entries
         )
-    return ((Typed(value.type, n) if isinstance(value, Typed) else n,) for n in range(plain(value)))
+    return ((Typed(value.type, n) if isinstance(value, Typed) else n,) for n in range(integer(value)))

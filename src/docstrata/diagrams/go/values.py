@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from docstrata.diagrams.go.packages import File, Package
-from docstrata.diagrams.unknown import Budget, Unknown
+from docstrata.diagrams.unknown import Budget, Unknown, expect
 
 INTEGERS = {f"{sign}int{bits}": (bits or 64, not sign) for sign in ("", "u") for bits in ("", 8, 16, 32, 64)}
 INTEGERS |= {"byte": (8, False), "rune": (32, True), "uintptr": (64, False)}
@@ -47,10 +47,10 @@ def basic(kind: str) -> Type:
 class Cell:
     """A cell holds the value of a variable, a field or an element."""
 
-    value: Any
+    value: object
     type: Type | None = None
 
-    def get(self) -> Any:
+    def get(self) -> object:
         if isinstance(self.value, Unknown):
             raise self.value.with_traceback(None)
         return self.value
@@ -63,7 +63,7 @@ class Typed(NamedTuple):
     """
 
     type: Type
-    value: Any
+    value: object
 
 
 @dataclass(eq=False)
@@ -89,6 +89,10 @@ class Entries:
 
     type: Type
     cell: Cell
+
+    def by_key(self) -> dict[object, Cell]:
+        """Return the entries for reading. A nil map has none."""
+        return expect(self.cell.get() or {}, dict)
 
 
 @dataclass(eq=False)
@@ -120,22 +124,30 @@ class Scope:
 class Function(NamedTuple):
     node: Node
     scope: Scope
-    receiver: Any = None
+    receiver: object = None
 
 
 class Import(NamedTuple):
     path: str
 
 
-class Results(list[Any]):
+class Results(list[object]):
     """These are the values that a function with several results returns."""
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> object:
     return value.value if isinstance(value, Typed) else value
 
 
-def zero(type: Type | None, budget: Budget) -> Any:
+def integer(value: object) -> int:
+    return expect(plain(value), int)
+
+
+def string(value: object) -> bytes:
+    return expect(plain(value), bytes)
+
+
+def zero(type: Type | None, budget: Budget) -> object:
     budget.spend()
     try:
         shape = type.shape if type else Shape("opaque")
@@ -154,7 +166,7 @@ def zero(type: Type | None, budget: Budget) -> Any:
     return as_type(b"" if shape.kind == "string" else False if shape.kind == "bool" else 0, type, budget)
 
 
-def as_type(value: Any, type: Type | None, budget: Budget) -> Any:
+def as_type(value: object, type: Type | None, budget: Budget) -> object:
     """Return a value as a variable of this type holds it: with that type, and copied where Go copies."""
     if isinstance(value, Unknown):
         return value
@@ -188,7 +200,7 @@ def _copy(cell: Cell, budget: Budget) -> Cell:
     return Cell(as_type(cell.value, cell.type, budget), cell.type)
 
 
-def invalidate(value: Any, unknown: Unknown, budget: Budget) -> None:
+def invalidate(value: object, unknown: Unknown, budget: Budget) -> None:
     """Mark as unknown all that can be changed through a value, as it goes to code that is not followed."""
     pending = [value]
     while pending:

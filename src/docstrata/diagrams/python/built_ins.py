@@ -6,7 +6,7 @@ from string import Formatter
 from typing import Any
 
 from docstrata.diagrams.python.values import Class, Imported, Knowledge, Member, Native, Unordered
-from docstrata.diagrams.unknown import Unknown
+from docstrata.diagrams.unknown import Unknown, expect
 
 READERS = frozenset({"print", "isinstance", "repr", "len", "str", "logging", "logger", "log", "_logger"})
 """The functions and modules that change nothing that they are given."""
@@ -18,25 +18,28 @@ _OF_TEXT = {"upper", "lower", "title", "capitalize", "strip", "split", "startswi
 _OF_TEXT |= {"removeprefix", "removesuffix"}
 
 
-def function(knowledge: Knowledge, name: str) -> Callable[..., Any] | None:
+def function(knowledge: Knowledge, name: str) -> Callable[..., object] | None:
     items = knowledge.items
 
-    def known_items(value: Any) -> list[Any]:
+    def known_items(value: object) -> list[Any]:
         return list(knowledge.whole(items(value)))
 
-    def new_dict(pairs: Any = (), /, **more: Any) -> dict[Any, Any]:
-        is_dict = isinstance(knowledge.known(pairs), dict)
-        rows = [(key, pairs[key]) for key in items(pairs)] if is_dict else map(items, items(pairs))
+    def new_dict(pairs: object = (), /, **more: object) -> dict[object, object]:
+        rows = (
+            [[key, pairs[key]] for key in items(pairs)]
+            if isinstance(pairs, dict)
+            else map(items, items(pairs))
+        )
         return {knowledge.whole(key): value for key, value in rows} | more
 
-    def product(*groups: Any) -> list[Any]:
-        rows: list[tuple[Any, ...]] = [()]
+    def product(*groups: object) -> list[tuple[object, ...]]:
+        rows: list[tuple[object, ...]] = [()]
         for group in map(items, groups):
             knowledge.budget.allow(len(rows) * len(group))
             rows = [(*row, item) for row in rows for item in group]
         return rows
 
-    table: dict[str, Callable[..., Any]] = {
+    table: dict[str, Callable[..., object]] = {
         "builtins.list": lambda value=(): items(value),
         "builtins.tuple": lambda value=(): tuple(items(value)),
         "builtins.set": lambda value=(): Unordered(dict.fromkeys(known_items(value))),
@@ -57,19 +60,20 @@ def function(knowledge: Knowledge, name: str) -> Callable[..., Any] | None:
     return table.get(name)
 
 
-def attribute(knowledge: Knowledge, holder: Any, name: str) -> Native:
-    known, items, whole = knowledge.known, knowledge.items, knowledge.whole
+def _text_methods(knowledge: Knowledge, holder: str) -> dict[str, Callable[..., object]]:
+    """Return the methods of a string that can make long text, and so are charged to the budget."""
+    known, items = knowledge.known, knowledge.items
 
-    def join(parts: Any) -> str:
-        words = list(map(known, items(parts)))
+    def join(parts: object) -> str:
+        words = [expect(word, str) for word in list(map(known, items(parts)))]
         knowledge.budget.allow(sum(map(len, words)) + len(holder) * len(words))
-        return str(holder.join(words))
+        return holder.join(words)
 
-    def replace(old: Any, new: Any) -> str:
+    def replace(old: str, new: str) -> str:
         knowledge.budget.allow(len(holder) + holder.count(known(old)) * len(known(new)))
-        return str(holder.replace(old, new))
+        return holder.replace(old, new)
 
-    def format(*values: Any, **named: Any) -> str:
+    def format(*values: object, **named: object) -> str:
         text = ""
         for literal, field, spec, conversion in Formatter().parse(holder):
             if spec or conversion:
@@ -82,9 +86,15 @@ def attribute(knowledge: Knowledge, holder: Any, name: str) -> Native:
             knowledge.budget.allow(len(text))
         return text
 
-    methods: dict[str, Callable[..., Any]] = {}
+    return {"join": join, "replace": replace, "format": format}
+
+
+def attribute(knowledge: Knowledge, holder: object, name: str) -> Native:
+    """Return a method of a string, list or dict, bound to it."""
+    known, items, whole = knowledge.known, knowledge.items, knowledge.whole
+    methods: dict[str, Callable[..., object]] = {}
     if isinstance(holder, str):
-        methods = {"join": join, "replace": replace, "format": format}
+        methods = _text_methods(knowledge, holder)
         if name in _OF_TEXT:
             return Native(lambda *arguments: getattr(holder, name)(*map(known, arguments)))
     elif isinstance(holder, list):
@@ -116,7 +126,7 @@ def is_enum(of: Class, *kinds: str) -> bool:
     return any(isinstance(base, Imported) and base.name in wanted for base in of.lineage)
 
 
-def as_text(value: Any) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, Member) and is_enum(value.of, "StrEnum") and "__str__" not in value.of.scope.names:
         return as_text(value.value)
     if not isinstance(value, str | int | None):

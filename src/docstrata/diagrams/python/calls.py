@@ -2,7 +2,6 @@
 
 import ast
 from contextlib import suppress
-from typing import Any
 
 from docstrata.diagrams.python import built_ins, classes, forgetting, operations, statements
 from docstrata.diagrams.python.program import Program
@@ -18,20 +17,20 @@ from docstrata.diagrams.python.values import (
     Scope,
     Super,
 )
-from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, expect
 
 
-def call_expression(program: Program, node: ast.Call, scope: Scope) -> Any:
+def call_expression(program: Program, node: ast.Call, scope: Scope) -> object:
     callee = None
     try:
         callee = program.evaluate(node.func, scope)
         arguments = operations.spread(program, node.args, scope)
-        options: dict[str, Any] = {}
+        options: dict[str, object] = {}
         for keyword in node.keywords:
             if keyword.arg:
                 options[keyword.arg] = program.attempt(keyword.value, scope)
             else:
-                options |= program.evaluate(keyword.value, scope)
+                options |= expect(program.evaluate(keyword.value, scope), dict)
     except Unknown as unknown:
         forgetting.forget(program, [node], scope, unknown)
         if not _makes_machine(callee):
@@ -49,15 +48,20 @@ def call_expression(program: Program, node: ast.Call, scope: Scope) -> Any:
         raise
 
 
-def _makes_machine(callee: Any) -> bool:
+def _makes_machine(callee: object) -> bool:
     if isinstance(callee, Imported):
         return is_machine_class(callee.name.removesuffix(".__init__"))
     return isinstance(callee, Initialiser)
 
 
 def call(
-    program: Program, callee: Any, arguments: list[Any], options: dict[str, Any], scope: Scope, line: int
-) -> Any:
+    program: Program,
+    callee: object,
+    arguments: list[object],
+    options: dict[str, object],
+    scope: Scope,
+    line: int,
+) -> object:
     if isinstance(callee, Function):
         return call_function(program, callee, arguments, options)
     if isinstance(callee, Native | Builder):
@@ -84,22 +88,24 @@ def call(
                 "its states or transitions are not of a form that the library takes", scope.file, line
             )
         return machine
-    return _call_library(program, callee.name, arguments, options, scope)
+    return _call_library(program, expect(callee, Imported).name, arguments, options, scope)
 
 
 def _call_library(
-    program: Program, name: str, arguments: list[Any], options: dict[str, Any], scope: Scope
-) -> Any:
+    program: Program, name: str, arguments: list[object], options: dict[str, object], scope: Scope
+) -> object:
     last = name.rpartition(".")[2]
     if name == "builtins.super":
         method = next((each for each in scope.outwards() if "__class__" in each.names), scope)
-        return Super(method.names["__self__"], method.names["__class__"])
+        return Super(method.names["__self__"], expect(method.names["__class__"], Scope))
     if name == "builtins.getattr" and len(arguments) == 2:
-        return program.attribute(*map(program.knowledge.known, arguments))
+        holder, attribute = map(program.knowledge.known, arguments)
+        return program.attribute(holder, expect(attribute, str))
     if name == "enum.auto":
         return classes.AUTO
     if name in ("enum.Enum", "enum.IntEnum", "enum.StrEnum"):
-        return classes.enum_from_call(program, Imported(name), scope, *arguments)
+        title, members = arguments
+        return classes.enum_from_call(program, Imported(name), scope, str(title), members)
     if name.startswith("transitions.") and last in ("State", "NestedState", "AsyncState"):
         return new_state(*arguments, **options)
     if name.startswith("transitions.") and last == "get_predefined":
@@ -112,8 +118,8 @@ def _call_library(
 
 
 def _instance(
-    program: Program, of: Class, arguments: list[Any], options: dict[str, Any], scope: Scope, line: int
-) -> Any:
+    program: Program, of: Class, arguments: list[object], options: dict[str, object], scope: Scope, line: int
+) -> object:
     if of.members is not None:
         return {program.knowledge.whole(member.value): member for member in of.members}[
             program.knowledge.whole(arguments[0])
@@ -132,7 +138,9 @@ def _instance(
     return instance
 
 
-def call_function(program: Program, function: Function, arguments: list[Any], options: dict[str, Any]) -> Any:
+def call_function(
+    program: Program, function: Function, arguments: list[object], options: dict[str, object]
+) -> object:
     node, home = function.node, function.scope
     program.entered.add(node)
     values = [*function.bound, *arguments]
@@ -151,8 +159,8 @@ def call_function(program: Program, function: Function, arguments: list[Any], op
 def _bind(
     program: Program,
     parameters: ast.arguments,
-    values: list[Any],
-    options: dict[str, Any],
+    values: list[object],
+    options: dict[str, object],
     home: Scope,
     scope: Scope,
 ) -> None:

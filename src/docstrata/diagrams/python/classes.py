@@ -13,7 +13,7 @@ from docstrata.diagrams.unknown import Unknown
 AUTO = Unknown("`auto()` has a value only in an enum")
 
 
-def define_function(program: Program, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> Any:
+def define_function(program: Program, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> object:
     """Return what a `def` binds. Unknown decorators are taken not to change what it does to a machine."""
     function = Function(node, scope)
     for decorator in node.decorator_list:
@@ -46,12 +46,14 @@ def define_class(program: Program, node: ast.ClassDef, scope: Scope) -> Class:
     return of
 
 
-def enum_from_call(program: Program, base: Imported, scope: Scope, name: Any, names: Any) -> Class:
+def enum_from_call(program: Program, base: Imported, scope: Scope, name: str, names: Any) -> Class:
     of = Class(name, [base], scope.inner(name, is_class=True))
     if isinstance(program.knowledge.known(names), dict):
         of.scope.names |= names
     else:
-        items = names.replace(",", " ").split() if isinstance(names, str) else program.knowledge.items(names)
+        items: list[Any] = (
+            names.replace(",", " ").split() if isinstance(names, str) else program.knowledge.items(names)
+        )
         of.scope.names |= dict((item, AUTO) if isinstance(item, str) else item for item in items)
     _make_members(of)
     return of
@@ -77,7 +79,7 @@ def _make_members(of: Class) -> None:
         of.scope.names[name] = by_value[key]
 
 
-def fill_fields(instance: Instance, arguments: list[Any], options: dict[str, Any]) -> None:
+def fill_fields(instance: Instance, arguments: list[object], options: dict[str, object]) -> None:
     """Set an instance's fields, as the `__init__` of a dataclass or a named tuple does."""
     lineage = [each for each in reversed(instance.of.lineage) if isinstance(each, Class)]
     fields = list(dict.fromkeys(name for each in lineage for name in each.fields))

@@ -9,7 +9,7 @@ from docstrata.diagrams.python import built_ins, calls, statements
 from docstrata.diagrams.python.operations import combine, spread, truth, words
 from docstrata.diagrams.python.program import Program
 from docstrata.diagrams.python.values import Class, Function, Imported, Member, Scope, Unordered
-from docstrata.diagrams.unknown import WOULD_FAIL, Unknown
+from docstrata.diagrams.unknown import WOULD_FAIL, Unknown, expect
 
 _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
     ast.Eq: operator.eq,
@@ -25,7 +25,7 @@ _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
 }
 
 
-def evaluate(program: Program, node: ast.expr, scope: Scope) -> Any:
+def evaluate(program: Program, node: ast.expr, scope: Scope) -> object:
     program.knowledge.budget.spend()
     try:
         return program.knowledge.known(_value(program, node, scope))
@@ -35,8 +35,8 @@ def evaluate(program: Program, node: ast.expr, scope: Scope) -> Any:
         raise Unknown(f"{words(node)} has no value that can be used", scope.file, node.lineno) from None
 
 
-def _value(program: Program, node: ast.expr, scope: Scope) -> Any:
-    def of(inner: ast.expr) -> Any:
+def _value(program: Program, node: ast.expr, scope: Scope) -> object:
+    def of(inner: ast.expr) -> object:
         return evaluate(program, inner, scope)
 
     whole = program.knowledge.whole
@@ -47,8 +47,9 @@ def _value(program: Program, node: ast.expr, scope: Scope) -> Any:
             return program.variable(name, scope)
         case ast.Attribute(holder, name):
             found = program.attribute(of(holder), name)
-            is_property = isinstance(found, Function) and found.kind == "property" and found.bound
-            return calls.call_function(program, found, [], {}) if is_property else found
+            if isinstance(found, Function) and found.kind == "property" and found.bound:
+                return calls.call_function(program, found, [], {})
+            return found
         case ast.List(items):
             return spread(program, items, scope)
         case ast.Tuple(items):
@@ -56,9 +57,9 @@ def _value(program: Program, node: ast.expr, scope: Scope) -> Any:
         case ast.Set(items):
             return Unordered(dict.fromkeys(whole(spread(program, items, scope))))
         case ast.Dict(keys, values):
-            entries: dict[Any, Any] = {}
+            entries: dict[object, object] = {}
             for key, item in zip(keys, values, strict=True):
-                entries |= {whole(of(key)): program.attempt(item, scope)} if key else of(item)
+                entries |= {whole(of(key)): program.attempt(item, scope)} if key else expect(of(item), dict)
                 program.knowledge.budget.allow(len(entries) if not key else 0)
             return entries
         case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses):
@@ -70,7 +71,7 @@ def _value(program: Program, node: ast.expr, scope: Scope) -> Any:
                 for iteration in iterations
             }
         case ast.JoinedStr(pieces):
-            texts = [of(piece) for piece in pieces]
+            texts = [expect(of(piece), str) for piece in pieces]
             program.knowledge.budget.allow(sum(map(len, texts)))
             return "".join(texts)
         case ast.FormattedValue(inner, -1, None):
@@ -82,11 +83,13 @@ def _value(program: Program, node: ast.expr, scope: Scope) -> Any:
         case ast.UnaryOp(ast.Not(), operand):
             return not truth(of(operand))
         case ast.UnaryOp(ast.USub(), operand):
-            return -of(operand)
+            number = of(operand)
+            return -number if isinstance(number, float | complex) else -expect(number, int)
         case ast.BoolOp(sign, operands):
             for operand in operands[:-1]:
-                if truth(value := of(operand)) == isinstance(sign, ast.Or):
-                    return value
+                result = of(operand)
+                if truth(result) == isinstance(sign, ast.Or):
+                    return result
             return of(operands[-1])
         case ast.Compare(left, signs, others):
             sides = [_comparable(whole(of(side))) for side in (left, *others)]
@@ -102,19 +105,19 @@ def _value(program: Program, node: ast.expr, scope: Scope) -> Any:
     raise Unknown(f"{words(node)} is of a kind that is not read")
 
 
-def _comparable(value: Any) -> Any:
+def _comparable(value: object) -> object:
     if isinstance(value, Member) and Imported("builtins.str") in value.of.lineage:
         return value.value
     if isinstance(value, Member) and built_ins.is_enum(value.of, "StrEnum", "IntEnum"):
         return value.value
-    if type(value) in (list, tuple, Unordered):
+    if isinstance(value, list | tuple):
         return type(value)(map(_comparable, value))
     return value
 
 
-def _item(program: Program, holder: Any, index: ast.expr, scope: Scope) -> Any:
+def _item(program: Program, holder: Any, index: ast.expr, scope: Scope) -> object:
     if isinstance(holder, Class) and holder.members is not None:
-        return holder.scope.names[program.knowledge.whole(evaluate(program, index, scope))]
+        return holder.scope.names[expect(program.knowledge.whole(evaluate(program, index, scope)), str)]
     if isinstance(holder, Class | Imported):
         # `StateChart[Model]` as a base class; of `os.environ[name]`, just as little is known as before.
         return holder

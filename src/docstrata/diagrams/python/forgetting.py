@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
 
 from docstrata.diagrams.python import built_ins
 from docstrata.diagrams.python.program import Program
@@ -100,7 +99,7 @@ def may_make_machine(program: Program, nodes: Iterable[ast.AST], scope: Scope) -
     return False
 
 
-def _lineage(value: Any) -> list[Any]:
+def _lineage(value: object) -> list[object]:
     return value.lineage if isinstance(value, Class) else [value]
 
 
@@ -114,7 +113,7 @@ def _root(node: ast.expr) -> str:
     return last_name(node)
 
 
-def _peek(program: Program, node: ast.expr, scope: Scope) -> Any:
+def _peek(program: Program, node: ast.expr, scope: Scope) -> object:
     """Return the value of `a.b`, also for `a.b[n]`, without calling anything."""
     while isinstance(node, ast.Subscript | ast.Starred):
         node = node.value

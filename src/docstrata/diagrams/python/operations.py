@@ -23,18 +23,18 @@ def words(node: ast.AST) -> str:
     return excerpt(ast.unparse(node))
 
 
-def truth(value: Any) -> bool:
+def truth(value: object) -> bool:
     return bool(settled(value))
 
 
-def settled(value: Any) -> Any:
+def settled(value: object) -> object:
     """Return the value, unless it comes from another package, so that only its name is known."""
     if isinstance(value, Imported):
         raise Unknown(f"`{value.name}` comes from outside the project")
     return value
 
 
-def spread(program: Program, nodes: list[ast.expr], scope: Scope) -> list[Any]:
+def spread(program: Program, nodes: list[ast.expr], scope: Scope) -> list[object]:
     values = []
     for node in nodes:
         if isinstance(node, ast.Starred):
@@ -44,7 +44,7 @@ def spread(program: Program, nodes: list[ast.expr], scope: Scope) -> list[Any]:
     return values
 
 
-def combine(program: Program, sign: ast.operator, left: Any, right: Any) -> Any:
+def combine(program: Program, sign: ast.operator, left: Any, right: Any) -> object:
     settled(left), settled(right)
     if isinstance(sign, ast.BitOr) and isinstance(left, Arrows | dict):
         size = len(left.arrows) + len(right.arrows) if isinstance(left, Arrows) else len(left) + len(right)

@@ -6,7 +6,6 @@ import warnings
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from docstrata.core.findings import Failure, Finding
 from docstrata.diagrams.python import built_ins, transitions_library
@@ -54,18 +53,18 @@ class Program(ABC):
     modules: dict[str, Scope] = field(default_factory=dict)
 
     @abstractmethod
-    def evaluate(self, node: ast.expr, scope: Scope, /) -> Any:
+    def evaluate(self, node: ast.expr, scope: Scope, /) -> object:
         """Return the value of an expression, or raise `Unknown`."""
 
     @abstractmethod
-    def assign(self, target: ast.expr, value: Any, scope: Scope, /) -> None:
+    def assign(self, target: ast.expr, value: object, scope: Scope, /) -> None:
         """Bind a name, an attribute, an item or a tuple of those."""
 
     @abstractmethod
     def run_block(self, body: list[ast.stmt], scope: Scope, /) -> object:
         """Run a list of statements in a scope."""
 
-    def attempt(self, node: ast.expr, scope: Scope) -> Any:
+    def attempt(self, node: ast.expr, scope: Scope) -> object:
         """Return the value of an expression, or the `Unknown` that says why there is none."""
         try:
             return self.evaluate(node, scope)
@@ -82,7 +81,7 @@ class Program(ABC):
                 self.run_block(code.body, scope)
         return self.modules[path]
 
-    def variable(self, name: str, scope: Scope) -> Any:
+    def variable(self, name: str, scope: Scope) -> object:
         for each in scope.outwards():
             if name in each.names:
                 return self.resolved(each.names[name])
@@ -98,7 +97,7 @@ class Program(ABC):
             return Imported(f"{library}.{name}")
         raise Unknown(f"`{name}` is not defined in a way that can be read")
 
-    def resolved(self, value: Any) -> Any:
+    def resolved(self, value: object) -> object:
         """Return the value of an import of the project's own code. Other imports stay names."""
         if not isinstance(value, Imported) or not value.importer:
             return self.knowledge.known(value)
@@ -121,13 +120,13 @@ class Program(ABC):
                     return found
         return value
 
-    def _module_at(self, stem: str) -> Any:
+    def _module_at(self, stem: str) -> object:
         for path in (posixpath.join(stem, "__init__.py"), f"{stem}.py"):
             if exists(self.tree, path):
                 return self.module(path)
         return None
 
-    def attribute(self, holder: Any, name: str) -> Any:
+    def attribute(self, holder: object, name: str) -> object:
         if isinstance(holder, Imported):
             return self.resolved(replace(holder, name=f"{holder.name}.{name}".lstrip(".")))
         if isinstance(holder, Scope):
@@ -149,8 +148,10 @@ class Program(ABC):
             return found if isinstance(found, Model) else Native(found)
         return built_ins.attribute(self.knowledge, holder, name)
 
-    def _inherited(self, holder: Class | Instance | Member | Super, name: str) -> Any:
+    def _inherited(self, holder: Class | Instance | Member | Super, name: str) -> object:
         owner = holder.instance if isinstance(holder, Super) else holder
+        if not isinstance(owner, Class | Instance | Member):
+            raise TypeError
         of = owner if isinstance(owner, Class) else owner.of
         lineage = of.lineage
         if isinstance(holder, Super):

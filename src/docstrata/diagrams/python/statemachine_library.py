@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from docstrata.diagrams.model import Transition
-from docstrata.diagrams.python.values import Class, Imported, Knowledge, Model
-from docstrata.diagrams.unknown import Unknown
+from docstrata.diagrams.python.values import Class, Imported, Knowledge, Member, Model
+from docstrata.diagrams.unknown import Unknown, expect
 
 _DOTTED = ("done_invoke_", "done_state_")
 
@@ -17,7 +17,7 @@ def is_chart(of: Class) -> bool:
     )
 
 
-def is_nested_state(value: Any) -> bool:
+def is_nested_state(value: object) -> bool:
     bases = value.lineage if isinstance(value, Class) else ()
     return any(
         isinstance(base, Imported) and base.name.endswith((".Compound", ".Parallel")) for base in bases
@@ -29,7 +29,7 @@ class Arrow:
     source: "State | None"
     """The state that the arrow leaves, or None for `from_.any()`."""
     target: "State"
-    events: list[Any]
+    events: list[object]
 
 
 @dataclass(eq=False)
@@ -43,7 +43,7 @@ class Arrows(Model):
     def __or__(self, other: "Arrows") -> "Arrows":
         return Arrows(self.arrows + other.arrows)
 
-    def add_event(self, event: Any) -> None:
+    def add_event(self, event: object) -> None:
         for arrow in self.arrows:
             arrow.events.append(event)
 
@@ -56,7 +56,7 @@ class Builder(Model):
     is_outgoing: bool
     offers = frozenset({"itself", "any"})
 
-    def __call__(self, *states: Any, event: Any = None, **_: Any) -> Arrows:
+    def __call__(self, *states: object, event: object = None, **_: object) -> Arrows:
         known = self.state.knowledge.known
         events = [] if known(event) is None else list(event) if isinstance(event, list | tuple) else [event]
         arrows = []
@@ -68,18 +68,18 @@ class Builder(Model):
         self.state.arrows += arrows
         return Arrows(arrows)
 
-    def itself(self, **options: Any) -> Arrows:
+    def itself(self, **options: object) -> Arrows:
         return self(self.state, **options)
 
-    def any(self, **options: Any) -> Arrows:
+    def any(self, **options: object) -> Arrows:
         return self(None, **options)
 
 
 @dataclass(eq=False)
 class State(Model):
     knowledge: Knowledge
-    is_initial: Any
-    is_final: Any
+    is_initial: object
+    is_final: object
     arrows: list[Arrow] = field(default_factory=list)
     """The arrows that were made through this state, in either direction."""
     offers = frozenset({"to", "from_"})
@@ -105,7 +105,12 @@ class Library:
     knowledge: Knowledge
 
     def State(
-        self, name: Any = "", value: Any = None, initial: Any = False, final: Any = False, **rest: Any
+        self,
+        name: object = "",
+        value: object = None,
+        initial: object = False,
+        final: object = False,
+        **rest: object,
     ) -> State:
         if any(self.knowledge.known(rest.get(key)) for key in ("states", "parallel", "history")):
             raise Unknown("nested states are not read")
@@ -114,17 +119,19 @@ class Library:
     def States(self, states: Any) -> States:
         return States(dict(self.knowledge.known(states)))
 
-    def from_enum(self, enum_type: Any, initial: Any, final: Any = None, **_: Any) -> Any:
+    def from_enum(self, enum_type: object, initial: object, final: object = None, **_: object) -> object:
         known, items = self.knowledge.known, self.knowledge.items
         finals = list(map(known, items(final))) if isinstance(known(final), list | tuple) else [final]
-        return States(
-            {m.name: State(self.knowledge, m is known(initial), m in finals) for m in items(enum_type)}
-        )
+        members = [expect(member, Member) for member in items(enum_type)]
+        return States({m.name: State(self.knowledge, m is known(initial), m in finals) for m in members})
 
-    def Event(self, transitions: Any = None, id: Any = None, *_: Any, **__: Any) -> Arrows:
+    def Event(self, transitions: object = None, id: Any = None, *_: object, **__: object) -> Arrows:
         if isinstance(self.knowledge.known(transitions), str):
             transitions, id = None, transitions
-        return Arrows(transitions.arrows if transitions else [], self.knowledge.known(id) or "")
+        return Arrows(
+            expect(transitions, Arrows).arrows if transitions else [],
+            self.knowledge.known(id) or "",
+        )
 
 
 def read_chart(of: Class, knowledge: Knowledge) -> tuple[str, list[Transition], list[str], list[str]]:
@@ -150,7 +157,9 @@ def read_chart(of: Class, knowledge: Knowledge) -> tuple[str, list[Transition], 
         names = list(named.get(arrow, ()))
         for event in map(knowledge.known, arrow.events):
             names += (
-                ([event.id] if event.id else events[event]) if isinstance(event, Arrows) else event.split()
+                ([event.id] if event.id else events[event])
+                if isinstance(event, Arrows)
+                else expect(event, str).split()
             )
         for source in [arrow.source] if arrow.source else sources.get(arrow, ()):
             knowledge.budget.spend(len(names))

@@ -19,7 +19,7 @@ class Exit(NamedTuple):
     """This is a `return`, `break` or `continue` on its way to the statement that handles it."""
 
     kind: type[ast.stmt]
-    value: Any = None
+    value: object = None
 
 
 def run_block(program: Program, body: list[ast.stmt], scope: Scope) -> Exit | None:
@@ -66,7 +66,7 @@ def _skip(program: Program, nodes: list[ast.stmt], scope: Scope, unknown: Unknow
 
 
 def _run(program: Program, node: ast.stmt, scope: Scope) -> Exit | None:
-    def of(expression: ast.expr) -> Any:
+    def of(expression: ast.expr) -> object:
         return program.evaluate(expression, scope)
 
     match node:
@@ -85,7 +85,8 @@ def _run(program: Program, node: ast.stmt, scope: Scope) -> Exit | None:
             if isinstance(before := of(target), list) and isinstance(sign, ast.Add):
                 before += program.knowledge.items(of(value))
             elif isinstance(before, dict) and isinstance(sign, ast.BitOr):
-                before |= of(value)
+                more: Any = of(value)
+                before |= more
             else:
                 assign(program, target, operations.combine(program, sign, before, of(value)), scope)
         case ast.Import(aliases):
@@ -144,7 +145,7 @@ def _iterations(program: Program, loop: ast.For | ast.While, scope: Scope) -> It
             yield
 
 
-def assign(program: Program, target: ast.expr, value: Any, scope: Scope) -> None:
+def assign(program: Program, target: ast.expr, value: object, scope: Scope) -> None:
     if isinstance(value, Machine) and not value.holder:
         value.holder = forgetting.last_name(target)
     match target:
@@ -155,7 +156,7 @@ def assign(program: Program, target: ast.expr, value: Any, scope: Scope) -> None
             for inner, item in zip(targets, program.knowledge.items(value), strict=True):
                 assign(program, inner, item, scope)
         case ast.Subscript(holder, index):
-            container = program.evaluate(holder, scope)
+            container: Any = program.evaluate(holder, scope)
             container[program.knowledge.whole(program.evaluate(index, scope))] = value
         case ast.Attribute(holder, name):
             owner = program.evaluate(holder, scope)

@@ -5,11 +5,10 @@ The `to_STATE` transitions that the library adds by itself are left out, as in i
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from docstrata.diagrams.model import Transition
 from docstrata.diagrams.python.values import Class, Imported, Knowledge, Member, Model
-from docstrata.diagrams.unknown import Unknown
+from docstrata.diagrams.unknown import Unknown, expect
 
 CHANGERS = frozenset(
     {
@@ -36,7 +35,7 @@ def is_machine_class(name: str) -> bool:
     return name.startswith("transitions.") and name.endswith("Machine")
 
 
-def new_state(name: Any, *_: Any, **options: Any) -> dict[str, Any]:
+def new_state(name: object, *_: object, **options: object) -> dict[str, object]:
     """Return a `State` as a dict, which the library takes wherever it takes a `State`."""
     return {"name": name, **options}
 
@@ -56,7 +55,7 @@ class Machine(Model):
     fault: Unknown | None = None
     offers = CHANGERS
 
-    def set_up(self, *arguments: Any, **options: Any) -> None:
+    def set_up(self, *arguments: object, **options: object) -> None:
         options = dict(zip(_PARAMETERS, arguments, strict=False)) | options
         known = self.knowledge.known
         if known(options.get("states")) is not None:
@@ -67,14 +66,14 @@ class Machine(Model):
         if known(options.get("ordered_transitions")):
             self.add_ordered_transitions()
 
-    def set_initial(self, state: Any) -> None:
+    def set_initial(self, state: object) -> None:
         if isinstance(state, Unknown):
             self.start = state
         elif state is not None:
             self.start = self._name(state)
             self.state_names.setdefault(self.start)
 
-    def add_states(self, states: Any, *_: Any, **options: Any) -> None:
+    def add_states(self, states: object, *_: object, **options: object) -> None:
         for state in self._listed(states):
             facts = options | (self.knowledge.known(state) if isinstance(state, dict) else {})
             if any(
@@ -90,7 +89,7 @@ class Machine(Model):
 
     add_state = add_states
 
-    def add_transition(self, trigger: Any, source: Any, dest: Any, *_: Any, **__: Any) -> None:
+    def add_transition(self, trigger: object, source: object, dest: object, *_: object, **__: object) -> None:
         sources = list(self.state_names) if self.knowledge.known(source) == "*" else self._listed(source)
         self.knowledge.budget.spend(len(sources))
         for state in map(self._name, sources):
@@ -98,21 +97,21 @@ class Machine(Model):
             target = state if self.knowledge.known(dest) in ("=", None) else self._name(dest)
             self.rows.append(Transition(state, self._name(trigger), target))
 
-    def add_transitions(self, transitions: Any) -> None:
+    def add_transitions(self, transitions: object) -> None:
         for row in map(self.knowledge.known, self._listed(transitions)):
             if isinstance(row, list):
                 self.add_transition(*row)
             else:
-                self.add_transition(**row)
+                self.add_transition(**expect(row, dict))
 
     def add_ordered_transitions(
         self,
-        states: Any = None,
-        trigger: Any = "next_state",
-        loop: Any = True,
-        loop_includes_initial: Any = True,
-        *_: Any,
-        **__: Any,
+        states: object = None,
+        trigger: object = "next_state",
+        loop: object = True,
+        loop_includes_initial: object = True,
+        *_: object,
+        **__: object,
     ) -> None:
         known = self.knowledge.known
         given = list(self.state_names) if known(states) is None else self._listed(states)
@@ -126,8 +125,8 @@ class Machine(Model):
         for source, target in zip(order, order[1:] + [first] * bool(known(loop)), strict=False):
             self.add_transition(trigger, source, target)
 
-    def remove_transition(self, trigger: Any, source: Any = "*", dest: Any = "*") -> None:
-        def matcher(states: Any) -> Callable[[str], bool]:
+    def remove_transition(self, trigger: object, source: object = "*", dest: object = "*") -> None:
+        def matcher(states: object) -> Callable[[str], bool]:
             names = set(map(self._name, self._listed(states)))
             return lambda state: states == "*" or state in names
 
@@ -137,15 +136,16 @@ class Machine(Model):
             r for r in self.rows if not (r.event == event and is_source(r.source) and is_target(r.target))
         ]
 
-    def _listed(self, value: Any) -> list[Any]:
+    def _listed(self, value: object) -> list[object]:
         return (
             self.knowledge.items(value)
             if isinstance(self.knowledge.known(value), list | tuple | Class)
             else [value]
         )
 
-    def _name(self, state: Any) -> str:
-        if isinstance(self.knowledge.known(state), dict):
+    def _name(self, state: object) -> str:
+        self.knowledge.known(state)
+        if isinstance(state, dict):
             return self._name(state["name"])
         if isinstance(state, Imported):
             raise Unknown(f"`{state.name}` comes from outside the project")

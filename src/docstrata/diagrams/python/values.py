@@ -7,9 +7,11 @@ import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TypeVar
 
 from docstrata.diagrams.unknown import Budget, Unknown
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -21,7 +23,7 @@ class Scope:
     title: str = ""
     """The name of the class or function whose body this is."""
     parent: "Scope | None" = None
-    names: dict[str, Any] = field(default_factory=dict)
+    names: dict[str, object] = field(default_factory=dict)
     is_class: bool = False
     stars: list["Imported"] = field(default_factory=list)
     """The modules of `from x import *`."""
@@ -51,7 +53,7 @@ class Imported:
 @dataclass(eq=False)
 class Class:
     name: str
-    bases: list[Any]
+    bases: list[object]
     scope: Scope
     line: int = 1
     members: "list[Member] | None" = None
@@ -60,7 +62,7 @@ class Class:
     """The annotated names, which a dataclass takes as arguments."""
 
     @cached_property
-    def lineage(self) -> list[Any]:
+    def lineage(self) -> list[object]:
         """The class and all its bases, nearest first. Those from libraries are `Imported`."""
         above = [
             each for base in self.bases for each in (base.lineage if isinstance(base, Class) else [base])
@@ -72,8 +74,8 @@ class Class:
 @dataclass(eq=False)
 class Instance:
     of: Class
-    names: dict[str, Any] = field(default_factory=dict)
-    machine: Any = None
+    names: dict[str, object] = field(default_factory=dict)
+    machine: object = None
     """The machine, if the class is a subclass of `transitions.Machine`."""
 
 
@@ -83,21 +85,21 @@ class Member:
 
     of: Class
     name: str
-    value: Any
+    value: object
 
 
 @dataclass(frozen=True)
 class Function:
     node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
     scope: Scope
-    bound: tuple[Any, ...] = ()
+    bound: tuple[object, ...] = ()
     kind: str = ""
     """The decorator, if it is staticmethod, classmethod or property."""
 
 
 @dataclass(frozen=True)
 class Super:
-    instance: Instance
+    instance: object
     after: Scope
     """The scope of the class whose method calls `super()`."""
 
@@ -106,10 +108,10 @@ class Super:
 class Initialiser:
     """This is the `__init__` of the Machine of `transitions`, for an instance of a subclass."""
 
-    instance: Any
+    instance: object
 
 
-class Unordered(tuple[Any, ...]):
+class Unordered(tuple[object, ...]):
     """This is a set. The order of its items makes no difference to a table."""
 
 
@@ -117,7 +119,7 @@ class Unordered(tuple[Any, ...]):
 class Native:
     """This is a function of Python or of a library, implemented here."""
 
-    run: Callable[..., Any]
+    run: Callable[..., object]
 
 
 class Model:
@@ -131,16 +133,16 @@ class Knowledge:
     """This records the lists and dicts that were passed to code which may have changed them unseen."""
 
     budget: Budget
-    _lost: dict[int, tuple[Any, Unknown]] = field(default_factory=dict)
+    _lost: dict[int, tuple[object, Unknown]] = field(default_factory=dict)
 
-    def known(self, value: Any) -> Any:
+    def known(self, value: T) -> T:
         if isinstance(value, Unknown) or id(value) in self._lost:
             raise (value if isinstance(value, Unknown) else self._lost[id(value)][1]).with_traceback(None)
         return value
 
-    def whole(self, value: Any) -> Any:
+    def whole(self, value: T) -> T:
         """Return a value if all that it holds is known, as hashing or comparing it needs."""
-        pending = [value]
+        pending: list[object] = [value]
         while pending:
             self.budget.spend()
             if isinstance(item := self.known(pending.pop()), Imported):
@@ -150,20 +152,24 @@ class Knowledge:
                 pending += item.values() if isinstance(item, dict) else item
         return value
 
-    def items(self, value: Any) -> list[Any]:
+    def items(self, value: object) -> list[object]:
         """Return the items that a loop over the value gives."""
-        if isinstance(self.known(value), Class) and value.members is not None:
+        self.known(value)
+        if isinstance(value, Class) and value.members is not None:
             return list(value.members)
-        if type(value) not in (list, tuple, dict, str, range, Unordered):
+        if not isinstance(value, list | tuple | dict | str | range):
             raise TypeError
         self.budget.allow(len(value))
         return list(value)
 
-    def invalidate(self, value: Any, unknown: Unknown) -> None:
+    def invalidate(self, value: object, unknown: Unknown) -> None:
         pending = [value]
         while pending:
             self.budget.spend()
-            if type(value := pending.pop()) in (list, dict, tuple) and id(value) not in self._lost:
+            value = pending.pop()
+            if isinstance(value, Unordered) or id(value) in self._lost:
+                continue
+            if isinstance(value, list | dict | tuple):
                 if not isinstance(value, tuple):
                     self._lost[id(value)] = value, unknown
                 pending += value.values() if isinstance(value, dict) else value

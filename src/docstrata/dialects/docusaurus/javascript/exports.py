@@ -1,7 +1,6 @@
 """Follows the `import` and `export` statements of one module. A subclass finds the imported files."""
 
 from abc import abstractmethod
-from typing import Any
 
 from tree_sitter import Node
 
@@ -20,7 +19,7 @@ class Module(Statements):
         """The object that the code knows as `module`. CommonJS code replaces its `exports`."""
 
     @abstractmethod
-    def require(self, name: Any, call: Unknown) -> Any:
+    def require(self, name: object, call: Unknown) -> object:
         """Return the exports of another module. `call` is the value to give if they cannot be read."""
 
     def statement(self, node: Node, scope: Scope) -> Exit | None:
@@ -43,11 +42,11 @@ class Module(Statements):
             else:
                 scope.update(self._named(part, module))
 
-    def _source(self, node: Node, scope: Scope) -> Any:
+    def _source(self, node: Node, scope: Scope) -> object:
         origin = node.child_by_field_name("source")
         return origin and self.require(self.value(origin, scope), self.unknown(node))
 
-    def _named(self, clause: Node, module: Any) -> dict[str, Any]:
+    def _named(self, clause: Node, module: object) -> dict[str, object]:
         """Return the values that a clause such as `{a, b as c}` names."""
         found = {}
         for specifier in parts(clause):
@@ -77,5 +76,5 @@ class Module(Statements):
             self.exports.update(own)
 
 
-def default_export(exports: Any) -> Any:
+def default_export(exports: object) -> object:
     return exports.get("default", exports) if isinstance(exports, Record) and exports.is_module else exports

@@ -8,7 +8,6 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
 
 from tree_sitter import Node
 
@@ -27,7 +26,7 @@ from docstrata.dialects.docusaurus.javascript.values import (
     is_true,
 )
 
-Scope = ChainMap[str, Any]
+Scope = ChainMap[str, object]
 STEPS = 1_000_000
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 _FUNCTIONS = {"arrow_function", "function_expression", "method_definition"}
@@ -55,9 +54,9 @@ class Expressions(ABC):
     def function(self, node: Node, scope: Scope) -> Function: ...
 
     @abstractmethod
-    def assign(self, target: Node, value: Any, scope: Scope, declare: bool = False) -> None: ...
+    def assign(self, target: Node, value: object, scope: Scope, declare: bool = False) -> None: ...
 
-    def value(self, node: Node, scope: Scope) -> Any:
+    def value(self, node: Node, scope: Scope) -> object:
         try:
             result = self._value(node, scope)
         except library.NOT_UNDERSTOOD:
@@ -88,7 +87,7 @@ class Expressions(ABC):
         finally:
             self.run.condition = before
 
-    def _value(self, node: Node, scope: Scope) -> Any:
+    def _value(self, node: Node, scope: Scope) -> object:
         match kind := node.type:
             case "string":
                 return Text.at(self.place(node), syntax.unescape(source(node)[1:-1]))
@@ -111,6 +110,8 @@ class Expressions(ABC):
             case "new_expression":
                 given = node.child_by_field_name("arguments")
                 make = scope[f"new {source(field(node, 'constructor'))}"]
+                if not isinstance(make, Function):
+                    raise TypeError
                 return make.call(*(self._list(given, scope) if given else ()))
             case "unary_expression" | "update_expression":
                 return self._unary(node, scope)
@@ -131,8 +132,8 @@ class Expressions(ABC):
             return self.function(node, scope)
         return self.value(parts(node)[0], scope) if kind in _WRAPPERS else _CONSTANTS[kind]
 
-    def _list(self, node: Node, scope: Scope) -> list[Any]:
-        items: list[Any] = []
+    def _list(self, node: Node, scope: Scope) -> list[object]:
+        items: list[object] = []
         for part in parts(node):
             if part.type != "spread_element":
                 items.append(self.value(part, scope))
@@ -167,7 +168,7 @@ class Expressions(ABC):
             return operators.string(value)
         return first_unknown([value]) or self.unknown(key)
 
-    def member(self, target: Any, key: str | Unknown, node: Node) -> Any:
+    def member(self, target: object, key: str | Unknown, node: Node) -> object:
         if isinstance(target, Unknown):
             if not syntax.excerpt(node).startswith(target.expression) and not target.module:
                 return first_unknown([target])
@@ -186,7 +187,7 @@ class Expressions(ABC):
             return target[int(key)] if int(key) < len(target) else UNDEFINED
         return UNDEFINED if is_nullish(target) and "?." in source(node) else self.unknown(node)
 
-    def _template(self, node: Node, scope: Scope) -> Any:
+    def _template(self, node: Node, scope: Scope) -> object:
         pieces = [
             self.value(parts(part)[0], scope)
             if part.type == "template_substitution"
@@ -195,7 +196,7 @@ class Expressions(ABC):
         ]
         return first_unknown(pieces) or Text.at(self.place(node), "".join(map(operators.string, pieces)))
 
-    def _unary(self, node: Node, scope: Scope) -> Any:
+    def _unary(self, node: Node, scope: Scope) -> object:
         sign, argument = source(field(node, "operator")), field(node, "argument")
         value = self.value(argument, scope)
         if sign in ("++", "--", "delete"):
@@ -205,7 +206,7 @@ class Expressions(ABC):
             return value if is_counted and argument.start_byte == node.start_byte else new
         return first_unknown([value]) or operators.unary(sign, value)
 
-    def _binary(self, sign: str, node: Node, scope: Scope) -> Any:
+    def _binary(self, sign: str, node: Node, scope: Scope) -> object:
         left, rest = self.value(field(node, "left"), scope), field(node, "right")
         if sign not in ("&&", "||", "??"):
             right = self.value(rest, scope)
@@ -218,7 +219,7 @@ class Expressions(ABC):
         is_decided = not is_nullish(left) if sign == "??" else is_true(left) == (sign == "||")
         return left if is_decided else self.value(rest, scope)
 
-    def _choice(self, node: Node, scope: Scope) -> Any:
+    def _choice(self, node: Node, scope: Scope) -> object:
         test = self.value(field(node, "condition"), scope)
         branches = field(node, "alternative"), field(node, "consequence")
         if not isinstance(test, Unknown):
@@ -228,9 +229,9 @@ class Expressions(ABC):
                 self.value(branch, scope)
         return first_unknown([test])
 
-    def _call(self, node: Node, scope: Scope) -> Any:
+    def _call(self, node: Node, scope: Scope) -> object:
         callee, target, name = field(node, "function"), None, ""
-        action: Callable[..., Any] | None = None
+        action: Callable[..., object] | None = None
         if callee.type == "member_expression":
             target, name = self.value(field(callee, "object"), scope), source(field(callee, "property"))
             if source(callee) == "require.resolve":
@@ -244,7 +245,7 @@ class Expressions(ABC):
         arguments = self._list(field(node, "arguments"), scope)
         if isinstance(function, Function):
             action = function.call
-        changes = target if isinstance(target, list) and library.is_mutating(name) else None
+        changes: object = target if isinstance(target, list) and library.is_mutating(name) else None
         if action is library.merge:
             changes = arguments[0]
         if is_nullish(function) and "?." in source(callee):
@@ -261,11 +262,13 @@ class Expressions(ABC):
         return self._unknown_call(node, function, arguments, changes)
 
     @staticmethod
-    def _is_reader(function: Any) -> bool:
+    def _is_reader(function: object) -> bool:
         """Tell whether this is `require` or `import`, which are given their place to name if they fail."""
         return isinstance(function, Function) and function.unknown.expression == "require"
 
-    def _unknown_call(self, node: Node, function: Any, arguments: list[Any], changes: Any) -> Unknown:
+    def _unknown_call(
+        self, node: Node, function: object, arguments: list[object], changes: object
+    ) -> Unknown:
         result = self.unknown(node)
         if isinstance(function, Unknown):
             is_own_cause = function.module or result.expression.startswith(function.expression)
@@ -278,7 +281,7 @@ class Expressions(ABC):
         is_statement = node.parent is not None and node.parent.type == "expression_statement"
         return self._mark_unknown([changes, *(arguments if is_statement else ())], result)
 
-    def _mark_unknown(self, values: list[Any], cause: Unknown) -> Unknown:
+    def _mark_unknown(self, values: list[object], cause: Unknown) -> Unknown:
         for value in values:
             if isinstance(value, list):
                 value.append(cause)

@@ -4,7 +4,7 @@ TypeError, ValueError and their like mean that a call is not understood, and its
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cmp_to_key, reduce
 from typing import Any
 
@@ -44,7 +44,7 @@ def _new_pattern(text: str, flags: str = "") -> Pattern:
     return Pattern(f"/{text}/{flags}")
 
 
-def method(target: Any, name: str) -> Callable[..., Any] | None:
+def method(target: object, name: str) -> Callable[..., object] | None:
     """Return the method of a list, string or pattern, bound to it."""
     table = _LIST if isinstance(target, list) else _STRING if isinstance(target, str) else {}
     if isinstance(target, Pattern) and name == "test":
@@ -52,12 +52,12 @@ def method(target: Any, name: str) -> Callable[..., Any] | None:
     if name not in table:
         return None
 
-    def call(*arguments: Any) -> Any:
+    def call(*arguments: object) -> object:
         # An unknown item may be a spread of any length, so only what treats items one by one goes on.
-        items = target if isinstance(target, list) else ()
+        items = target if isinstance(target, list) else []
         unknown = name not in _ITEMWISE and first_unknown([*arguments, *items])
         if unknown and name in _MUTATING:
-            target.append(unknown)
+            items.append(unknown)
         return unknown or table[name](target, *arguments)
 
     return call
@@ -67,7 +67,7 @@ def is_mutating(name: str) -> bool:
     return name in _MUTATING
 
 
-def _results(items: list[Any], function: Function) -> Iterator[tuple[Any, Any]]:
+def _results(items: list[object], function: Function) -> Iterator[tuple[object, object]]:
     unknown_index = None
     for index, item in enumerate(list(items)):
         result = function.call(item, unknown_index or index, items)
@@ -76,47 +76,48 @@ def _results(items: list[Any], function: Function) -> Iterator[tuple[Any, Any]]:
         yield item, result
 
 
-def _for_each(items: list[Any], action: Function) -> object:
+def _for_each(items: list[object], action: Function) -> object:
     list(_results(items, action))
     return UNDEFINED
 
 
-def _filter(items: list[Any], test: Function) -> list[Any]:
+def _filter(items: list[object], test: Function) -> list[object]:
     return [first_unknown([verdict]) or item for item, verdict in _results(items, test) if is_true(verdict)]
 
 
-def _search(answer: Callable[[list[Any], list[Any]], Any]) -> Callable[..., Any]:
+def _search(answer: Callable[[list[object], list[object]], object]) -> Callable[..., object]:
     return lambda items, test: first_unknown(found := _filter(items, test)) or answer(items, found)
 
 
-def _flat(items: Any) -> list[Any]:
+def _flat(items: Iterable[object]) -> list[object]:
     groups = [item if isinstance(item, list) else [item] for item in items]
     _check_size(sum(map(len, groups)), limits.DATA_VALUES)
     return [item for group in groups for item in group]
 
 
-def _sort(items: list[Any], compare: Function | None = None) -> list[Any]:
-    items[:] = sorted(items, key=cmp_to_key(compare.call) if compare else string)
+def _sort(items: list[object], compare: Function | None = None) -> list[object]:
+    order: Callable[..., Any] | None = compare.call if compare else None
+    items[:] = sorted(items, key=cmp_to_key(order) if order else string)
     return items
 
 
-def _splice(items: list[Any], start: float, count: float | None = None, *new: Any) -> list[Any]:
+def _splice(items: list[object], start: float, count: float | None = None, *new: object) -> list[object]:
     first = slice(int(start), None).indices(len(items))[0]
     span = slice(first, None if count is None else first + max(0, int(count)))
     removed, items[span] = items[span], new
     return removed
 
 
-def _add(items: list[Any], at: int, new: tuple[Any, ...]) -> Any:
+def _add(items: list[object], at: int, new: tuple[object, ...]) -> object:
     items[at:at] = new
     return first_unknown(new) or len(items)
 
 
-def _slice(items: Any, start: float = 0, end: float | None = None) -> Any:
+def _slice(items: Sequence[object], start: float = 0, end: float | None = None) -> object:
     return items[int(start) : None if end is None else int(end)]
 
 
-def _join(items: list[Any], glue: str = ",") -> str:
+def _join(items: list[object], glue: str = ",") -> str:
     texts = ["" if is_nullish(item) else string(item) for item in items]
     _check_size(sum(map(len, texts)) + len(glue) * len(texts), limits.DATA_BYTES)
     return glue.join(texts)
@@ -150,7 +151,7 @@ def _check_size(size: int, limit: int) -> None:
 
 _ITEMWISE = {"map", "flatMap", "flat", "filter", "forEach", "concat", "push", "unshift", "reverse"}
 _MUTATING = {"push", "unshift", "pop", "shift", "splice", "sort", "reverse", "fill", "copyWithin"}
-_LIST: dict[str, Callable[..., Any]] = {
+_LIST: dict[str, Callable[..., object]] = {
     "map": lambda items, function: [result for _, result in _results(items, function)],
     "flatMap": lambda items, function: _flat(result for _, result in _results(items, function)),
     "forEach": _for_each,
@@ -176,7 +177,7 @@ _LIST: dict[str, Callable[..., Any]] = {
     "sort": _sort,
     "reverse": lambda items: items.reverse() or items,
 }
-_STRING: dict[str, Callable[..., Any]] = {
+_STRING: dict[str, Callable[..., object]] = {
     "includes": lambda text, part: part in text,
     "indexOf": lambda text, part: text.find(part),
     "startsWith": lambda text, part: text.startswith(part),
@@ -195,17 +196,17 @@ _STRING: dict[str, Callable[..., Any]] = {
 }
 
 
-def whole(action: Callable[..., Any]) -> Callable[..., Any]:
+def whole(action: Callable[..., object]) -> Callable[..., object]:
     """Wrap a function so that its result is unknown if any argument is, in whole or in part."""
 
-    def call(*arguments: Any) -> Any:
+    def call(*arguments: object) -> object:
         gaps = [gap for argument in arguments if isinstance(argument, Record) for gap in argument.gaps]
         return first_unknown([*arguments, *gaps]) or action(*arguments)
 
     return call
 
 
-def merge(target: dict[str, Any], *others: Any) -> dict[str, Any]:
+def merge(target: dict[str, object], *others: object) -> dict[str, object]:
     """Copy the entries of other objects into a target, as a spread or `Object.assign` does."""
     if not isinstance(target, Record):
         raise TypeError
@@ -222,7 +223,7 @@ def merge(target: dict[str, Any], *others: Any) -> dict[str, Any]:
     return target
 
 
-def functions(**actions: Callable[..., Any]) -> Record:
+def functions(**actions: Callable[..., object]) -> Record:
     """Return an object of which only these members are known."""
     record = Record(Place(""))
     record.update((name, Function(action, Unknown(name, record.place))) for name, action in actions.items())
@@ -230,10 +231,10 @@ def functions(**actions: Callable[..., Any]) -> Record:
     return record
 
 
-def namespaces() -> dict[str, Any]:
+def namespaces() -> dict[str, object]:
     """Return JavaScript's global names, such as `Object` and `String`."""
 
-    def from_entries(entries: list[Any]) -> Any:
+    def from_entries(entries: list[Sequence[object]]) -> object:
         return first_unknown(entries) or Record(Place(""), {string(row[0]): row[1] for row in entries})
 
     return {

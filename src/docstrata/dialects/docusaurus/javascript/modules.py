@@ -8,7 +8,6 @@ from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from docstrata.core import data, disk, limits
 from docstrata.core.findings import Failure, Finding
@@ -29,7 +28,7 @@ from docstrata.dialects.docusaurus.javascript.values import (
 _SUFFIXES = (".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".json")
 
 
-def read_data(file: Path, root: Path, project: Path, mend: str) -> Any:
+def read_data(file: Path, root: Path, project: Path, mend: str) -> object:
     """Return a file's default export, which must be plain data throughout."""
     reader = Reader(root, project)
     value = reader.default_of(file)
@@ -38,12 +37,13 @@ def read_data(file: Path, root: Path, project: Path, mend: str) -> Any:
     return value
 
 
-def unknowns_in(value: Any, name: str) -> list[Unknown]:
+def unknowns_in(value: object, name: str) -> list[Unknown]:
     """Return every part that is not plain data. A value that is circular or past the limits is refused."""
     found: list[Unknown] = []
     level = [data.bounded(value, name)]
     while level:
-        found += [item.unknown if isinstance(item, Function) else item for item in level if _is_code(item)]
+        code = [item for item in level if isinstance(item, Unknown | Function)]
+        found += [item.unknown if isinstance(item, Function) else item for item in code]
         found += [
             Unknown("a regular expression", Place(name), "is not data")
             for item in level
@@ -52,10 +52,6 @@ def unknowns_in(value: Any, name: str) -> list[Unknown]:
         records = [[*item.values(), *getattr(item, "gaps", ())] for item in level if isinstance(item, dict)]
         level = [child for item in (*level, *records) if isinstance(item, list) for child in item]
     return list({(unknown.place, unknown.expression): unknown for unknown in found}.values())
-
-
-def _is_code(value: Any) -> bool:
-    return isinstance(value, Unknown | Function)
 
 
 class Reader:
@@ -75,16 +71,16 @@ class Reader:
     def name_of(self, file: Path) -> str:
         return disk.relative(file, self.root)
 
-    def default_of(self, file: Path) -> Any:
+    def default_of(self, file: Path) -> object:
         """Return a file's default export. If that is a function, as a config may be, return its result."""
         value = self.guarded(self.name_of(file), lambda: default_export(self.exports_of(file)))
         return self.call(value) if isinstance(value, Function) else value
 
-    def call(self, function: Function, *arguments: Any) -> Any:
+    def call(self, function: Function, *arguments: object) -> object:
         self.run.steps = 0
         return self.guarded(function.unknown.place.file, lambda: function.call(*arguments), function.unknown)
 
-    def guarded(self, name: str, work: Callable[[], Any], fallback: Unknown | None = None) -> Any:
+    def guarded(self, name: str, work: Callable[[], object], fallback: Unknown | None = None) -> object:
         try:
             return without_undefined(work())
         except RecursionError:
@@ -94,7 +90,7 @@ class Reader:
         except library.NOT_UNDERSTOOD:
             return fallback or Unknown(name, Place(name))
 
-    def exports_of(self, file: Path) -> Any:
+    def exports_of(self, file: Path) -> object:
         file = Path(os.path.realpath(file))
         if file not in self._modules:
             name = self.name_of(file)
@@ -139,7 +135,7 @@ class _Module(Module):
         self._node = node_modules(reader.root.as_posix(), require, reader.read_file)
         self.scope: Scope = ChainMap({}, {**own, "__dirname": self.folder.as_posix()}, reader.globals)
 
-    def require(self, name: Any, call: Unknown) -> Any:
+    def require(self, name: object, call: Unknown) -> object:
         if not isinstance(name, str):
             return first_unknown([name]) or call
         if not name.startswith((".", "/")):
@@ -153,7 +149,7 @@ class _Module(Module):
                 raise
             return replace(call, reason=f"cannot be read: {failure}")
 
-    def _resolve(self, name: Any) -> Any:
+    def _resolve(self, name: object) -> object:
         if not isinstance(name, str) or not name.startswith("."):
             return name
         return os.path.normpath(self.reader.find(self.folder, name) or self.folder / name)

@@ -3,7 +3,6 @@
 import json
 import posixpath
 from collections.abc import Callable
-from typing import Any
 from urllib.parse import unquote, urljoin
 
 from docstrata.core import data
@@ -32,16 +31,16 @@ def node_modules(folder: str, require: Function, read_file: Callable[[str], str]
     }
 
 
-def node_globals() -> dict[str, Any]:
+def node_globals() -> dict[str, object]:
     # `docusaurus build` sets this one variable. The others differ from machine to machine.
     process = functions()
-    process["env"] = functions()
-    process["env"]["NODE_ENV"] = "production"
+    process["env"] = environment = functions()
+    environment["NODE_ENV"] = "production"
     parse = whole(lambda text: with_records(data.bounded(json.loads(text), "JSON.parse"), ""))
     return {"process": process, "JSON": functions(parse=parse), **functions(**{"new URL": whole(_file_url)})}
 
 
-def with_records(value: Any, name: str) -> Any:
+def with_records(value: object, name: str) -> object:
     """Turn the objects in JSON data into records, so that they can be spread and merged like any other."""
     if isinstance(value, dict):
         return Record(Place(name), {key: with_records(item, name) for key, item in value.items()})

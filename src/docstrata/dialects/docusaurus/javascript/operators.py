@@ -10,7 +10,7 @@ _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": ope
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
-def kind_of(value: Any) -> str:
+def kind_of(value: object) -> str:
     """Return what `typeof` gives for a value."""
     for kind, name in ((bool, "boolean"), (str, "string"), (int | float, "number"), (list | dict, "object")):
         if isinstance(value, kind):
@@ -18,19 +18,19 @@ def kind_of(value: Any) -> str:
     return "undefined" if value is UNDEFINED else "function" if hasattr(value, "call") else "object"
 
 
-def string(value: Any) -> str:
+def string(value: object) -> str:
     if not isinstance(value, str | int | float):
         raise TypeError
     return to_text(value)
 
 
-def same(left: Any, right: Any) -> bool:
+def same(left: object, right: object) -> bool:
     if isinstance(left, list | dict):
         return left is right
     return kind_of(left) == kind_of(right) and bool(left == right)
 
 
-def unary(sign: str, value: Any) -> Any:
+def unary(sign: str, value: Any) -> object:
     if sign == "!":
         return not is_true(value)
     if sign == "typeof":
@@ -40,7 +40,7 @@ def unary(sign: str, value: Any) -> Any:
     raise TypeError
 
 
-def binary(sign: str, left: Any, right: Any) -> Any:
+def binary(sign: str, left: Any, right: Any) -> object:
     kinds = {kind_of(left), kind_of(right)}
     if sign in ("==", "!=") and (is_nullish(left) or is_nullish(right)):
         return (is_nullish(left) and is_nullish(right)) == (sign == "==")

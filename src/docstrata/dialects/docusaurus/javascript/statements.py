@@ -1,8 +1,8 @@
 """Follows declarations, functions and the flow between statements."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from tree_sitter import Node
 
@@ -27,7 +27,7 @@ class Exit:
     """This is a `return`, `break` or `continue` on its way to the statement that handles it."""
 
     kind: Literal["return", "break", "continue"]
-    value: Any = UNDEFINED
+    value: object = UNDEFINED
     condition: Unknown | None = None
     """The unknown condition, if the jump may or may not have happened."""
 
@@ -105,12 +105,12 @@ class Statements(Expressions):
     def _for(self, node: Node, scope: Scope) -> Exit | None:
         items = self.value(field(node, "right"), scope)
         if source(field(node, "operator")) == "in":
-            is_whole = isinstance(items, dict) and not getattr(items, "gaps", ())
-            items = list(items) if is_whole else first_unknown([items])
+            has_gaps = getattr(items, "gaps", ())
+            items = list(items) if isinstance(items, dict) and not has_gaps else first_unknown([items])
         if not isinstance(items, list):
             items = [first_unknown([items]) or self.unknown(field(node, "right"))]
 
-        def turn(item: Any) -> Exit | None:
+        def turn(item: object) -> Exit | None:
             self.assign(field(node, "left"), item, inner := scope.new_child(), declare=True)
             body = [lambda: self.statement(field(node, "body"), inner)]
             left = self._maybe(body, item) if isinstance(item, Unknown) else body[0]()
@@ -133,7 +133,7 @@ class Statements(Expressions):
     def function(self, node: Node, scope: Scope) -> Function:
         listed, body = node.child_by_field_name("parameters"), field(node, "body")
 
-        def call(*arguments: Any) -> Any:
+        def call(*arguments: object) -> object:
             inner = scope.new_child()
             self._unpack(
                 parts(listed) if listed else [field(node, "parameter")], list(arguments), inner, True
@@ -147,7 +147,7 @@ class Statements(Expressions):
             raise TypeError
         return Function(call, self.unknown(node))
 
-    def assign(self, target: Node, value: Any, scope: Scope, declare: bool = False) -> None:
+    def assign(self, target: Node, value: object, scope: Scope, declare: bool = False) -> None:
         """Bind a name, a pattern or a member."""
         self.spend(target, 1)
         if default := target.child_by_field_name("value" if "parameter" in target.type else "right"):
@@ -171,19 +171,19 @@ class Statements(Expressions):
             case _ if inner := parts(target):
                 self.assign(target.child_by_field_name("pattern") or inner[0], value, scope, declare)
 
-    def _unpack(self, targets: list[Any], items: Any, scope: Scope, declare: bool) -> None:
+    def _unpack(self, targets: Sequence[Node | None], items: object, scope: Scope, declare: bool) -> None:
         for index, target in enumerate(targets):
             if target is None:
                 continue
             if not isinstance(items, list):
-                item: Any = first_unknown([items]) or self.unknown(target)
+                item: object = first_unknown([items]) or self.unknown(target)
             elif source(target).startswith("..."):
                 item = items[index:]
             else:
                 item = items[index] if index < len(items) else first_unknown(items[-1:]) or UNDEFINED
             self.assign(target, item, scope, declare)
 
-    def _store(self, target: Node, value: Any, scope: Scope) -> None:
+    def _store(self, target: Node, value: object, scope: Scope) -> None:
         holder, key = self.value(field(target, "object"), scope), self.key(target, scope)
         if isinstance(holder, dict) and isinstance(key, str):
             holder[key] = value

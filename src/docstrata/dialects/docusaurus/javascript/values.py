@@ -40,7 +40,7 @@ class Text(str):
         return text
 
 
-class Record(dict[str, Any]):
+class Record(dict[str, object]):
     """This is a JavaScript object, which knows where it and its keys were written."""
 
     is_module = False
@@ -48,7 +48,7 @@ class Record(dict[str, Any]):
     is_partial = False
     """True where only some of its keys are known here, as for `process.env`."""
 
-    def __init__(self, place: Place, values: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, place: Place, values: Mapping[str, object] | None = None) -> None:
         super().__init__(values or {})
         self.place = place
         self.places: dict[str, Place] = {}
@@ -65,7 +65,7 @@ class Unknown:
     reason: str = ""
     module: str = ""
     """The name of the imported package, if the value is one or a member of one."""
-    otherwise: Any = None
+    otherwise: object = None
     """The `b` of `a || b` or `a ?? b`, where `a` is the unknown part."""
 
     @property
@@ -77,7 +77,7 @@ class Unknown:
 class Function:
     """This is a JavaScript function. A call works out its result from the syntax tree."""
 
-    call: Callable[..., Any]
+    call: Callable[..., object]
     unknown: Unknown
     """The value that stands for the function where plain data is needed."""
 
@@ -93,7 +93,7 @@ def is_nullish(value: object) -> bool:
     return value is None or value is UNDEFINED
 
 
-def without_undefined(value: Any) -> Any:
+def without_undefined(value: object) -> object:
     """Turn each `undefined` in a value into None, in place, for code that treats the two alike."""
     top = [value]
     pending: list[Any] = [top]
@@ -109,11 +109,11 @@ def without_undefined(value: Any) -> Any:
     return top[0]
 
 
-def is_true(value: Any) -> bool:
+def is_true(value: object) -> bool:
     return isinstance(value, list | dict) or bool(value)
 
 
-def first_unknown(values: Iterable[Any]) -> Unknown | None:
+def first_unknown(values: Iterable[object]) -> Unknown | None:
     """Return the first unknown value without its fallback, which does not hold for what is made from it."""
     found = next((value for value in values if isinstance(value, Unknown)), None)
     return found and Unknown(found.expression, found.place, found.reason)

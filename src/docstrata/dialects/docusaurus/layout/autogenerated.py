@@ -3,7 +3,7 @@
 import math
 import posixpath
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from docstrata.core import data, disk, limits
 from docstrata.core.findings import Failure, Finding, line_of
@@ -16,7 +16,7 @@ _Tree = dict[str, "_Tree | Page"]
 
 def folder_entries(
     folder: str, pages: Mapping[str, Page], files: Mapping[str, Source], numbered: bool
-) -> list[Any]:
+) -> list[object]:
     """Return entries as a sidebars file would give them, but with pages in place of their ids."""
     prefix = "" if folder == "." else routes.normal(folder) + "/"
     tree: _Tree = {}
@@ -26,15 +26,15 @@ def folder_entries(
             if len(parents) > limits.NESTING:
                 cause = f"folders are {limits.TOO_DEEP}"
                 raise Failure(Finding(page.source.name, 1, cause, rule="limit"))
-            branch: Any = tree
+            branch = tree
             for parent in parents:
-                branch = branch.setdefault(parent, {})
+                branch = cast(_Tree, branch.setdefault(parent, {}))
             branch[name] = page
     return _entries(tree, prefix, files, numbered)
 
 
-def _entries(tree: _Tree, prefix: str, files: Mapping[str, Source], numbered: bool) -> list[Any]:
-    placed: list[tuple[float, str, Any]] = []
+def _entries(tree: _Tree, prefix: str, files: Mapping[str, Source], numbered: bool) -> list[object]:
+    placed: list[tuple[float, str, object]] = []
     for name, node in tree.items():
         position, entry = (
             (_position(node), node)
@@ -52,7 +52,7 @@ def _category(
     name = posixpath.basename(folder)
     number, name = routes.split_number(name) if numbered else (None, name)
     own = _own_page(category, [node for _, node in sorted(tree.items()) if isinstance(node, Page)])
-    positions = (category.get("position"), own and _position(own), number)
+    positions = (cast(float | None, category.get("position")), _position(own) if own else None, number)
     rest = {key: node for key, node in tree.items() if node is not own}
     category.update(type="category", items=_entries(rest, folder + "/", files, numbered))
     if own:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from docstrata.core import data
@@ -98,7 +98,7 @@ def _count(section: Section, key: str, default: int) -> int:
     return count
 
 
-def read_posts(files: Mapping[str, Source], metas: Mapping[str, Mapping[str, Any]]) -> list[Page]:
+def read_posts(files: Mapping[str, Source], metas: Mapping[str, Mapping[str, object]]) -> list[Page]:
     """Return the posts' pages, newest first and undated ones last. Paths and URLs are within the blog."""
     authors, tags = _definitions(files, "authors"), _definitions(files, "tags")
     pages = [
@@ -123,7 +123,7 @@ def listed_posts(unversioned: Edition) -> list[Page]:
 
 
 def _post_page(
-    source: Source, meta: Mapping[str, Any], authors: Mapping[str, Any], tags: Mapping[str, Any]
+    source: Source, meta: Mapping[str, object], authors: Mapping[str, object], tags: Mapping[str, object]
 ) -> Page:
     name = slug = source.path.rpartition(".")[0].removesuffix("/index")
     date = None
@@ -146,7 +146,7 @@ def _post_page(
     )
 
 
-def _date(source: Source, value: Any) -> datetime:
+def _date(source: Source, value: object) -> datetime:
     for form in (None, *_SPELLED_DATES):
         with suppress(ValueError):
             date = datetime.strptime(str(value), form) if form else datetime.fromisoformat(str(value))
@@ -162,14 +162,16 @@ def _heading(source: Source) -> str:
     return words.rstrip("# ")
 
 
-def _definitions(files: Mapping[str, Source], name: str) -> Mapping[str, Any]:
+def _definitions(files: Mapping[str, Source], name: str) -> Mapping[str, object]:
     """Return the entries of `authors.yml` or `tags.yml`, by key."""
     source = files.get(f"{name}.yml") or files.get(f"{name}.json")
     entries = source and data.parse_yaml(source.text(), source.name)
     return entries if isinstance(entries, dict) else {}
 
 
-def _authors(source: Source, meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _authors(
+    source: Source, meta: Mapping[str, object], known: Mapping[str, object]
+) -> Iterator[tuple[str, str]]:
     """Yield each author's name, and the URL of their list of posts if `authors.yml` asks for one."""
     for author in _listed(meta.get("authors") or meta.get("author")):
         own = author if isinstance(author, dict) else {"key": author}
@@ -185,7 +187,9 @@ def _kebab_case(name: str) -> str:
     return "-".join(_WORD.findall(name.replace("'", ""))).lower()
 
 
-def _tags(source: Source, meta: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _tags(
+    source: Source, meta: Mapping[str, object], known: Mapping[str, object]
+) -> Iterator[tuple[str, str]]:
     for tag in _listed(meta.get("tags")):
         own = tag if isinstance(tag, dict) else known.get(str(tag))
         own = own if isinstance(own, dict) else {}
@@ -195,5 +199,5 @@ def _tags(source: Source, meta: Mapping[str, Any], known: Mapping[str, Any]) -> 
             yield str(own.get("label") or name), routes.page_url(source, f"tags/{slug}", "tags")
 
 
-def _listed(value: Any) -> list[Any]:
+def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value] if value else []

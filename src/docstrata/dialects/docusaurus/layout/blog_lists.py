@@ -1,10 +1,9 @@
-"""Generates the lists of a blog's posts: excerpts page by page, the same by tag and author, and an archive."""
+"""Generates a blog's lists of posts: excerpts page by page, the same by tag and author, and an archive."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 from urllib.parse import quote
 
 from docstrata.core import urls
@@ -29,7 +28,7 @@ def read_blog(
     blog: Blog,
     version: Version,
     files: Mapping[str, Source],
-    metas: Mapping[str, Mapping[str, Any]],
+    metas: Mapping[str, Mapping[str, object]],
     taken: set[str],
     messages: Mapping[str, str],
 ) -> Edition:

@@ -1,7 +1,6 @@
 """Reads what one version holds in the docusaurus dialect: its pages, their URLs and its sidebars."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from docstrata.core.settings import Settings
 from docstrata.dialects.docusaurus.layout import routes
@@ -14,7 +13,7 @@ def read_edition(
     settings: Settings,
     version: Version,
     files: Mapping[str, Source],
-    metas: Mapping[str, Mapping[str, Any]],
+    metas: Mapping[str, Mapping[str, object]],
     messages: Mapping[str, str],
 ) -> Edition:
     """Return a version's pages and sidebars.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from docstrata.core.cache import Cache
 from docstrata.core.settings import Settings
@@ -14,7 +13,7 @@ from docstrata.dialects.docusaurus.options import front_matter_defaults
 from docstrata.sources.model import MDX, Edition, Source, Version
 from docstrata.sources.scan import project_files
 
-Metas = dict[str, Mapping[str, Any]]
+Metas = dict[str, Mapping[str, object]]
 
 
 def read_folder(

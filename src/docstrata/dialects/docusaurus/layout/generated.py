@@ -2,15 +2,15 @@
 
 import json
 import re
-from typing import Any
+from collections.abc import Mapping
 
 from docstrata.core import disk
 from docstrata.sources.model import Page, Source
 
 
-def generated_page(url: str, origin: str, meta: dict[str, Any], body: str) -> tuple[Page, str]:
+def generated_page(url: str, origin: str, meta: Mapping[str, object], body: str) -> tuple[Page, str]:
     """Return the page and its Markdown. `origin` names the file that asked for it."""
-    meta = meta | {"custom_edit_url": None}
+    meta = {**meta, "custom_edit_url": None}
     fields = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in meta.items())
     text = f"---\n{fields}---\n\n{body}\n"
     source = Source(generated_path(url), origin, "", disk.digest(text), len(text))

@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 from urllib.parse import unquote
 
 from docstrata.core import urls
@@ -24,7 +23,7 @@ def is_page(path: str) -> bool:
     return "/_" not in (rooted := "/" + path) and "/." not in rooted
 
 
-def is_set(meta: Mapping[str, Any], key: str) -> bool:
+def is_set(meta: Mapping[str, object], key: str) -> bool:
     return meta.get(key) in (True, "true")
 
 
@@ -34,7 +33,7 @@ def split_number(name: str) -> tuple[int | None, str]:
     return (int(match[1]), match[2]) if match else (None, name)
 
 
-def has_numbers(meta: Mapping[str, Any]) -> bool:
+def has_numbers(meta: Mapping[str, object]) -> bool:
     return meta.get("parse_number_prefixes") not in (False, "false")
 
 
@@ -44,7 +43,7 @@ def is_index(path: str) -> bool:
     return name.rpartition(".")[0] in ("index", "readme", folder.rpartition("/")[2])
 
 
-def doc_page(source: Source, meta: Mapping[str, Any]) -> Page:
+def doc_page(source: Source, meta: Mapping[str, object]) -> Page:
     """Return the page for a file in a version's folder."""
     own_id, slug = text_field(source, meta, "id"), text_field(source, meta, "slug")
     if "/" in own_id or own_id in (".", ".."):
@@ -65,7 +64,7 @@ def _id_and_path(file: str, own_id: str, slug: str, numbered: bool) -> tuple[str
     return normal(page_id), "/".join(folders) if is_index(file) else page_id
 
 
-def plain_page(source: Source, meta: Mapping[str, Any]) -> Page:
+def plain_page(source: Source, meta: Mapping[str, object]) -> Page:
     """Return an unversioned page. Its `id` means nothing, and numbers stay in its URL."""
     stem = source.path.rpartition(".")[0]
     folder, _, name = stem.rpartition("/")
@@ -99,11 +98,11 @@ def normal(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
-def text_field(source: Source, meta: Mapping[str, Any], key: str) -> str:
+def text_field(source: Source, meta: Mapping[str, object], key: str) -> str:
     value = meta.get(key)
     if value is None or isinstance(value, str):
         return value or ""
-    if type(value) in (int, float):
+    if isinstance(value, int | float) and not isinstance(value, bool):
         return to_text(value)
     # PyYAML takes `no` for false and `2024-01-31` for a date; the author meant the letters.
     written = re.search(rf"^{key}\s*:[ \t]*([\w:.+-]+)", source.text(), re.MULTILINE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TypeGuard
 
 from docstrata.core.findings import Failure, Finding
 from docstrata.dialects.docusaurus.javascript.values import Place, Record, to_text
@@ -51,14 +51,14 @@ class SidebarReader:
             raise Failure(*errors)
         return sidebars
 
-    def _items(self, entries: Any, holder: Any, key: str) -> tuple[NavItem, ...]:
+    def _items(self, entries: object, holder: object, key: str) -> tuple[NavItem, ...]:
         if isinstance(entries, dict) and "type" not in entries:
             entries = [entries]
         if not isinstance(entries, list):
             raise self._fault(holder, f"`{key}` must be a list of sidebar entries", key)
         return tuple(item for entry in entries for item in self._entry(entry, holder))
 
-    def _entry(self, entry: Any, holder: Any) -> list[NavItem]:
+    def _entry(self, entry: object, holder: object) -> list[NavItem]:
         if isinstance(entry, str | Page):
             page = self._shown(entry, holder)
             return [NavItem(page=page.source.path)] if page else []
@@ -87,21 +87,21 @@ class SidebarReader:
         cause = f"a sidebar entry has the type {entry.get('type')!r}; the types are {_TYPES}"
         raise self._fault(entry, cause, "type")
 
-    def _doc(self, entry: dict[str, Any]) -> list[NavItem]:
+    def _doc(self, entry: dict[str, object]) -> list[NavItem]:
         if not (page := self._shown(self._id(entry), entry)):
             return []
         label = self._label(entry, "doc") if entry.get("label") and "sidebar_label" not in page.meta else None
         return [NavItem(label, page.source.path, borrowed=entry["type"] == "ref")]
 
-    def _category(self, entry: dict[str, Any]) -> list[NavItem]:
+    def _category(self, entry: dict[str, object]) -> list[NavItem]:
         label = self._label(entry, "category")
         children = self._items(entry.get("items"), entry, "items")
         match link := entry.get("link"):
             case None:
                 page = None
-            case {"type": "doc"}:
+            case {"type": "doc"} if isinstance(link, dict):
                 page = self._shown(self._id(link), entry)
-            case {"type": "generated-index"}:
+            case {"type": "generated-index"} if isinstance(link, dict):
                 page = self._index(entry, link, label) if children else None
             case _:
                 raise self._fault(
@@ -121,7 +121,7 @@ class SidebarReader:
         is_overruled = not children and "sidebar_label" in page.meta
         return [replace(item, title=None) if by_page or is_overruled else item]
 
-    def _index(self, entry: dict[str, Any], link: dict[str, Any], label: str) -> Page:
+    def _index(self, entry: dict[str, object], link: dict[str, object], label: str) -> Page:
         slug = self._text(link, "slug", "") or f"/category/{self._slugger.slug(self._text(entry, 'label'))}"
         try:
             url = routes.url_of(slug)
@@ -135,7 +135,7 @@ class SidebarReader:
         self.generated.append(generated_page(url, self.file.place_of(entry, "link").file, meta, body))
         return self.generated[-1][0]
 
-    def _folder(self, entry: dict[str, Any]) -> list[NavItem]:
+    def _folder(self, entry: dict[str, object]) -> list[NavItem]:
         folder = self._text(entry, "dirName")
         entries = folder_entries(
             folder.removeprefix("./").rstrip("/") or ".", self.pages, self.files, self.numbered
@@ -145,7 +145,7 @@ class SidebarReader:
             self.findings.append(self.file.place_of(entry, "dirName").finding(cause, "sidebars"))
         return list(self._items(entries, entry, "dirName"))
 
-    def _html(self, entry: dict[str, Any]) -> list[NavItem]:
+    def _html(self, entry: dict[str, object]) -> list[NavItem]:
         """Return the link in an HTML entry.
 
         Rules and captions are dropped, as Material's sidebar has no HTML.
@@ -153,20 +153,20 @@ class SidebarReader:
         words, href = words_and_link(self._text(entry, "value"))
         return [NavItem(words, href=href)] if words and href else []
 
-    def _label(self, entry: dict[str, Any], kind: str) -> str:
+    def _label(self, entry: dict[str, object], kind: str) -> str:
         label = self._text(entry, "label")
         return self.messages.get(f"sidebar.{self._sidebar}.{kind}.{entry.get('key') or label}", label)
 
-    def _id(self, entry: dict[str, Any]) -> str | Page:
+    def _id(self, entry: dict[str, object]) -> str | Page:
         value = entry.get("id")
         return value if isinstance(value, str | Page) else self._text(entry, "id")
 
-    def _shown(self, name: str | Page, holder: Any) -> Page | None:
+    def _shown(self, name: str | Page, holder: object) -> Page | None:
         page = name if isinstance(name, Page) else self._find(name, holder)
         is_hidden = page and (routes.is_set(page.meta, "draft") or routes.is_set(page.meta, "unlisted"))
         return None if is_hidden else page
 
-    def _find(self, name: str, holder: Any) -> Page | None:
+    def _find(self, name: str, holder: object) -> Page | None:
         page_id = routes.normal(name)
         if page := self._by_id.get(page_id) or self._by_id.get(page_id.removeprefix(self._prefix)):
             return page
@@ -181,7 +181,7 @@ class SidebarReader:
         self.findings.append(place.finding(cause, "sidebars", mend, "error"))
         return None
 
-    def _text(self, entry: dict[str, Any], key: str, default: str | None = None) -> str:
+    def _text(self, entry: dict[str, object], key: str, default: str | None = None) -> str:
         value = entry.get(key)
         if value is None and default is not None:
             return default
@@ -190,10 +190,10 @@ class SidebarReader:
             raise self._fault(entry, f"the `{key}` of a sidebar entry {wrong}", key)
         return to_text(value)
 
-    def _fault(self, holder: Any, cause: str, key: str = "") -> Failure:
+    def _fault(self, holder: object, cause: str, key: str = "") -> Failure:
         place: Place = self.file.place_of(holder, key)
         return Failure(place.finding(cause, "sidebars"))
 
 
-def _is_category_file(holder: Any) -> bool:
+def _is_category_file(holder: object) -> TypeGuard[Record]:
     return isinstance(holder, Record) and "/_category_." in holder.place.file

@@ -4,7 +4,6 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from docstrata.core import data, disk, limits
 from docstrata.core.findings import Failure, Finding
@@ -16,9 +15,9 @@ from docstrata.dialects.docusaurus.javascript.values import Place, Record, Text
 class SidebarsFile:
     name: str
     text: str
-    values: Any
+    values: object
 
-    def place_of(self, value: Any, key: str = "") -> Place:
+    def place_of(self, value: object, key: str = "") -> Place:
         """Return where a value, or one of its keys, is written.
 
         JSON is parsed without positions, for speed, so its parts are sought by their text.
@@ -53,7 +52,7 @@ def read_sidebars_file(settings: Settings, file: Path | None) -> SidebarsFile:
     return SidebarsFile(name, "", read_data(file, settings.root, settings.project, mend))
 
 
-def _pattern(value: Any) -> str:
+def _pattern(value: object) -> str:
     if isinstance(value, list | dict):
         return ""
     return f"(?:{re.escape(json.dumps(value))}|{re.escape(json.dumps(value, ensure_ascii=False))})"

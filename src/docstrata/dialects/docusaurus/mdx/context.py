@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
 
 from docstrata.core import disk, limits
 from docstrata.core.edits import Span
@@ -56,7 +55,7 @@ class Page:
     findings: list[Finding] = field(default_factory=list)
     reads: dict[str, str | None] = field(default_factory=dict)
     classes: set[str] = field(default_factory=set)
-    scripts: dict[str, Any] = field(default_factory=dict)
+    scripts: dict[str, object] = field(default_factory=dict)
     """The exports of each JavaScript file that has been read, by origin."""
     excerpts: set[str] = field(default_factory=set)
     """The origins of the posts of which only the opening is shown."""
@@ -90,7 +89,7 @@ class File:
     origin: str
     parent: "File | None"
     tree: Tree
-    names: ChainMap[str, Any]
+    names: ChainMap[str, object]
     """The values that expressions can name."""
     imports: dict[str, Line] = field(default_factory=dict)
     """The module that each imported name comes from."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from html import escape
 from itertools import accumulate
-from typing import Any
 
 from tree_sitter import Node
 
@@ -56,7 +55,7 @@ class Interpreter(Module):
             elif declaration := node.child_by_field_name("declaration"):
                 self.block([declaration], self.file.names)
 
-    def require(self, name: Any, call: Unknown) -> Any:
+    def require(self, name: object, call: Unknown) -> object:
         return call
 
     @cached_property
@@ -71,7 +70,7 @@ class Interpreter(Module):
     def spend(self, node: Node, steps: int) -> None:
         self.file.spend(self.code.start, steps * _STEP)
 
-    def value(self, node: Node, scope: Scope) -> Any:
+    def value(self, node: Node, scope: Scope) -> object:
         page = self.file.page
         if page.script_depth >= limits.NESTING:
             raise PastLimit(self.code.start, f"expressions or calls are {limits.TOO_DEEP}")
@@ -81,7 +80,7 @@ class Interpreter(Module):
         finally:
             page.script_depth -= 1
 
-    def _value(self, node: Node, scope: Scope) -> Any:
+    def _value(self, node: Node, scope: Scope) -> object:
         if node.type in _ELEMENTS:
             return self._element(node, scope)
         value = super()._value(node, scope)
@@ -91,7 +90,7 @@ class Interpreter(Module):
         value = value.replace("\0", "\ufffd")
         return value if "${" in text else self.file.locate(value, Line(start + 1, text[1:-1]), "html")
 
-    def member(self, target: Any, key: str | Unknown, node: Node) -> Any:
+    def member(self, target: object, key: str | Unknown, node: Node) -> object:
         """Return a member of a value. That of `require('./a.png').default` is the file's URL."""
         return target if isinstance(target, str) and key == "default" else super().member(target, key, node)
 
@@ -136,12 +135,12 @@ def _jsx_text(text: str) -> str:
     return escape(resolve_entities(" ".join(filter(None, lines))), quote=False)
 
 
-def _globals(file: File, offset: int) -> dict[str, Any]:
+def _globals(file: File, offset: int) -> dict[str, object]:
     def require(module: str) -> str:
         return read_raw(file, Line(offset, module)) if "raw-loader!" in module else module
 
     origin = Unknown("a function", Place(file.origin))
-    own: dict[str, Callable[..., Any]] = {"require": require, "useBaseUrl": base_url}
+    own: dict[str, Callable[..., object]] = {"require": require, "useBaseUrl": base_url}
     return library.namespaces() | {name: Function(call, origin) for name, call in own.items()}
 
 
@@ -149,12 +148,12 @@ class ScriptFile(Interpreter):
     """This reads a JavaScript file that a page imports. Its own imports are bound as a page's are."""
 
     def __init__(
-        self, file: File, bind: Callable[[File, Line], None], load: Callable[[File, Line], Any]
+        self, file: File, bind: Callable[[File, Line], None], load: Callable[[File, Line], object]
     ) -> None:
         super().__init__(file, Line(0, file.text))
         self._bind, self._load = bind, load
 
-    def read_exports(self) -> Any:
+    def read_exports(self) -> object:
         self.file.names.update(module=self.record, exports=self.exports)
         self.block(self.statements, self.file.names)
         return self.record["exports"]
@@ -162,6 +161,6 @@ class ScriptFile(Interpreter):
     def bind_imports(self, node: Node, scope: Scope) -> None:
         self._bind(self.file, self._line(node))
 
-    def require(self, name: Any, call: Unknown) -> Any:
+    def require(self, name: object, call: Unknown) -> object:
         exports = self._load(self.file, Line(0, str(name)))
         return call if exports is None else exports

@@ -3,7 +3,6 @@
 import re
 from collections import ChainMap
 from contextlib import suppress
-from typing import Any
 
 from docstrata.core import data
 from docstrata.core.findings import Failure
@@ -89,13 +88,13 @@ def _bind(file: File, name: str, module: Line, exported_as: str) -> None:
             file.names[name] = value
 
 
-def _exported(exports: Any, name: str) -> Any:
+def _exported(exports: object, name: str) -> object:
     if name == "*" or (name == "default" and not getattr(exports, "is_module", False)):
         return exports
     return exports.get(name) if isinstance(exports, dict) else None
 
 
-def _load_script(file: File, module: Line) -> Any:
+def _load_script(file: File, module: Line) -> object:
     """Return the exports of one of the site's JavaScript files, or None if there is none that can be read."""
     page, stem = file.page, origin_of(file, module.text)
     if stem in page.scripts or not module.text.startswith((".", SITE)):
@@ -117,7 +116,7 @@ def _load_script(file: File, module: Line) -> Any:
     return page.scripts[stem]
 
 
-def _read_exports(script: File, offset: int) -> Any:
+def _read_exports(script: File, offset: int) -> object:
     from docstrata.dialects.docusaurus.mdx.interpreter import ScriptFile
 
     with suppress(NeedsJavaScript), guarded(offset):

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable
-from typing import Any
 
 from docstrata.dialects.docusaurus.javascript.library import whole
 from docstrata.dialects.docusaurus.javascript.values import Function, Place, Unknown, is_true
@@ -18,7 +17,7 @@ class CssModule(dict[str, str]):
     def __init__(self, path: str) -> None:
         self._path = path
 
-    def get(self, key: str, default: Any = None) -> str:
+    def get(self, key: str, default: object = None) -> str:
         return module_class(self._path, key)
 
 
@@ -47,7 +46,7 @@ def _class_names(*values: object) -> str:
     return " ".join(filter(None, names))
 
 
-_FUNCTIONS: dict[tuple[str, str], Callable[..., Any]] = {
+_FUNCTIONS: dict[tuple[str, str], Callable[..., object]] = {
     ("clsx", "default"): _class_names,
     ("clsx", "clsx"): _class_names,
     ("classnames", "default"): _class_names,
