@@ -440,6 +440,7 @@ def test_a_plural_name_is_one_state_if_its_declaration_says_so_and_so_is_a_libra
             {"b/b.py": "class Base:\n  UP = [A, C]"},
         ),
         ("a.js", "import S from '../s'\nadd(S.UP, B, e)", {"s.js": "export default {UP: [A, C]}"}),
+        ("a.ts", "import { S } from '@/lib/s'\nadd(S.UP, B, e)", {"lib/s.ts": "export const S = build()"}),
         ("a.cc", '#include "all.h"\nvoid f() { add(UP, B, e); }', {"b/b.h": "S UP[] = {A, C};"}),
     ],
 )
@@ -539,6 +540,11 @@ GO_TABLE = {"job/a.go": "package job\nvar T = M{A: {x: B}}", "job/go.mod": "modu
         (PYTHON_TABLE, "b.py", "import job.a\njob.a.T[A].clear()"),
         (PYTHON_TABLE, "b.py", "from job import T\ndel T[A]"),
         (PYTHON_TABLE, "b.py", "from ..job.a import *\nT.update(more)"),
+        (
+            {"job/a.py": "from plugin.b import extend\nT = {A: {go: B}}\nextend(T)"},
+            "b.py",
+            "def extend(rows):\n  rows[B] = {}",
+        ),
         (SCRIPT_TABLE, "b.ts", "import { T } from '../job/a'\nT.A.stop = 'C'"),
         (SCRIPT_TABLE, "b.js", "const a = require('../job/a')\ndelete a.T.A"),
         (

@@ -5,8 +5,8 @@ import re
 
 from docstrata.diagrams.code.imported import imported_declaration
 from docstrata.diagrams.code.imports import imports_in
-from docstrata.diagrams.code.languages import CPP, GO, C, Role
-from docstrata.diagrams.code.neighbours import Neighbours, imports_of, is_same_folder
+from docstrata.diagrams.code.languages import GO, Role
+from docstrata.diagrams.code.neighbours import Neighbours, is_same_folder
 from docstrata.diagrams.code.nodes import Node, SourceFile, dotted
 from docstrata.diagrams.code.scopes import SELF, Variable, name_of, variable_of, variables_in
 
@@ -23,9 +23,9 @@ def declaration_of(name: Node, neighbours: Neighbours) -> Variable | None:
 
 
 def _nearby_declaration(name: Node, neighbours: Neighbours) -> Variable | None:
-    """Return the variable that a name means in its folder or, in Go, its module."""
+    """Return the variable that a name means without an import: in its folder or, in Go, its module."""
     words = dotted(name)
-    if words[0] in SELF:
+    if words[0] in SELF or not name.file.language.shares_folder:
         return None
     # The word comes first in the pattern, as the search is far quicker that way.
     word = re.escape(words[-1].encode())
@@ -58,12 +58,8 @@ def _is_unpacked(variable: Variable) -> bool:
 def _can_name(file: SourceFile, words: list[str], variable: Variable) -> bool:
     """Tell whether these words, in this file, can mean a variable of another file."""
     home = variable.scope.file
-    imported = set(re.findall(r"\w+|\*", " ".join(imports_of(file, home.path))))
     if variable.is_member:
-        return words[-2:-1] == [name_of(variable.scope)] or (len(words) == 1 and words[0] in imported)
-    if file.language is GO:
-        package = posixpath.basename(posixpath.dirname(home.path))
-        return words[:-1] == ([] if is_same_folder(file, home) else [package])
-    if len(words) > 1:
-        return words[-2] in imported
-    return file.language.shares_folder or file.language in (C, CPP) or bool(imported & {words[0], "*"})
+        return words[-2:-1] == [name_of(variable.scope)]
+    if file.language is GO and not is_same_folder(file, home):
+        return words[:-1] == [posixpath.basename(posixpath.dirname(home.path))]
+    return len(words) == 1 and is_same_folder(file, home)

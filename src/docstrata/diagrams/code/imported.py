@@ -17,7 +17,7 @@ from docstrata.diagrams.code.scopes import SELF, Variable, name_of, variables_in
 _OWN_ROOTS = ("crate", "super", "self", "@", "~")
 """The words with which Rust and JavaScript's bundlers start a path within the project."""
 _AFTER_DECLARED_NAME = rb"(\[\w*\])*\s*((:[^=]*)?(=(?!=)|\bby )|\{|$)"
-_PLAIN_VALUE = re.compile(r"-?\d\w*|(\w+\.)?auto\(\)")
+_PLAIN_VALUE = re.compile(r"(?s)-?\d\w*|[\w.]*(auto|Enum\w*)\(.*")
 _TYPE_KEYWORDS = rb"\b(?:class|enum|object|struct|interface|record|type|namespace|impl) +"
 _CLASS_NAME = re.compile(rb"(?:class|interface) (\w+)")
 
@@ -40,7 +40,7 @@ def imported_declaration(name: Node, neighbours: Neighbours) -> Variable | None:
     modules = [full.qualifier]
     if not full.source:
         modules += [module + full.qualifier for module in everything]
-    modules = [tuple(word for word in module if word not in _OWN_ROOTS) for module in modules]
+    modules = list(map(_without_roots, modules))
     named_files = neighbours.at_paths(name.file, [*modules, *(each[:-1] for each in modules)], full.word)
     certain = [
         each for each in _declarations(named_files, full.word) if any(map(partial(_is_at, each), modules))
@@ -67,15 +67,20 @@ def refuse_unseen_import(name: Node, neighbours: Neighbours) -> None:
     A member of a library's class or enum is let through, since that is how libraries offer single states.
     """
     full = _full_name(name)
-    if not full.source or (full.is_in_type and not full.source.is_relative):
+    if not full.source:
         return
-    # What is left is a class, a member of an enum, or a constant that several files declare.
     word = full.qualifier[-1] if full.is_in_type else full.word
-    files = neighbours.in_project(name.file, word) if _is_from_project(full, name.file, neighbours) else []
-    if _declaring_type(files, word):
-        return
-    variables = [variable for variable in _declarations(files, word) if not variable.is_member]
-    if not variables or any(map(_possible_set, variables)):
+    if full.is_in_type and not full.source.is_relative:
+        # The qualifier may only look like a type, and be an object that the project computes.
+        files = neighbours.at_paths(name.file, [_without_roots(full.qualifier[:-1])], word)
+        is_unseen = any(map(_possible_set, _declarations(files, word)))
+    else:
+        # It may be a class, a member of an enum, or a constant that several files declare.
+        is_own = _is_from_project(full, name.file, neighbours)
+        files = neighbours.in_project(name.file, word) if is_own else []
+        variables = [variable for variable in _declarations(files, word) if not variable.is_member]
+        is_unseen = not variables or any(map(_possible_set, variables))
+    if is_unseen and not _declaring_type(files, word):
         raise name.unknown("{} is imported from code that cannot be read here, and may be a set")
 
 
@@ -166,15 +171,19 @@ def _is_at(variable: Variable, module: tuple[str, ...]) -> bool:
 def _is_from_project(full: _FullName, file: SourceFile, neighbours: Neighbours) -> bool:
     if not full.source or not full.qualifier:
         return False
-    if full.source.is_relative or full.qualifier[0] in _OWN_ROOTS:
-        return True
-    return bool(neighbours.at_paths(file, [full.qualifier], "")) or neighbours.has_folder(
-        file, full.qualifier
+    return (
+        full.source.is_relative
+        or full.qualifier[0] in _OWN_ROOTS
+        or neighbours.has_module(file, full.qualifier)
     )
 
 
+def _without_roots(module: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(word for word in module if word not in _OWN_ROOTS)
+
+
 def _possible_set(variable: Variable) -> Node | None:
-    """Return a variable's value, unless that is plainly a string or a number."""
+    """Return a variable's value, unless that is plainly a string, a number or an enum."""
     for binding in variable.bindings:
         value = binding.value
         if value and value.role is not Role.STRING and not _PLAIN_VALUE.fullmatch(value.text):

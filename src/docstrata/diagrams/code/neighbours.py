@@ -51,15 +51,15 @@ class Neighbours:
 
     def used_by(self, file: SourceFile, name: str) -> list[SourceFile]:
         """Return the other files that mention a name and whose declarations this file can see."""
-        paths = [
-            path for path in self._siblings(file) if file.language.shares_folder or imports_of(file, path)
-        ]
+        paths = self._siblings(file) if file.language.shares_folder else []
+        for each in imports_in(file):
+            paths += self._paths_ending_in(file, [each.module, each.module + each.members])
         if file.language is GO and name[:1].isupper():
             module, top = go_module_of(self.tree, file.path)
             for line in file.imports if module else ():
                 if inner := re.search(rf'"{re.escape(module)}(?:/(.*))?"', line):
                     paths += self._sources_in(posixpath.join(top, inner[1] or "").rstrip("/"), GO)
-        return self._mentioning(paths, name)
+        return self._mentioning(list(dict.fromkeys(paths)), name)
 
     def users_of(self, file: SourceFile, name: str, owner: str = "") -> list[SourceFile]:
         """Return the other files that mention a name and may mean this file's, or its class `owner`'s."""
@@ -77,18 +77,22 @@ class Neighbours:
 
     def at_paths(self, file: SourceFile, modules: list[tuple[str, ...]], name: str) -> list[SourceFile]:
         """Return the other files that mention a name and whose paths end in one of the modules."""
-        paths = [
+        return self._mentioning(self._paths_ending_in(file, modules), name)
+
+    def has_module(self, file: SourceFile, words: tuple[str, ...]) -> bool:
+        """Tell whether the project has a file, or a folder of code, whose path ends in these words."""
+        folder = f"/{'/'.join(words)}/"
+        paths = chain(*self._project(file).values())
+        return bool(self._paths_ending_in(file, [words])) or any(folder in f"/{path}" for path in paths)
+
+    def _paths_ending_in(self, file: SourceFile, modules: list[tuple[str, ...]]) -> list[str]:
+        paths = (
             path
             for module in filter(None, modules)
             for path in self._project(file).get(module[-1], ())
             if path != file.path and words_of_path(path)[-len(module) :] == module
-        ]
-        return self._mentioning(list(dict.fromkeys(paths)), name)
-
-    def has_folder(self, file: SourceFile, words: tuple[str, ...]) -> bool:
-        """Tell whether the project has code in a folder whose path ends in these words."""
-        folder = f"/{'/'.join(words)}/"
-        return any(folder in f"/{path}" for path in chain(*self._project(file).values()))
+        )
+        return list(dict.fromkeys(paths))
 
     def _project(self, file: SourceFile) -> dict[str, list[str]]:
         """Return the project's source files by the name under which each is imported.
@@ -151,14 +155,6 @@ def _may_use(other: SourceFile, home: SourceFile, name: str, owner: str) -> bool
     if any(places.intersection(each.module[-1:] + each.members) for each in imports_in(other)):
         return True
     return any(f"{place}{dot}{name}".encode() in other.source for place in places for dot in (".", "::"))
-
-
-def imports_of(file: SourceFile, path: str) -> list[str]:
-    """Return the import statements with which a file names another one in its folder."""
-    stem = posixpath.splitext(posixpath.basename(path))[0]
-    if stem.encode() not in file.source:
-        return []
-    return [line for line in file.imports if re.search(rf"(?<![\w-]){re.escape(stem)}(?![\w-])", line)]
 
 
 def is_same_folder(first: SourceFile, second: SourceFile) -> bool:
