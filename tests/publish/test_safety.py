@@ -100,3 +100,18 @@ def test_version_remove_keeps_edits_that_git_was_told_to_overlook(project, remot
         project.git("update-index", flag, page)
         assert page in project.write({page: "# Edited"}).run("version", "remove", version, code=1).output
         assert project.read(page) == "# Edited"
+
+
+def test_a_release_with_a_hook_keeps_the_generated_files_that_its_commit_lacks(project):
+    hook = "def on_page_markdown(markdown, **_):\n    return markdown + open('out/help.txt').read()"
+    project.configure({"hooks": ["hook.py"]}, generated=["out/*.txt"])
+    project.write({"hook.py": hook, "docs/index.md": "# Home\n", ".gitignore": "out/\n"})
+    project.write({"out/help.txt": "First", "out/key.pem": "Quillon", "out/.env.txt": "Quillon"})
+    remote = Remote(project)
+    project.run("version", "add", "1.0")
+    project.commit()
+    project.git("push", "-q", "origin", "main")
+
+    remote.clone("ci").write({"out/help.txt": "Second"}).run("publish", "--push")
+    assert "First" in remote.show("1.0/index.html") and "Second" in remote.show("next/index.html")
+    assert not remote.ever_held("Quillon")

@@ -15,11 +15,12 @@ from docstrata.releases.named_files import named_files
 from docstrata.releases.sources import change_to, translation_folders, uncommitted
 from docstrata.sources import frozen
 from docstrata.sources.foreign_code import runs_foreign_code
-from docstrata.sources.ignored import refuse_ignored
+from docstrata.sources.ignored import generated_files, refuse_ignored
 from docstrata.sources.incomplete import refuse_incomplete_checkout, refuse_missing_content
 from docstrata.sources.model import ANY_MARKDOWN, Source
 from docstrata.sources.release_settings import release_part
 from docstrata.sources.scan import project_files
+from docstrata.sources.site_paths import site_paths
 from docstrata.sources.snippets import included_files
 from docstrata.sources.versions import (
     SIDEBARS_FILES,
@@ -63,7 +64,7 @@ def freeze_release(settings: Settings, cache: Cache, name: str) -> Release:
             if (folder / "current.json").is_file():
                 files.append(_labels(settings, folder / "current.json", name))
 
-    included = _included(settings, pages)
+    included = _included(settings, pages) | _generated(settings, pages)
     sources = [source for folder in copied.values() for source in folder.values()]
     sources += [
         Source(path, path, str(settings.root / path), "", len(content)) for path, content in included.items()
@@ -95,6 +96,23 @@ def _included(settings: Settings, pages: dict[str, Source]) -> dict[str, bytes]:
     if settings.dialect == "docusaurus":
         return named_files(docs, texts, read)
     return included_files(settings, docs, texts, read)
+
+
+def _generated(settings: Settings, pages: dict[str, Source]) -> dict[str, bytes]:
+    """Return the generated files that plugins may read and the release's commit lacks, by their path."""
+    if not settings.has_git or not runs_foreign_code(settings.config.values):
+        return {}
+    # The site's other folders are either copied whole, or no part of a release.
+    folders = [path for path in site_paths(settings) if not disk.is_inside(settings.root, path)]
+    folders.append(settings.site_dir)
+    copied = {source.location for source in pages.values()}
+    return {
+        settings.name_of(file): disk.read_bytes(file, settings.name_of(file))
+        for file in generated_files(settings)
+        if str(file) not in copied
+        and disk.is_source(file, settings.project)
+        and not any(disk.is_inside(file, folder) for folder in folders)
+    }
 
 
 def _frozen_files(settings: Settings, included: dict[str, bytes], commit: str) -> Contents:

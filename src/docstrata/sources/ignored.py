@@ -1,11 +1,13 @@
 """Files that git ignores. They are private, unless the `generated` setting says that they are not."""
 
+import glob
 import os
 import posixpath
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from docstrata.core import disk, git
@@ -62,6 +64,17 @@ def refuse_ignored(settings: Settings, sources: Iterable[Source]) -> None:
         raise Failure(*findings)
 
 
+def generated_files(settings: Settings) -> list[Path]:
+    """Return the files that git ignores and that `generated` lists, without clutter."""
+    found = set()
+    for entry in _generated(settings):
+        start = settings.root.joinpath(*takewhile(lambda part: not glob.has_magic(part), entry.split("/")))
+        for file in start.rglob("*") if start.is_dir() else [start]:
+            if file.is_file() and _is_wanted(settings, settings.root, settings.name_of(file)):
+                found.add(str(file))
+    return sorted(map(Path, ignored_by_git(found)))
+
+
 def track_ignored(settings: Settings, folder: Path) -> None:
     """Mark those files of a new release for the next commit that an ignore rule would keep out of it.
 
@@ -115,7 +128,7 @@ def _is_wanted(settings: Settings, folder: Path, path: str) -> bool:
 
     So `static/.well-known/` lets that folder through, while `docs/api/` does not cover `docs/api/.env`.
     """
-    marks = [match[1] or match[2] for match in _CLUTTER.finditer(path)]
+    marks = [match[1] or match[2] for match in _CLUTTER.finditer(path) if match[1] != ".."]
     name = settings.name_of(folder / path)
     if any(entry.startswith(f"{name}/") for entry in _generated(settings)):
         return True
