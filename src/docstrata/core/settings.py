@@ -95,8 +95,6 @@ class Settings:
     """Whether the site goes to a remote. A version from a branch is then built from the remote's tip."""
     serve_url: str = ""
     """Where `serve` shows the site. It is empty under every other command."""
-    serve_state: str = ""
-    """Under `serve`, a mark that changes with each save."""
     run: str = ""
     """A mark that must match for a cached version with foreign code to count. `publish` has a new one each
     time, so that nothing made under another environment goes out, and `serve` after each save."""

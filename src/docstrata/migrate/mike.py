@@ -1,11 +1,12 @@
 """Settings for a site that mike has published: its branch, and the git ref of each version."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from docstrata.core import disk, git
 from docstrata.core.cache import Cache, open_cache
@@ -13,6 +14,7 @@ from docstrata.core.edits import Change
 from docstrata.core.findings import Finding, line_of
 from docstrata.core.progress import Progress, silent
 from docstrata.core.settings import Settings, is_safe_name
+from docstrata.history.page_html import redirect_link
 from docstrata.migrate.mike_refs import candidate_refs, tags_setting
 from docstrata.migrate.model import Migration
 from docstrata.publish.proof import disproofs
@@ -37,8 +39,9 @@ def migrate_mike(settings: Settings, progress: Progress = silent) -> Migration:
     if not tip or prefix is None:
         return Migration((), f"No branch {branch} lists versions; {settings.file.name} works as it is", ())
     old = read_snapshot(replace(settings, prefix=prefix), branch, git.list_tree(settings.project, tip))
-    site = replace(settings, prefix=prefix, unreleased=_unreleased(settings, old.served))
-    values = _site_values(settings, site, branch, old)
+    unreleased = _unreleased(settings, old.served)
+    site = replace(settings, prefix=prefix, unreleased=unreleased, run=os.urandom(8).hex())
+    values = _site_values(settings, site, branch, old) | _home_redirect(site, old)
 
     releases = [entry.name for entry in list_versions(site, old.served) if entry.kept]
     candidates = candidate_refs(site, tip, [entry.name for entry in old.served])
@@ -105,6 +108,20 @@ def _site_values(settings: Settings, site: Settings, branch: str, old: Snapshot)
         "upgrade_published": (True, "upgrade_published" in options.values),
     }
     return {(key,): wanted for key, (wanted, present) in wanted_and_present.items() if wanted != present}
+
+
+def _home_redirect(site: Settings, old: Snapshot) -> dict[Keys, Any]:
+    """Keep the home page where `mike set-default` led it, if that is not the latest version."""
+    home, source = site.prefix + "index.html", f"/{site.prefix}"
+    if home not in old.files or home in old.owned or source in site.options.section("redirects").values:
+        return {}
+    name = unquote(redirect_link(old.contents.content(home))).removesuffix("/")
+    default = next((entry for entry in old.served if name in entry.names), None)
+    has_latest = any(LATEST in entry.aliases for entry in old.served)
+    versions = old.served if has_latest else list_versions(site, old.served)
+    if not default or any(entry.name == default.name and LATEST in entry.aliases for entry in versions):
+        return {}
+    return {("redirects", source): f"{source}{name}/"}
 
 
 def _prove_refs(

@@ -17,7 +17,7 @@ from docstrata.site.result import Site
 
 _THEME_FILE = re.compile(
     r"(search|css|js|fonts|webfonts|assets/(javascripts|stylesheets|external|images/social))/.*"
-    r"|(.*/)?(404\.html|sitemap\.xml(\.gz)?)|.*\.(css|js|map)|(img|assets/images)/(favicon|grid)\.\w+"
+    r"|search\.html|(.*/)?(404\.html|sitemap\.xml(\.gz)?)|.*\.(css|js|map)|(img|assets/images)/(favicon|grid)\.\w+"
 )
 """What a theme, its search or its social cards add to a version. Today's theme brings its own."""
 
