@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from docstrata.diagrams.code.imported import imported_declaration
-from docstrata.diagrams.code.imports import imports_in
+from docstrata.diagrams.code.imports import import_named
 from docstrata.diagrams.code.languages import GO, Role
 from docstrata.diagrams.code.neighbours import Neighbours, is_same_folder
 from docstrata.diagrams.code.nodes import Node, SourceFile, dotted
@@ -15,7 +15,7 @@ def declaration_of(name: Node, neighbours: Neighbours) -> Variable | None:
     variable = variable_of(name)
     if variable and not _is_unpacked(variable):
         return variable
-    is_imported = any(each.name == dotted(name)[0] for each in imports_in(name.file))
+    is_imported = bool(import_named(name.file, dotted(name)[0]))
     if variable and not is_imported:
         return None
     nearby = None if is_imported else _nearby_declaration(name, neighbours)

@@ -8,7 +8,7 @@ import re
 from functools import partial
 from typing import NamedTuple
 
-from docstrata.diagrams.code.imports import EVERYTHING, Import, imports_in, words_of_path
+from docstrata.diagrams.code.imports import EVERYTHING, Import, import_named, imports_in, words_of_path
 from docstrata.diagrams.code.languages import CPP, CSHARP, JAVA, RUST, C, Role
 from docstrata.diagrams.code.neighbours import Neighbours
 from docstrata.diagrams.code.nodes import Node, SourceFile, dotted
@@ -86,8 +86,8 @@ def refuse_unseen_import(name: Node, neighbours: Neighbours) -> None:
 
 def _full_name(name: Node) -> _FullName:
     words = dotted(name)
+    source = import_named(name.file, words[0])
     words = words[1:] if words[0] in SELF and len(words) > 1 else words
-    source = next((each for each in imports_in(name.file) if each.name == dotted(name)[0]), None)
     *qualifier, word = [*source.module, *source.members, *words[1:]] if source else words
     is_in_module = source and source.is_relative and len(qualifier) <= len(source.module)
     is_in_type = bool(qualifier) and qualifier[-1][:1].isupper() and not is_in_module

@@ -57,6 +57,10 @@ def imports_in(file: SourceFile) -> list[Import]:
     return list(_javascript_imports(text, folder))
 
 
+def import_named(file: SourceFile, name: str) -> Import | None:
+    return next((each for each in imports_in(file) if each.name == name), None)
+
+
 def _dotted_import(words: list[str], alias: str) -> Import:
     if words[-1] == EVERYTHING:
         return Import(EVERYTHING, tuple(words[:-1]))

@@ -81,6 +81,7 @@ class SourceFile:
     """The file's name in findings."""
     language: Language
     source: bytes
+    _searches: dict[tuple[str, re.Pattern[bytes]], bool] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.source = self.source.removeprefix(b"\xef\xbb\xbf") + b"\n"
@@ -97,7 +98,11 @@ class SourceFile:
             position = self.source.find(needle, end)
 
     def has_line(self, word: str, pattern: re.Pattern[bytes]) -> bool:
-        return any(pattern.search(line[:_LONGEST_LINE]) for line in self.lines_with(word))
+        """Tell whether a line with this word in it matches a pattern."""
+        if (word, pattern) not in self._searches:
+            lines = (line[:_LONGEST_LINE] for line in self.lines_with(word))
+            self._searches[word, pattern] = any(map(pattern.search, lines))
+        return self._searches[word, pattern]
 
     @cached_property
     def root(self) -> Node:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from docstrata.diagrams.code.constants import declaration_of, value_of
 from docstrata.diagrams.code.imported import refuse_unseen_import
-from docstrata.diagrams.code.imports import imports_in
+from docstrata.diagrams.code.imports import import_named
 from docstrata.diagrams.code.languages import GO, Role
 from docstrata.diagrams.code.neighbours import Neighbours
 from docstrata.diagrams.code.nodes import Node, dotted, last_word
@@ -190,7 +190,7 @@ class Values:
         variable = None if first.text in SELF else variable_of(first)
         if variable and (variable.is_local or len(variable.bindings) > 1):
             self.read(owner)
-        is_imported = any(each.name == first.text for each in imports_in(node.file))
+        is_imported = bool(import_named(node.file, first.text))
         holder = self.collection(owner) if variable or is_imported else None
         entries = [part.value for part in holder.parts if part.label == word] if holder else []
         if not entries:
