@@ -14,16 +14,13 @@ from docstrata.site.build import build_site
 
 from support.browser import static_host
 from support.project import Project
-from support.publishing import Remote, run_tool
-from support.stock import MKDOCS
+from support.publishing import MIKE, Remote, run_tool
 
 ROOT = "https://docs.example.org/"
 OLD, NEW = "https://old.example.org/chat", "https://new.example.org/chat"
 HOME = f"# Hôme\n\nAsk in [the chat]({OLD}), not at `{OLD}`.\n"
 SETUP = "# Setup\n\nUnpack the archive.\n\nRun the installer.\n\nRestart the machine.\n"
 MINIFY = {"minify": {"minify_html": True}}
-# mike prefers ProperDocs, which some plugins install and which lacks MkDocs' built-in themes.
-MIKE = f"from mike import driver, mkdocs_utils; mkdocs_utils._program_name = {MKDOCS!r}; driver.main()"
 
 
 def mike_deploy(project, name, theme, *plugins):

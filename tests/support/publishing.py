@@ -14,6 +14,8 @@ from support.stock import MKDOCS, as_the_forks_ask
 
 HOME = "# Home\n\nSee [the guide](guide.md).\n"
 GUIDE = "# Guide\n\nAlpha beta.\n"
+# mike prefers ProperDocs, which some plugins install and which lacks MkDocs' built-in themes.
+MIKE = f"from mike import driver, mkdocs_utils; mkdocs_utils._program_name = {MKDOCS!r}; driver.main()"
 
 
 def small_site(project, config=None, **options):

@@ -11,7 +11,8 @@ from docstrata.site.result import Site
 
 _BY_DOCUSAURUS = re.compile(rb"""<meta[^>]*name=["']?generator["']? content=["']?Docusaurus""")
 _BY_MKDOCS = re.compile(
-    rb"""<meta[^>]*content=["']?(mkdocs|properdocs|zensical)-[0-9]|mkdocs_page_name|id=["']?mkdocs[-_]"""
+    rb"""<meta[^>]*content=["']?(mkdocs|properdocs|zensical)-([0-9]|ProperDocs)"""
+    rb"""|mkdocs_page_name|id=["']?mkdocs[-_]"""
 )
 REDIRECT = re.compile(rb"""<meta[^>]*http-equiv=["']?refresh""", re.IGNORECASE)
 _TITLE = re.compile(rb"<title>([^<]*)</title>")
