@@ -21,16 +21,14 @@ plugins:
         index.md: false
         building.md: false
         from-docusaurus.md#What you must redo: false
-        editing.md#Backport: false
+        editing.md: false
         links.md#Fix them in all versions: false
         links.md#links check: false
         links.md#links fix: false
         links.md#links replace OLD_URL NEW_URL: false
         links.md#links crawl [URL]: false
         links.md#--summary FILE: false
-        publishing.md#--branch NAME: false
         publishing.md#--remote NAME: false
-        publishing.md#-m TEXT: false
         diagrams.md#Go: false
         diagrams.md#Keep diagrams current: false
         translations.md#Search: false
