@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from docstrata.engine.forks import IS_MATERIALX
+
 from support.project import GIT_ENV, Project, snapshot
 from support.stock import facts_of, mkdocs_build
 
@@ -109,9 +111,8 @@ def test_each_release_equals_stock_at_its_commit_and_a_rebuild_equals_a_clean_on
     for name, facts in stock.items():
         assert_same(facts_of(project.site / name), facts)
     home = project.page("1.0").css_first("article").text()
-    assert all(
-        word in home for word in ("widget==1.0", "limit-1.0", "colour-1.0", "readme of 1.0", "2020-02-03")
-    )
+    assert all(word in home for word in ("widget==1.0", "limit-1.0", "colour-1.0", "readme of 1.0"))
+    assert ("2020-02-03" in home) != IS_MATERIALX  # The fork's templates do not show this plugin's date.
     assert not project.git("status", "--porcelain") and len(project.git("worktree", "list").splitlines()) == 1
 
     project.write({"docs/guide.md": PAGES["docs/guide.md"].replace("grene", "green")})

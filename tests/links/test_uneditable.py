@@ -1,9 +1,6 @@
 """Links in versions that nobody can edit: those from a tag, and those that mike published."""
 
-import os
 import random
-import subprocess
-import sys
 
 import pytest
 import yaml
@@ -12,7 +9,8 @@ from docstrata.core.edits import replace_spans
 from docstrata.site.link_replacements import Replacement, Replacements
 from docstrata.site.link_rewrites import Rewrite, restoring_edits
 
-from support.project import GIT_ENV, Project
+from support.project import Project
+from support.publishing import run_tool
 from support.servers import Web, page, redirect
 
 OLD_HOME = """\
@@ -40,10 +38,7 @@ def site(tmp_path):
     project.write({"mkdocs.yml": "site_name: Old\ntheme: {name: material}\n"})
     project.write({"docs/index.md": OLD_HOME, "docs/a.md": "# A\n\n## Part\n"}).commit()
     project.git("tag", "v2.0")
-    deploy = [sys.executable, "-c", "from mike.driver import main; main()", "deploy", "1.0"]
-    path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
-    env = {**os.environ, **GIT_ENV, "PATH": path}
-    subprocess.run(deploy, cwd=project.root, env=env, check=True, capture_output=True)
+    run_tool(project, "mike", "deploy", "1.0")
     project.configure(versions={"2.0": {"ref": "v2.0"}}, links={"retry_delay": 0})
     return project.write({"docs/index.md": HOME, ".gitignore": "site\n"})
 

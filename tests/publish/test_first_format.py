@@ -9,7 +9,10 @@ import tarfile
 from importlib.resources import files
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
+
+from docstrata.engine.forks import IS_MATERIALX
 
 from support import reading
 from support.browser import static_host
@@ -35,7 +38,10 @@ def old_branch(project):
         if not (branch.root / path).exists():
             wanted = Path(path.split("/", 2)[2])
             pattern = f"{wanted.name.partition('.')[0]}.*{wanted.suffix[1:]}"
-            branch.write({path: min((material / wanted.parent).glob(pattern)).read_bytes()})
+            # MaterialX keeps lunr's files for other languages elsewhere, and these pages load none.
+            is_needed = "lunr" not in wanted.parts
+            content = min((material / wanted.parent).glob(pattern)).read_bytes() if is_needed else b""
+            branch.write({path: content})
     branch.commit(
         f"Auto refresh\n\nSource-Commit: {project.git('rev-parse', 'HEAD')}\nDocstrata-Manifest: .docstrata.json"
     )
@@ -62,6 +68,8 @@ def test_a_branch_of_the_first_format_opens_whole(project, tab):
     assert remote.lands_on("0.9/guide/") == "1.0/guide/"
     assert "up to date" in clone.run("publish", "--push").stderr
 
+    if IS_MATERIALX:
+        pytest.skip("The rest opens the old pages in a browser, and the fork lacks the script that they load")
     with static_host(remote.clone("host", "--branch=gh-pages").root) as url:
         reading.visit(tab, url + "1.0/guide/")
         assert tab.locator("script[src$='assets/docstrata.js']").count() == 1

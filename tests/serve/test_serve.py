@@ -95,7 +95,7 @@ def test_hooks_are_told_serve_and_what_they_read_is_watched(project, serve):
     )
     served, page = serve(project), "/my base/docs/next/a/"
     served.shows(page, "Hooked once under serve, with pears")
-    served.shows("/my base/docs/next/draft/", "mkdocs-draft-marker")
+    served.shows("/my base/docs/next/draft/", "docs-draft-marker")
     project.write({"hook.py": HOOK.replace("once", "a second time")})
     served.shows(page, "Hooked a second time")
     project.write({"data/word.txt": "plums"})

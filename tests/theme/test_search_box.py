@@ -187,7 +187,7 @@ def test_a_sites_own_search_partial_keeps_materials_search(project, reader):
     with static_host(project.site) as url:
         visit(reader, url + "next/")
         reader.keyboard.type("/wombat")
-        expect(reader.locator(".mine article[data-md-score]")).to_contain_text("A wombat.")
+        expect(reader.locator(".mine article[data-md-score]").last).to_contain_text("A wombat.")
 
 
 def test_a_site_without_the_search_plugin_has_no_box_and_no_error(project, reader):
