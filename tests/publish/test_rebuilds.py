@@ -52,6 +52,8 @@ def test_a_fresh_clone_builds_only_what_changed_and_gives_what_a_first_publish_w
     assert built(publish("release")) == ["next", "3.0"]
     assert remote.versions()["1.0"] == {"title": "1.0", "aliases": []}
     assert built(publish("nothing")) == ["next"] and remote.subjects()[0] == "Auto refresh: release"
+    windows = remote.clone("windows", "--depth=1", "--config=core.autocrlf=true")
+    assert built(windows.run("publish", "--push")) == ["next"]
 
     project.run("publish", "--branch", "afresh")
     afresh = {

@@ -82,11 +82,11 @@ class ReleaseKeys:
         config = release_config(public, version, public.config.values, own)
         plugins, hooks = for_all(public, public.config.values)
         sources: list[object] = [commit, override_of(public, version.name), plugins, hooks]
-        sources += [disk.digest(disk.read_bytes(settings.root / hook, hook)) for hook in hooks]
+        sources += [self._digest(settings.root / hook) for hook in hooks]
         sources.append(for_edition(settings, self._cache, Edition(version, {}, {})).key)
         if not version.ref:
             sources.append(self._folder(version))
-        site: list[object] = [self._today, loop_settings(config, public)]
+        site: list[object] = [self._today, settings.site_url, loop_settings(config, public)]
         # Today's files reach a release with no commit by accident if plugins read them, and not as snippets.
         is_accidental = own is None and runs_foreign_code(settings.config.values)
         (site if is_accidental else sources).append([(path, self._state(path)) for path in reads])
@@ -120,9 +120,9 @@ class ReleaseKeys:
 
     def _digests(self, folders: list[Path], files: list[Path | None]) -> object:
         settings = self._settings
-        scanned = [_by_path(project_files(settings, self._cache, f)) for f in folders if f.is_dir()]
+        scanned = [self._by_path(project_files(settings, self._cache, f)) for f in folders if f.is_dir()]
         names = {settings.name_of(file): file for file in files if file and file.is_file()}
-        return scanned, {name: disk.digest(disk.read_bytes(file, name)) for name, file in names.items()}
+        return scanned, {name: self._digest(file) for name, file in names.items()}
 
     @cached_property
     def _today(self) -> object:
@@ -133,7 +133,7 @@ class ReleaseKeys:
         words = self._digests(
             [own.folder / THEME for own in languages], [own.folder / "code.json" for own in languages]
         )
-        files = _by_path(today.theme_files), _by_path(today.overrides)
+        files = self._by_path(today.theme_files), self._by_path(today.overrides)
         return own_code(), _theme_version(settings), files, today.components, today.has_root_page, words
 
     def _state(self, path: str) -> str | None:
@@ -146,7 +146,7 @@ class ReleaseKeys:
         parent, name = posixpath.split(path)
         file = self._settings.project / path
         is_tracked = name in self._tracked.get(parent, ()) and file.is_file()
-        return disk.digest(disk.read_bytes(file, path)) if is_tracked else None
+        return self._digest(file) if is_tracked else None
 
     @cached_property
     def _tracked(self) -> dict[str, set[str]]:
@@ -159,9 +159,34 @@ class ReleaseKeys:
                 names.setdefault(path, set()).add(name)
         return names
 
+    def _by_path(self, files: Mapping[str, Source]) -> dict[str, str]:
+        return {
+            path: self._digest(Path(source.location)) if source.location in self._converted else source.digest
+            for path, source in files.items()
+        }
 
-def _by_path(files: Mapping[str, Source]) -> dict[str, str]:
-    return {path: source.digest for path, source in files.items()}
+    def _digest(self, file: Path) -> str:
+        """Return the digest of a file with the line ends that git stores, which are the same in any clone."""
+        content = disk.read_bytes(file, self._settings.name_of(file))
+        is_converted = os.path.normpath(file) in self._converted
+        return disk.digest(content.replace(b"\r\n", b"\n") if is_converted else content)
+
+    @cached_property
+    def _converted(self) -> set[str]:
+        """The files to which this clone's git gave CRLF. Finding them reads every file, so few clones do."""
+        project = self._settings.project
+        autocrlf = git.text(project, "config", "--type=bool-or-str", "--default=false", "core.autocrlf")
+        if autocrlf != "true" and os.linesep == "\n":
+            return set()
+        rows = (
+            row.partition("\t")
+            for row in os.fsdecode(git.run(project, "ls-files", "-z", "--eol")).split("\0")
+        )
+        return {
+            str(project / path)
+            for facts, _, path in rows
+            if facts.split()[:2] == ["i/lf", "w/crlf"] and "eol=crlf" not in facts
+        }
 
 
 def _theme_version(settings: Settings) -> str:
