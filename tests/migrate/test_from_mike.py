@@ -1,8 +1,10 @@
 """`docstrata migrate` in an MkDocs site that mike has published."""
 
+import sys
+
 import yaml
 
-from support.publishing import run_tool
+from support.publishing import MIKE, run_tool
 
 CONFIG = "# Our site\nsite_name: Example\ntheme: material\nremote_branch: pages\n"
 
@@ -78,6 +80,18 @@ def test_a_site_url_that_ends_in_mikes_prefix_does_not_get_it_twice(project):
         project.write(files).run("build")
         canonical = project.page("manual/latest").css_first("link[rel=canonical]")
         assert canonical.attributes["href"] == "https://example.org/manual/latest/"
+
+
+def test_a_new_theme_loses_no_page_and_the_home_page_keeps_its_version(project):
+    release(project, "One", "v1.0", config=CONFIG.replace("material", "readthedocs"))
+    run_tool(project, sys.executable, "-c", MIKE, "deploy", "--deploy-prefix", "manual", "1.0", "stable")
+    release(project, "Today")
+    deploy(project, "dev", "latest")
+    run_tool(project, "mike", "set-default", "--deploy-prefix", "manual", "stable")
+    project.run("migrate")
+    assert 'ref: "v1.0"' in project.read("mkdocs.yml")
+    project.run("publish")
+    assert 'url=stable/"' in project.git("show", "pages:manual/index.html")
 
 
 def test_a_site_that_was_never_published_needs_nothing(project):

@@ -93,6 +93,11 @@ def redirect_link(html: bytes) -> str:
     return _value(content).partition("=")[2].strip()
 
 
+def shows_search_results(path: str, html: bytes) -> bool:
+    """Tell the search page of MkDocs' or ProperDocs' readthedocs theme, which is no page of the docs."""
+    return path == "search.html" and b"docs-search-results" in html
+
+
 def window_title(html: bytes) -> str:
     title = _TITLE.search(html)
     return " ".join(unescape(title[1].decode(errors="replace")).split()) if title else ""

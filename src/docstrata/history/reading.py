@@ -143,8 +143,8 @@ def _html_files(files: VersionFiles, sources: Sources) -> Iterator[tuple[str, by
     paths = [path for path in dict.fromkeys(paths) if path not in _NOT_PAGES]
     has_pages = False
     for path, html in files.read(paths):
-        if path == "search.html" and b"docs-search-results" in html:
-            continue  # The readthedocs theme of MkDocs or ProperDocs shows search results there.
+        if page_html.shows_search_results(path, html):
+            continue
         article = page_html.find_article(html, path in sources)
         has_pages = has_pages or article is not None
         yield path, html, article

@@ -15,6 +15,7 @@ from docstrata.core.progress import Progress
 from docstrata.core.settings import Settings
 from docstrata.core.version_ranges import chosen_versions
 from docstrata.engine.release_key import ReleaseKeys
+from docstrata.history.page_html import shows_search_results
 from docstrata.publish.first_format import has_changed_sources
 from docstrata.publish.labels import labels_of
 from docstrata.publish.layout import is_page
@@ -158,7 +159,11 @@ def _lost_pages(site: Site, old: Snapshot, name: str, release: Release) -> list[
     """Return the published pages that the build lacks, apart from those whose source file is gone."""
     published, built = old.version_files(site.settings, name), site.editions[name]
     gone = published.read(path for path in published.paths if is_page(path) and path not in built.files)
-    lost = sorted(urls.url_of(path) for path, html in gone if not REDIRECT.search(html))
+    lost = sorted(
+        urls.url_of(path)
+        for path, html in gone
+        if not REDIRECT.search(html) and not shows_search_results(path, html)
+    )
     if release.generated is None:
         return lost
     still_there = {urls.file_of(page.url) for page in site.catalog.editions[name].pages.values()}
