@@ -39,6 +39,15 @@ async function copiesFor(entry) {
 }
 
 /**
+ * Finds the element that scrolls an entry: its own list in Material's drawer, and otherwise the whole sidebar.
+ * @param {Element} entry
+ */
+function scrollerOf(entry) {
+  const list = entry.closest(".md-nav__list");
+  return list && getComputedStyle(list).overflowY === "auto" ? list : entry.closest(".md-sidebar__scrollwrap");
+}
+
+/**
  * Opens or closes a section, and tells screen readers. Material does that only for the page's own sections.
  * @param {Element | null} toggle
  * @param {boolean} isOpen
@@ -67,7 +76,7 @@ async function openEntry(entry, byKeyboard) {
 
   // The entry next to those that were there takes the stand-in's place on the screen.
   const nearest = entry.previousElementSibling ? copies[0] : copies[copies.length - 1];
-  const scroller = entry.closest(DRAWER.matches ? ".md-nav__list" : ".md-sidebar__scrollwrap");
+  const scroller = scrollerOf(entry);
   const top = topOf(entry);
   entry.replaceWith(...copies);
   if (scroller) scroller.scrollTop += topOf(nearest) - top;
@@ -87,7 +96,7 @@ function onSidebarClick(event) {
 /** Scrolls each of the drawer's lists to the entry that leads to the current page. */
 function centreCurrentPage() {
   for (const entry of findAll(".md-nav--primary .md-nav__item--active")) {
-    const list = /** @type {HTMLElement} */ (entry.parentElement);
+    const list = /** @type {HTMLElement} */ (scrollerOf(entry));
     list.scrollTop += topOf(entry) - topOf(list) - (list.clientHeight - entry.clientHeight) / 2;
   }
 }
