@@ -74,3 +74,13 @@ def test_a_date_that_is_none(project):
     project.write({"docs/a.md": "# A\n", "blog/a.md": "---\ntitle: A\ndate: soon\n---\n"})
     output = project.configure(dialect="docusaurus", blog="blog").run("build", code=1).output
     assert "blog/a.md:3:1: error: `date` must be a date" in output
+
+
+def test_lists_show_excerpts_where_posts_are_plain_markdown(project):
+    post = "# Hello\n\nOpening {braces}.\n\n    indented code\n\n<!-- truncate -->\n\nThe rest.\n"
+    project.write({"docs/a.md": "# A\n", "blog/2025-01-31-hello.md": post})
+    project.configure(dialect="docusaurus", prefix="docs", blog="blog", markdown={"format": "detect"})
+    project.run("build", "--strict")
+    listing = project.page("blog").css_first("article")
+    assert "Opening {braces}." in listing.text() and "indented code" in listing.css_first("pre").text()
+    assert "import" not in listing.text() and "The rest" not in listing.text()

@@ -11,7 +11,9 @@ from docstrata.sources.model import Page, Source
 def generated_page(url: str, origin: str, meta: Mapping[str, object], body: str) -> tuple[Page, str]:
     """Return the page and its Markdown. `origin` names the file that asked for it."""
     meta = {**meta, "custom_edit_url": None}
-    fields = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in meta.items())
+    # Its body is MDX, in whatever format the site's own pages are.
+    written = {**meta, "mdx": {"format": "mdx"}}
+    fields = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in written.items())
     text = f"---\n{fields}---\n\n{body}\n"
     source = Source(generated_path(url), origin, "", disk.digest(text), len(text))
     return Page(source, "/" + url.rstrip("/"), url, meta), text
