@@ -21,8 +21,8 @@ from docstrata.diagrams.fences import mark_fences
 from docstrata.diagrams.sources import Folder
 from docstrata.dialects.docusaurus.javascript.modules import read_data
 from docstrata.dialects.docusaurus.mdx import locate
+from docstrata.dialects.docusaurus.search import sections_of
 from docstrata.dialects.mkdocs import links as mkdocs_links
-from docstrata.engine.docusaurus.search import sections_of
 from docstrata.history.article import read_article
 
 from support.markup import Rendered
@@ -128,6 +128,9 @@ def _machines(name, others=None):
 def _engine_searches():
     """Each pattern, tried at every place of a text unless its module tries it only at one."""
     names = [module.name for module in pkgutil.walk_packages(engine.__path__, f"{engine.__name__}.")]
+    names += [
+        f"docstrata.dialects.{name}" for name in ("docusaurus.search", "docusaurus.targets", "mkdocs.bounds")
+    ]
     modules = [importlib.import_module(name) for name in names if not name.endswith(_READ_NO_PAGE)]
     return [
         value.match if re.search(rf"\b{name}\.(full)?match\(", inspect.getsource(module)) else value.findall

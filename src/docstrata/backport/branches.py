@@ -41,6 +41,9 @@ def advice_for(
 
 
 def _is_used(name: str, edits: Sequence[Edit]) -> bool:
-    """New images and partials are no edits of their own, but an edit that names one needs it."""
+    """Tell whether an edit names the file.
+
+    New images and partials are no edits of their own, but an edit that names one needs it.
+    """
     file_name = os.fsencode(name.rpartition("/")[2])
     return any(file_name in (edit.new or b"").replace(b"%20", b" ") for edit in edits)

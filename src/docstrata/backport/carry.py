@@ -137,7 +137,10 @@ class _Step:
                 raise CannotCarry(f"the edit needs the new file {origin}, but {name} is another one")
 
     def _refuse_private(self, path: str) -> None:
-        """Git would not ignore the copy of a file that it ignores, and the copy would be published."""
+        """Refuse to carry a file that git ignores.
+
+        Git would not ignore the copy of a file that it ignores, and the copy would be published.
+        """
         file = os.path.normpath(self.edit.folder.path / path)
         name = self.to.settings.name_of(Path(file))
         try:
@@ -149,7 +152,10 @@ class _Step:
             ) from None
 
     def _update_navigation(self, before: tuple[str, bytes | None], after: tuple[str, bytes | None]) -> None:
-        """Each argument is the page's path and content, which is None where there is no such page."""
+        """Give the target's navigation the page's new entry, or take its old one out.
+
+        Each argument is the page's path and content, which is None where there is no such page.
+        """
         settings, version = self.to.settings, self.to.edition.version
         file = navigation.file_of(settings, version)
         old, new = (
@@ -191,6 +197,6 @@ class _Step:
 
 
 def is_page(settings: Settings, edit: Edit) -> bool:
-    """Whether the edited file is a page, as opposed to an image, a partial or a snippet."""
+    """Tell whether the edited file is a page, as opposed to an image, a partial or a snippet."""
     is_partial = settings.dialect == "docusaurus" and "/_" in f"/{edit.path}"
     return edit.path.lower().endswith(ANY_MARKDOWN) and not is_partial and not edit.path.startswith("../")

@@ -15,7 +15,7 @@ def is_text(content: bytes) -> bool:
 
 
 def is_same(one: bytes, other: bytes) -> bool:
-    """Whether two files are the same, apart from a text's line ends and BOM."""
+    """Tell whether two files are the same, apart from a text's line ends and BOM."""
     if is_text(one) and is_text(other):
         return disk.clean(one.decode()) == disk.clean(other.decode())
     return one == other
@@ -40,7 +40,10 @@ def merged_text(before: str, after: str, target: str, *, is_markdown: bool) -> s
 
 
 def merged_binary(before: bytes, after: bytes, target: bytes) -> bytes:
-    """A changed image replaces only an identical copy of the old one."""
+    """Return the target's file with the edit.
+
+    A changed image replaces only an identical copy of the old one.
+    """
     if before == after:
         return target
     if target not in (before, after):

@@ -51,7 +51,10 @@ class Occasion:
 
 
 def occasion_of(subject: str, changed: Iterable[str], added: Iterable[str], docs: str) -> Occasion:
-    """`changed` and `added` are paths from the top of the repository, and `docs` is the pages' folder."""
+    """Tell what kind of commit an edit came with.
+
+    `changed` and `added` are paths from the top of the repository, and `docs` is the pages' folder.
+    """
 
     def is_code(name: str) -> bool:
         is_site = name.startswith(f"{docs}/") or "versioned_" in name
@@ -92,7 +95,7 @@ def _changed_phrases(old: str, new: str) -> list[tuple[list[str], list[str]]]:
 
 
 def _is_cosmetic(before: list[str], after: list[str]) -> bool:
-    """Whether only the spelling changed. Another number is another fact."""
+    """Tell whether only the spelling changed. Another number is another fact."""
     old, new = " ".join(before).casefold(), " ".join(after).casefold()
     if max(len(old), len(new)) > 200 or re.findall("[0-9]+", old) != re.findall("[0-9]+", new):
         return False

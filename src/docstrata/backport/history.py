@@ -60,7 +60,7 @@ class History:
 
 
 def history_of(settings: Settings, commit: str | None = None, since: str | None = None) -> History:
-    """The edits of one commit, those since the branch left `since`, or else the uncommitted ones."""
+    """Return the edits of one commit, those since the branch left `since`, or else the uncommitted ones."""
     if not commit:
         return History(settings.project, _fork_point(settings, since or "HEAD"), None)
     end = _commit(settings, commit)

@@ -103,7 +103,10 @@ def merge(before: str, after: str, target: str, *, by_section: bool = True) -> s
 
 
 def _trail_of(hunk: Hunk, trails: list[Trail], offset: int, new: list[str]) -> Trail:
-    """The headings above a change. A new section belongs to its parent, not to the section before it."""
+    """Return the headings above a change.
+
+    A new section belongs to its parent, not to the section before it.
+    """
     line = offset + hunk.start
     if hunk.end > hunk.start:
         return trails[line]
@@ -135,7 +138,7 @@ def _by_word(old: str, new: str, found: str) -> str | None:
 
 
 def _is_recognised(base: Sequence[str], region: _Region, lost: set[int]) -> bool:
-    """Whether the target still has half of the edited lines. Any two sentences share a word or two."""
+    """Tell whether the target still has half of the edited lines. Any two sentences share a word or two."""
     start, end = region.start, region.end
     while start > 0 and (start == region.end or base[start - 1] != "\n") and region.start - start < 200:
         start -= 1
@@ -146,7 +149,7 @@ def _is_recognised(base: Sequence[str], region: _Region, lost: set[int]) -> bool
 
 
 def _is_elsewhere(old: str, new: str, gained: set[str], after: str, target: str) -> bool:
-    """Whether the edit only adds a passage that the target has already, in another place."""
+    """Tell whether the edit only adds a passage that the target has already, in another place."""
     is_telling = any(line in gained and len(line.strip()) >= _TELLING_LENGTH for line in lines_of(new))
     return is_telling and not old.strip() and target.count(new.strip()) >= after.count(new.strip())
 

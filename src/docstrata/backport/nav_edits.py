@@ -30,7 +30,10 @@ def with_page_renamed(text: str, entry: Entry, page: str) -> str:
 
 
 def with_page_removed(text: str, entry: Entry) -> str:
-    """A group that would be left empty goes too. One that only links to the page keeps its children."""
+    """Return the navigation without a page.
+
+    A group that would be left empty goes too. One that only links to the page keeps its children.
+    """
     if entry.children:
         return _removed(text, entry.page_steps[:-1])
     while (group := entry.parent) and len(group.children) == 1 and not group.page and len(group.steps) > 1:

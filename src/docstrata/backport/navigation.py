@@ -28,7 +28,9 @@ class Navigation:
         self._root = self._read(self.text)
 
     def lists(self, path: str, page: str) -> bool:
-        """Whether the page is shown without a new entry: it has one, or entries are made from its folder."""
+        """Tell whether the page is shown without a new entry: it has one, or entries are made from its
+        folder.
+        """
         folders = [entry.generated_from for entry in self._root.walk() if entry.generated_from]
         is_generated = any(folder == "." or path.startswith(f"{folder}/") for folder in folders)
         return not self._root.children or is_generated or bool(self._entries(page))
@@ -80,12 +82,15 @@ class Navigation:
 
 
 def file_of(settings: Settings, version: Version) -> Path | None:
-    """The file with the version's own navigation. A release that has none follows today's, or its folders."""
+    """Return the file with the version's own navigation.
+
+    A release that has none follows today's, or its folders.
+    """
     return settings.file if settings.dialect == "mkdocs" and version.unreleased else version.nav_file
 
 
 def page_name(settings: Settings, path: str, content: bytes) -> str:
-    """What the navigation calls a page: its path, or in the docusaurus dialect, its id."""
+    """Return what the navigation calls a page: its path, or in the docusaurus dialect, its id."""
     if settings.dialect == "mkdocs":
         return path
     from docstrata.dialects.docusaurus.layout.routes import doc_page

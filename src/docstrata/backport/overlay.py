@@ -50,7 +50,10 @@ class Overlay:
         return self._on_disk(file)
 
     def update(self, writes: Mapping[Path, bytes | None]) -> None:
-        """An edit goes through a symlink. A deletion takes the link, and leaves the file that it leads to."""
+        """Note a file's new content, or its deletion.
+
+        An edit goes through a symlink. A deletion takes the link, and leaves the file that it leads to.
+        """
         for file, content in writes.items():
             self._contents[str(file) if content is None else os.path.realpath(file)] = file, content
 

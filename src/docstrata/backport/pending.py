@@ -36,7 +36,10 @@ class _Commit:
 
 
 def maintained(listed: Sequence[Listed]) -> list[Listed]:
-    """The releases that should get fixes. On a site that marks none as supported, all do until they end."""
+    """Return the releases that should get fixes.
+
+    On a site that marks none as supported, all do until they end.
+    """
     releases = [entry for entry in listed if not entry.unreleased and not entry.kept]
     if any(entry.status == "supported" for entry in listed):
         return [entry for entry in releases if is_supported(entry)]
@@ -128,7 +131,7 @@ def _is_fix(edit: Edit, occasion: Occasion) -> bool:
 
 
 def _was_kept(catalog: Catalog, edit: Edit) -> bool:
-    """Whether a commit's edit was not undone later. One that only adds text must still stand as made."""
+    """Tell whether a commit's edit was not undone later. One that only adds text must still stand as made."""
     edition = catalog.editions[edit.version.name]
     paths = copies_in(catalog, edit, edition)
     if not paths:

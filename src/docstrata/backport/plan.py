@@ -135,7 +135,10 @@ def _in_commit(edit: Edit, to: Destination) -> tuple[str, bytes] | None:
 
 
 def _carry_new_translation(edit: Edit, to: Destination, path: str, new_path: str) -> Outcome:
-    """A whole new translation is right only for a version whose page says the same as the translated one."""
+    """Carry a translation that the target lacks.
+
+    A whole new translation is right only for a version whose page says the same as the translated one.
+    """
     version = to.edition.version
     page = to.overlay.read(version.folder / path)
     if page is None:

@@ -59,12 +59,15 @@ def heading_at(lines: Sequence[str], number: int) -> Heading | None:
 
 
 def above(trail: Trail, level: int) -> Trail:
-    """The part of a trail that a heading of this level would stand under."""
+    """Return the part of a trail that a heading of this level would stand under."""
     return tuple(heading for heading in trail if heading.level < level)
 
 
 def is_same_section(one: Trail, other: Trail) -> bool:
-    """Levels may differ between versions, and one may have the section under a further heading."""
+    """Tell whether two trails of headings lead to the same section.
+
+    Levels may differ between versions, and one may have the section under a further heading.
+    """
     depth = max(1, min(len(one), len(other)))
     return [heading.title for heading in one[-depth:]] == [heading.title for heading in other[-depth:]]
 

@@ -30,7 +30,7 @@ class Folder:
     """For translations, the folder that holds all versions in that language."""
 
     def in_version(self, version: Version) -> Path:
-        """The folder that holds the same language of another version."""
+        """Return the folder that holds the same language of another version."""
         return _translations(self.language, version) if self.language else version.folder
 
 
@@ -108,7 +108,10 @@ def _translations(language: Path, version: Version) -> Path:
 
 
 def _place(name: str, folders: dict[str, Folder], named: list[str]) -> tuple[Folder, str] | None:
-    """A file outside all versions counts only if it is named itself, as a snippet of the unreleased one."""
+    """Find the version that a file belongs to.
+
+    A file outside all versions counts only if it is named itself, as a snippet of the unreleased one.
+    """
     # With `docs_dir: .`, the releases lie within the unreleased version's folder.
     for top in sorted(folders, key=len, reverse=True):
         folder, path = folders[top], posixpath.relpath(name, top)

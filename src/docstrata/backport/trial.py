@@ -56,7 +56,10 @@ def checked_plan(
 
 
 def _may_break_links(settings: Settings, change: Change | Deletion) -> bool:
-    """Most fixes change only words, and need no build."""
+    """Tell whether an edit touches links or their targets.
+
+    Most fixes change only words, and need no build.
+    """
     if isinstance(change, Deletion) or change.old is None:
         return True
     if not change.name.lower().endswith(ANY_MARKDOWN):
@@ -75,12 +78,15 @@ def _may_break_links(settings: Settings, change: Change | Deletion) -> bool:
 
 
 def _loses_a_target(old: str, new: str) -> bool:
-    """Whether a heading, an anchor or the page's URL may have changed."""
+    """Tell whether a heading, an anchor or the page's URL may have changed."""
     return _DEFINES_A_TARGET.findall(old) != _DEFINES_A_TARGET.findall(new)
 
 
 def _culprits(fault: Finding, applied: list[Outcome]) -> list[Outcome]:
-    """Blame the edit of the faulty file; else those that took a target away; else all in the version."""
+    """Return the edits that may have caused a finding.
+
+    Blame the edit of the faulty file; else those that took a target away; else all in the version.
+    """
 
     def takes_a_target(edit: Edit) -> bool:
         if edit.old is None or edit.new is None or edit.is_rename:

@@ -121,5 +121,8 @@ def _in_changed_files(settings: Settings, history: History, findings: list[Findi
 
 
 def _is_first_commit(settings: Settings, since: str) -> bool:
-    """The pre-commit hook also runs before there is any commit."""
+    """Tell whether the repository has no commit yet.
+
+    The pre-commit hook also runs before there is any commit.
+    """
     return since == "HEAD" and settings.has_git and not git.commit_of(settings.project, since)

@@ -34,7 +34,7 @@ class Cache:
         return Cache, (self.folder, self._memory)
 
     def load(self, slot: str, key: str = "") -> Any:
-        """The value saved in the slot for this key by this very installation, or None."""
+        """Return the value saved in the slot for this key by this very installation, or None."""
         if slot not in self._loaded or self._loaded[slot][0] != key:
             try:
                 with open(self._path(slot), "rb") as file:
@@ -90,7 +90,7 @@ class Cache:
 
 @contextmanager
 def open_cache(root: Path, keep: bool = True) -> Iterator[Cache]:
-    """The project's cache, or a temporary one that starts empty and is not kept."""
+    """Open the project's cache, or a temporary one that starts empty and is not kept."""
     if keep:
         folder = root / ".cache" / "docstrata"
         if not (folder / ".gitignore").is_file():

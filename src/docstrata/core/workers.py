@@ -24,7 +24,7 @@ def worker_count() -> int:
 
 
 def can_fork() -> bool:
-    """Whether a forked process can work beside this one."""
+    """Tell whether a forked process can work beside this one."""
     return start_method() == "fork" and worker_count() > 1
 
 
@@ -41,10 +41,10 @@ def run_jobs(
     needs_fork: bool = False,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[tuple[J, R]]:
-    """Each job with its result, as they finish.
+    """Yield each job with its result, as they finish.
 
-    With `isolated`, each job has a fresh process. `meanwhile` runs here, once the workers have started.
-    Work that `needs_fork` is too short to repay a spawned process, and runs here where there is no fork.
+    With `isolated`, each job has a fresh process. `meanwhile` runs here, once the workers have started. Work
+    that `needs_fork` is too short to repay a spawned process, and runs here where there is no fork.
     """
     count = min(worker_count(), len(jobs))
     if (count <= 1 and not isolated) or (needs_fork and not can_fork()):

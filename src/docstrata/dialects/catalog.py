@@ -21,7 +21,10 @@ from docstrata.sources.versions import list_versions, source_versions, unrelease
 def read_catalog(
     settings: Settings, cache: Cache, published: Sequence[Listed] = (), only: Sequence[str] = ()
 ) -> Catalog:
-    """With `only`, it is as if the site had no other versions than those named."""
+    """Read every version that has sources.
+
+    With `only`, it is as if the site had no other versions than those named.
+    """
     if not settings.docs_dir.is_dir():
         raise settings.config.error(
             "docs_dir", f"must name a folder; {settings.name_of(settings.docs_dir)} is none"
@@ -78,7 +81,10 @@ class _Identity(Mapping[tuple[str, str], int]):
 def read_editions(
     settings: Settings, cache: Cache, versions: Sequence[Version], is_whole_site: bool = False
 ) -> dict[str, Edition]:
-    """Faults are gathered over all versions, so that one run shows them all."""
+    """Read the files of each version.
+
+    Faults are gathered over all versions, so that one run shows them all.
+    """
     metas = _FrontMatter(settings, cache)
     editions = {}
     faults: list[Finding] = []

@@ -27,7 +27,10 @@ _LONGEST_LINE = 5_000
 
 @lru_cache(maxsize=8192)
 def highlight(code: str, language: str) -> str:
-    """The inside of a `<code>` element. No span crosses a line's end, so the result can be cut into lines."""
+    """Return the inside of a `<code>` element.
+
+    No span crosses a line's end, so the result can be cut into lines.
+    """
     lexer = _lexer(_ALIASES.get(language, language))
     if lexer is None or len(code) > _LARGEST_BLOCK or max(map(len, code.split("\n"))) > _LONGEST_LINE:
         return escape(code, quote=False)

@@ -1,4 +1,4 @@
-"""Composition through MkDocs and Material, or their forks. Nothing outside this package imports them."""
+"""The loop, which runs MkDocs and Material, or their forks. No other package imports them."""
 
 from docstrata.engine.forks import choose_mkdocs
 

@@ -1,34 +1,17 @@
-"""A rendered page within one version: its links have their targets, and its diagrams are drawn."""
+"""Draw a page's diagrams into its article."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from html import escape, unescape
 
 from docstrata.core.blobs import Blob
-from docstrata.core.findings import Finding
-from docstrata.dialects.model import Heading
-from docstrata.engine.documents import SearchSection
+from docstrata.dialects.article import Article
 from docstrata.engine.job import Job
-from docstrata.engine.result import PageLink
 
 H1 = "<h1"
 """Material adds a title to an article that lacks this."""
 _IMAGE = re.compile(r'(<img\b[^<>]*?\ssrc=")([^"]*)')
-
-
-@dataclass(frozen=True)
-class Article:
-    html: str
-    title: str | None
-    """Escaped text."""
-    headings: tuple[Heading, ...]
-    anchors: frozenset[str]
-    links: tuple[PageLink, ...]
-    sections: tuple[SearchSection, ...] | None = None
-    """Its parts in the search index, if they were remembered with it."""
-    shared: Mapping[str, Blob] = field(default_factory=dict)
-    findings: tuple[Finding, ...] = ()
 
 
 def with_diagrams(job: Job, path: str, url: str, article: Article) -> Article:

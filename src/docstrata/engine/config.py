@@ -110,7 +110,10 @@ def _load(job: Job, values: Mapping[str, Any], site_dir: str) -> tuple[MkDocsCon
 
 
 def _docs_dir(job: Job) -> str:
-    """A blog on a site with no other unversioned pages has no folder of pages, but MkDocs needs one."""
+    """Return the version's `docs_dir`.
+
+    A blog on a site with no other unversioned pages has no folder of pages, but MkDocs needs one.
+    """
     has_folder = job.version.name or job.settings.pages_dir
     return str(job.version.folder if has_folder else job.settings.docs_dir)
 

@@ -23,7 +23,7 @@ _BRANCH = re.compile(r"(.*/)(edit|_edit|blob|tree|src/branch|src)/.+/")
 
 
 def edit_url(job: Job, config: MkDocsConfig, source: Source) -> str | None:
-    """None where the settings do not tell where the file is: no link is better than one to another file."""
+    """Return a page's edit link, or None where the settings do not tell where its file is."""
     if not source.location or not (config.edit_uri or config.edit_uri_template):
         return None
     if not (name := _PLAIN_NAME.search(source.name)) or not source.path.endswith(name[0][1:]):
@@ -81,5 +81,5 @@ def _is_branch(repository: Path, ref: str) -> bool:
 
 
 def _stock(config: MkDocsConfig, path: str) -> str:
-    """What MkDocs makes of a path below `docs/`, by `edit_uri` or by `edit_uri_template`."""
+    """Return what MkDocs makes of a path below `docs/`, by `edit_uri` or by `edit_uri_template`."""
     return Page(None, File(path, None, "", False), config).edit_url or ""

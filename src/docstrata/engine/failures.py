@@ -12,7 +12,10 @@ from docstrata.engine.job import Job
 
 
 def failure_of(job: Job, error: BaseException, file: str) -> Failure:
-    """`file` takes the blame if neither front matter nor the user's own code is at fault."""
+    """Return the failure for an error in the loop.
+
+    `file` takes the blame if neither front matter nor the user's own code is at fault.
+    """
     return _in_front_matter(job, error) or _in_own_code(job, error, file)
 
 
@@ -38,7 +41,9 @@ def _in_own_code(job: Job, error: BaseException, file: str) -> Failure:
 
 
 def _in_front_matter(job: Job, error: BaseException) -> Failure | None:
-    """MkDocs takes any value, and a template trips on it later.
+    """Name the front matter that caused an error, if any did.
+
+    MkDocs takes any value, and a template trips on it later.
 
     A page's icon also shows in other pages' sidebars, so the page being written need not be at fault.
     """

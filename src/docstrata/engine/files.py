@@ -55,7 +55,10 @@ class _CopiedFile(File):
 
 
 def _paths(job: Job, config: MkDocsConfig) -> Iterator[str]:
-    """For foreign code the disk is read again, as it may have written pages or chosen another folder."""
+    """List the version's files.
+
+    For foreign code the disk is read again, as it may have written pages or chosen another folder.
+    """
     if not job.runs_foreign_code:
         yield from (*job.edition.files, *job.edition.unpublished)
         return

@@ -16,7 +16,7 @@ from docstrata.core.config_file import VERSION_VARIABLE
 from docstrata.core.findings import Finding
 from docstrata.engine.job import Job
 from docstrata.engine.overrides import custom_dir
-from docstrata.engine.reads import recording
+from docstrata.sources.reads import recording
 from docstrata.sources.scan import Digests
 from docstrata.sources.work_tree import WorkTree, commit_of_folder, fetch_history, release_work_tree
 

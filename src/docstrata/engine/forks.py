@@ -9,7 +9,8 @@ import material
 
 from docstrata.theme.defaults import MATERIAL_NAMES
 
-IS_MATERIALX = int(material.__version__.partition(".")[0]) >= 10
+MATERIAL_VERSION: str = material.__version__
+IS_MATERIALX = int(MATERIAL_VERSION.partition(".")[0]) >= 10
 """The fork installs into Material's own package, and counts its versions on from there."""
 INSTALLED_THEME = "materialx" if IS_MATERIALX else "material"
 """The theme's name, which is also the namespace of its plugins."""

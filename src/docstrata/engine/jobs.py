@@ -11,12 +11,13 @@ from docstrata.core import disk, limits, urls
 from docstrata.core.cache import Cache
 from docstrata.core.settings import Settings
 from docstrata.diagrams.embed import for_edition
-from docstrata.engine.job import Job, StaticFiles
+from docstrata.engine.job import Job
 from docstrata.engine.overrides import all_overrides
-from docstrata.engine.reads import Reads
 from docstrata.sources.model import Catalog, Edition, Source
+from docstrata.sources.reads import Reads
 from docstrata.sources.release_settings import ASSET_KEYS, asset_path, with_config
 from docstrata.sources.scan import project_files
+from docstrata.sources.tree import StaticFiles
 from docstrata.theme.defaults import chosen_theme
 
 _CSS_URL = re.compile(rb"""(?:url\(\s*["']?|@import\s+["'])([^"'()\s]+)""")
@@ -61,17 +62,17 @@ def _job(settings: Settings, cache: Cache, catalog: Catalog, today: Today, editi
     own = with_config(settings, values)
     reads: Reads = {}
     return Job(
-        own,
-        cache,
-        edition,
-        for_edition(own, cache, edition),
-        StaticFiles(settings.static_dir, catalog.static, reads),
-        theme_files,
-        today.overrides,
-        today.components,
-        reads,
-        today.has_root_page,
-        _dropped(settings, catalog, edition),
+        settings=own,
+        cache=cache,
+        edition=edition,
+        static=StaticFiles(settings.static_dir, catalog.static, reads),
+        components=today.components,
+        reads=reads,
+        diagrams=for_edition(own, cache, edition),
+        theme_files=theme_files,
+        overrides=today.overrides,
+        has_root_page=today.has_root_page,
+        dropped=_dropped(settings, catalog, edition),
     )
 
 

@@ -27,7 +27,7 @@ class _Collector(logging.Handler):
 
 @contextmanager
 def logged(place: Callable[[str], tuple[str, int]]) -> Iterator[list[Finding]]:
-    """`place` gives the file and line for a message."""
+    """Collect what MkDocs and its plugins log, as findings. `place` gives the file and line for a message."""
     collector = _Collector(place)
     # MkDocs' fork logs under its own name, and plugins under either.
     loggers = logging.getLogger("mkdocs"), logging.getLogger("properdocs")

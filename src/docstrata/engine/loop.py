@@ -51,7 +51,10 @@ def warm_up(job: Job) -> None:
 
 
 def _build(job: Job, original: Job | None = None) -> BuiltEdition:
-    """`original` is the job as it was before it moved to a release's work tree."""
+    """Run the loop in a temporary `site_dir`.
+
+    `original` is the job as it was before it moved to a release's work tree.
+    """
     with tempfile.TemporaryDirectory(prefix="docstrata-") as site_dir:
         config, warnings = load_config(job, site_dir)
         pages = Pages(job, config)

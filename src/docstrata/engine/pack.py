@@ -46,7 +46,10 @@ class Pack:
                 os.unlink(self._draft)
 
     def add(self, data: bytes) -> Blob:
-        """The blob can be read once the pack is closed and `placed` has been applied."""
+        """Append content to the pack.
+
+        The blob can be read once the pack is closed and `placed` has been applied.
+        """
         if not self._is_kept:
             return Blob.of(data)
         self._file.write(data)

@@ -13,12 +13,11 @@ from mkdocs.structure.pages import Page
 
 from docstrata.core import disk
 from docstrata.core.workers import beside
-from docstrata.engine.articles import Article
-from docstrata.engine.documents import SearchSection, document_cache
+from docstrata.dialects.article import Article, PageLink, SearchSection
+from docstrata.dialects.documents import document_cache
+from docstrata.dialects.html_facts import links_and_anchors
 from docstrata.engine.files import with_theme_files
-from docstrata.engine.html_facts import links_and_anchors
 from docstrata.engine.job import Job
-from docstrata.engine.result import PageLink
 from docstrata.sources import model
 from docstrata.sources.model import Source
 from docstrata.theme.defaults import chosen_theme
@@ -69,7 +68,7 @@ class Pages:
 
     @contextmanager
     def remembering(self) -> Iterator[None]:
-        """The loop runs within this."""
+        """Keep the remembered steps in place while the loop runs."""
         with self._dialect.remembering(), self._rendering_ahead:
             yield
 
@@ -145,7 +144,7 @@ class Pages:
 
 def _dialect(job: Job, config: MkDocsConfig) -> Dialect:
     if job.settings.dialect == "docusaurus":
-        from docstrata.engine.docusaurus.structure import DocusaurusPages
+        from docstrata.engine.docusaurus_pages import DocusaurusPages
 
         return DocusaurusPages(job)
 

@@ -102,9 +102,9 @@ class _Renderers:
 
 def _renderer(job: Job) -> Renderer:
     if job.settings.dialect == "docusaurus":
-        from docstrata.engine.docusaurus.articles import DocusaurusArticles
+        from docstrata.dialects.docusaurus.articles import DocusaurusArticles
 
-        return DocusaurusArticles(job)
+        return DocusaurusArticles(job, job.links_only)
 
     from docstrata.engine.config import markdown_config
     from docstrata.engine.python_markdown.articles import MarkdownArticles

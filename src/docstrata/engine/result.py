@@ -9,18 +9,9 @@ from typing import Any, NamedTuple
 from docstrata.core import disk
 from docstrata.core.blobs import Blob
 from docstrata.core.findings import Finding
-from docstrata.dialects.model import Heading, Kind
+from docstrata.dialects.article import PageLink
+from docstrata.dialects.model import Heading
 from docstrata.sources.model import Version
-
-
-class PageLink(NamedTuple):
-    destination: str
-    """As in the source (`Reference.destination`). For a link that a plugin made, the same as `href`."""
-    href: str
-    """As in the built page. A destination that led to no file is left as it was written."""
-    kind: Kind
-    file: str = ""
-    """The name of the partial or the navigation's file that it stands in; empty for the page's own."""
 
 
 class Facts:
@@ -45,11 +36,6 @@ class Facts:
     @cached_property
     def headings(self) -> tuple[Heading, ...]:
         return tuple(map(Heading._make, marshal.loads(self._stored)[0]))
-
-    @cached_property
-    def outline(self) -> str:
-        """A digest of the headings."""
-        return disk.digest(repr(marshal.loads(self._stored)[0]))
 
     @cached_property
     def anchors(self) -> frozenset[str]:

@@ -12,11 +12,11 @@ from docstrata.core.findings import Failure, Finding
 from docstrata.core.progress import Progress
 from docstrata.core.workers import run_jobs, worker_count
 from docstrata.dialects.catalog import of_version
-from docstrata.engine.documents import DOCUMENTS
+from docstrata.dialects.documents import DOCUMENTS
 from docstrata.engine.job import Job
 from docstrata.engine.pack import PACKS, are_whole, packs_of
-from docstrata.engine.reads import are_unchanged
 from docstrata.engine.result import BuiltEdition
+from docstrata.sources.reads import are_unchanged
 from docstrata.sources.scan import Digests
 
 _KEEP_PACKS_SECONDS = 600
@@ -79,7 +79,10 @@ def _current(job: Job, digests: Digests) -> _Stored | None:
 
 
 def _may_differ_each_time(job: Job) -> bool:
-    """Nobody can see all that foreign code reads. A release does not follow the clock or the environment."""
+    """Tell whether a version's last result can never be trusted.
+
+    Nobody can see all that foreign code reads. A release does not follow the clock or the environment.
+    """
     if job.is_release or job.runs_foreign_code:
         return not job.is_release
     templates = [source.text() for path, source in job.overrides.items() if path.endswith(".html")]

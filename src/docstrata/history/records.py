@@ -87,6 +87,9 @@ def page_digests(cache: Cache, files: VersionFiles) -> dict[str, str]:
 
 
 def _from_both_ends(names: list[str]) -> list[str]:
-    """Workers that read neighbouring versions at the same time would both read the articles they share."""
+    """Order the versions from both ends in turn.
+
+    Workers that read neighbouring versions at the same time would both read the articles they share.
+    """
     in_turn = [name for pair in zip(names, reversed(names), strict=True) for name in pair]
     return in_turn[: len(names)]

@@ -22,7 +22,7 @@ def traits_of(text: str) -> str:
 
 
 def words_of(text: str) -> set[bytes]:
-    """The distinct words of a text. Scripts that have no spaces count by pairs of characters."""
+    """Return the distinct words of a text. Scripts that have no spaces count by pairs of characters."""
     words = set(text.lower().encode().translate(_WORD_BYTES).split())
     if text.isascii():
         return words
@@ -35,7 +35,7 @@ def words_of(text: str) -> set[bytes]:
 
 
 def hashes_in(traits: str) -> frozenset[int]:
-    """The hashes that a sketch holds."""
+    """Return the hashes that a sketch holds."""
     content = base64.b64decode(traits)
     return frozenset(struct.unpack(f">{len(content) // 2}H", content))
 

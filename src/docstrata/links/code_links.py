@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from docstrata.core import git
 from docstrata.core.findings import Finding, line_of
-from docstrata.engine.result import PageLink
+from docstrata.dialects.article import PageLink
 from docstrata.links.model import LinkUse, Problem, uses_of
 from docstrata.links.options import LinkOptions
 from docstrata.site.link_pins import Code, Target, pin

@@ -11,8 +11,8 @@ from urllib.parse import unquote, urlsplit
 from docstrata.core import disk
 from docstrata.core.cache import Cache
 from docstrata.core.progress import Progress
+from docstrata.dialects.article import PageLink
 from docstrata.dialects.model import Link
-from docstrata.engine.result import PageLink
 from docstrata.links import moves, reach
 from docstrata.links.addresses import Address, SiteMap, has_anchor, host_of, is_malformed, is_web
 from docstrata.links.model import LinkUse, Problem, Spelling, uses_of

@@ -7,8 +7,8 @@ from functools import cache
 
 from docstrata.core.edits import Span
 from docstrata.core.findings import Failure
+from docstrata.dialects.article import PageLink
 from docstrata.dialects.model import Link
-from docstrata.engine.result import PageLink
 from docstrata.links.addresses import SiteMap
 from docstrata.links.model import LinkUse, Location, SourceFile
 from docstrata.links.sources import Sources

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from docstrata.core.findings import Failure, Finding, Severity
+from docstrata.dialects.article import PageLink
 from docstrata.dialects.model import Link
-from docstrata.engine.result import BuiltPage, PageLink
+from docstrata.engine.result import BuiltPage
 from docstrata.links.addresses import Address
 from docstrata.links.readers import Reader
 from docstrata.site.link_replacements import Replacement

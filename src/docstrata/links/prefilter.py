@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from docstrata.core import urls
-from docstrata.engine.result import Facts, PageLink
+from docstrata.dialects.article import PageLink
+from docstrata.engine.result import Facts
 from docstrata.links.addresses import Address, SiteMap, has_anchor, path_from
 from docstrata.links.model import LinkUse
 

@@ -8,8 +8,9 @@ from docstrata.core.blobs import SHARED, Blob
 from docstrata.core.cache import Cache
 from docstrata.core.edits import replace_spans
 from docstrata.core.settings import Settings
-from docstrata.engine.html_facts import links_and_anchors
-from docstrata.engine.result import BuiltEdition, BuiltPage, Facts, PageLink
+from docstrata.dialects.article import PageLink
+from docstrata.dialects.html_facts import links_and_anchors
+from docstrata.engine.result import BuiltEdition, BuiltPage, Facts
 from docstrata.history.files import PublishedFiles
 from docstrata.history.page_html import find_article
 from docstrata.site.link_rewrites import restoring_edits

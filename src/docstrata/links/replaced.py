@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import cache
 
-from docstrata.engine.result import Facts, PageLink
+from docstrata.dialects.article import PageLink
+from docstrata.engine.result import Facts
 from docstrata.links.addresses import Address, SiteMap
 from docstrata.site.link_replacements import Replacements
 from docstrata.site.result import Site

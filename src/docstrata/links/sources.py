@@ -54,7 +54,10 @@ class Sources:
         return self._read(str(path), name, edition, editable)
 
     def _read(self, location: str, name: str, edition: Edition, editable: bool) -> SourceFile | None:
-        """Two names of one file, through a symlink, give the same object, so it gets one edit."""
+        """Read a source file once.
+
+        Two names of one file, through a symlink, give the same object, so it gets one edit.
+        """
         real = self._real(location)
         if real not in self._files:
             self._files[real] = None

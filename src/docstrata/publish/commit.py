@@ -126,7 +126,10 @@ def write_commit(branch: Branch, start: Start, message: str, new: Tree, blobs: M
 
 
 def _store_as_they_are(repository: Path, blobs: list[Blob]) -> None:
-    """Images and archives shrink no further, and trying would take most of a first publish."""
+    """Store blobs without compressing them.
+
+    Images and archives shrink no further, and trying would take most of a first publish.
+    """
     batch, size = [], 0
     for count, blob in enumerate(blobs, 1):
         batch += [b"blob\ndata %d\n" % blob.size, blob.read()]
@@ -137,18 +140,27 @@ def _store_as_they_are(repository: Path, blobs: list[Blob]) -> None:
 
 
 def _as_ascii(path: str) -> str:
-    """mike normalises Unicode on macOS and misquotes line ends; encoded, any path passes through it."""
+    """Percent-encode a path.
+
+    mike normalises Unicode on macOS and misquotes line ends; encoded, any path passes through it.
+    """
     return quote(os.fsencode(path))
 
 
 def _likeness(path: str) -> tuple[str, ...]:
-    """git stores each blob as a change to the one before it, so a page's copies go side by side."""
+    """Return the key by which paths are ordered in a commit.
+
+    git stores each blob as a change to the one before it, so a page's copies go side by side.
+    """
     return path.rpartition(".")[2], *path.split("/")[::-1]
 
 
 @contextmanager
 def _for_import(repository: Path) -> Iterator[None]:
-    """mike starts git in this process's folder and environment."""
+    """Set the folder and the environment for `git fast-import`.
+
+    mike starts git in this process's folder and environment.
+    """
     before = os.environ.get(_CONFIG, "")
     os.environ[_CONFIG] = f"{before} {_IMPORT_CONFIG}".strip()
     try:

@@ -68,7 +68,10 @@ class _Successors:
 
 
 def _plain(url: str) -> str:
-    """`a/b.html` and `a/b/` are one page, as sites switch between the two forms."""
+    """Return a URL in the form by which pages are compared.
+
+    `a/b.html` and `a/b/` are one page, as sites switch between the two forms.
+    """
     return url and url.removesuffix(".html").removesuffix("/") + "/"
 
 

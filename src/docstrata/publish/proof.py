@@ -84,7 +84,10 @@ def _digests(pages: Mapping[str, Page]) -> dict[str, str]:
 
 
 def _difference_in_files(site: Site, name: str, published: PublishedFiles) -> str:
-    """What a plugin writes, such as a feed, need only exist: it may well hold the time of the build."""
+    """Describe the first file in which a build differs from what is published.
+
+    What a plugin writes, such as a feed, need only exist: it may well hold the time of the build.
+    """
     built, sources = site.editions[name], site.catalog.editions[name].files
     paths = [path for path in published.paths if not _THEME_FILE.fullmatch(path)]
     shared = {blob.digest for blob in built.shared.values()}

@@ -14,7 +14,6 @@ from docstrata.core.findings import Failure, Finding, UsageError
 from docstrata.core.progress import Progress
 from docstrata.core.settings import Settings
 from docstrata.core.version_ranges import chosen_versions
-from docstrata.engine.release_key import ReleaseKeys
 from docstrata.history.page_html import shows_search_results
 from docstrata.publish.first_format import has_changed_sources
 from docstrata.publish.labels import labels_of
@@ -23,6 +22,7 @@ from docstrata.publish.manifest import Release
 from docstrata.publish.message import deployed_by_mike
 from docstrata.publish.old_site import REDIRECT
 from docstrata.publish.proof import disproofs, listing
+from docstrata.publish.release_key import ReleaseKeys
 from docstrata.publish.snapshot import Snapshot
 from docstrata.site.result import Site
 from docstrata.sources.checkout import commit_of_version

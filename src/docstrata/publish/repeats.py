@@ -25,5 +25,8 @@ def without_repeats(findings: Iterable[Finding], stored: Mapping[str, str]) -> l
 
 
 def _digest(finding: Finding) -> str:
-    """The line is left out, since an edit above a finding does not make it a new one."""
+    """Return the digest by which a finding is recognised in the next publish.
+
+    The line is left out, since an edit above a finding does not make it a new one.
+    """
     return disk.digest(f"{finding.file}\0{finding.message}")[:8]

@@ -50,7 +50,10 @@ def is_overtaken(settings: Settings, branch: Branch, remote_tip: str) -> bool:
 
 
 def _published_source(settings: Settings, branch: Branch, tip: str) -> str | None:
-    """A shallow clone has only the branch's tip at first, which may be somebody else's commit."""
+    """Find the source commit of the last publish.
+
+    A shallow clone has only the branch's tip at first, which may be somebody else's commit.
+    """
     repository = settings.project
     message = last_message(settings, tip)
     if (

@@ -27,7 +27,7 @@ overflow:auto}
 
 
 def with_script(page: bytes, state: str, is_broken: bool = False) -> bytes:
-    """After the page's end, where browsers still run it, so that the page itself is the published one."""
+    """Append the reloading script after the page's end, so that the page itself stays as it is built."""
     data = f'data-state="{state}" data-api="{API}"' + ' data-broken="1"' * is_broken
     return page + f"<script {data}>{_script()}</script>".encode()
 
@@ -57,7 +57,10 @@ def _error(settings: Settings, error: Finding) -> str:
 
 
 def _excerpt(settings: Settings, error: Finding) -> str:
-    """Only of pages: their text is the site's anyway, while settings may hold what readers must not see."""
+    """Return the lines around an error in a page.
+
+    Only of pages: their text is the site's anyway, while settings may hold what readers must not see.
+    """
     file = settings.root / error.file
     with suppress(Failure):
         if error.file.endswith(MDX) and disk.is_source(file, settings.project):

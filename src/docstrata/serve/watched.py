@@ -50,7 +50,7 @@ def _is_part_of_project(settings: Settings, name: str) -> bool:
 
 
 def _with_imports(files: list[Path]) -> list[Path]:
-    """The files, with those that they inherit or import, under each name that such a file may have."""
+    """Return the files, with those that they inherit or import, under each name that such a file may have."""
     for file in files:
         with suppress(Failure, ValueError):
             for parent, module in _NAMED_FILE.findall(disk.read_text(file, file.name, limits.DATA_BYTES)):

@@ -30,7 +30,10 @@ class Watcher:
         self._threads: list[threading.Thread] = []
 
     def cover(self, paths: Collection[str]) -> None:
-        """Returns once they are watched. A file is watched through its folder, as editors replace files."""
+        """Watch these paths, and return once that has begun.
+
+        A file is watched through its folder, as editors replace files.
+        """
         self._paths = paths
         folders = {path for path in paths if os.path.isdir(path)}
         inside = tuple(os.path.join(folder, "") for folder in folders)
@@ -47,7 +50,7 @@ class Watcher:
             handover.start()
 
     def changes(self, seconds: float) -> set[str]:
-        """The paths of the next save, or nothing if none comes in time."""
+        """Return the paths of the next save, or nothing if none comes in time."""
         paths = self._take(seconds)
         # Halfway through a save, a file may be missing or empty.
         if not all(map(_has_content, paths)):

@@ -8,7 +8,10 @@ from docstrata.dialects.docusaurus.layout.translations import language_of, langu
 
 
 def alternate_links(settings: Settings) -> Callable[[str], str]:
-    """A function from a page's full canonical URL to its `hreflang` tags. `settings` are one language's."""
+    """Return a function from a page's full canonical URL to its `hreflang` tags.
+
+    `settings` are one language's.
+    """
     languages, own = languages_of(settings), language_of(settings)
     if not own or len(languages) < 2 or not settings.site_url:
         return lambda canonical: ""

@@ -8,10 +8,11 @@ from docstrata.core.cache import Cache
 from docstrata.core.findings import UsageError
 from docstrata.core.progress import Progress, silent
 from docstrata.core.settings import Settings
+from docstrata.dialects.article import PageLink
 from docstrata.dialects.catalog import read_catalog
 from docstrata.dialects.docusaurus.layout.translations import languages_of
 from docstrata.engine.jobs import jobs_for
-from docstrata.engine.result import BuiltEdition, PageLink
+from docstrata.engine.result import BuiltEdition
 from docstrata.engine.schedule import build_versions
 from docstrata.history.files import PublishedFiles
 from docstrata.history.model import History, history_of

@@ -28,7 +28,10 @@ def changes_lists(settings: Settings, history: History, names: Collection[str]) 
 def _content(
     words: Words, history: History, diagrams: Mapping[str, Mapping[str, Diagram]], version: Listed
 ) -> str:
-    """`diagrams` has an entry for each version that has a list of changes."""
+    """Return the HTML of a version's list of changes.
+
+    `diagrams` has an entry for each version that has a list of changes.
+    """
     html = f"<h1>{escape(words('What changed in {0}', version.title))}</h1>"
     previous = history.previous(version.name)
     if previous is None:

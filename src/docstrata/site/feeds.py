@@ -33,7 +33,7 @@ class _Entry(NamedTuple):
 def feed_files(
     settings: Settings, cache: Cache, catalog: Catalog, files: Mapping[str, Blob]
 ) -> dict[str, Blob]:
-    """The feeds by their paths in the site. `files` has the built pages by theirs."""
+    """Return the feeds by their paths in the site. `files` has the built pages by theirs."""
     blog = blog_of(settings)
     if not blog or not blog.feeds.formats or not catalog.unversioned:
         return {}

@@ -19,7 +19,7 @@ from docstrata.theme.defaults import MATERIAL_NAMES, chosen_theme
 
 
 def in_all_languages(settings: Settings, build: Callable[[Settings], Site]) -> Site:
-    """The default language's site, with the others in `translations` and their files among its own."""
+    """Return the default language's site, with the others in `translations` and their files among its own."""
     if not (languages := languages_of(settings)):
         return build(settings)
     sites = {language: build(settings_for(settings, language)) for language in languages}
@@ -50,7 +50,10 @@ def in_all_languages(settings: Settings, build: Callable[[Settings], Site]) -> S
 
 
 def placed(language: Language, path: str) -> str:
-    """What all languages share lies above their folders."""
+    """Return a path within a language's site as one within the whole site.
+
+    What all languages share lies above their folders.
+    """
     if path.startswith("../"):
         return path.removeprefix("../")
     return language.url + path if not language.url or urls.is_local(path) else path
@@ -67,7 +70,10 @@ def _check_folders(main: Site, others: tuple[Language, ...]) -> None:
 
 
 def _bridges(site: Site, others: Iterable[Site]) -> dict[str, str]:
-    """The switcher keeps a page's URL. Where a translation has another one, a redirect leads on."""
+    """Return the redirects that the language switcher needs.
+
+    The switcher keeps a page's URL. Where a translation has another one, a redirect leads on.
+    """
     prefix, records = site.settings.prefix, site.history.all_records
     folders = {version.name: [f"{prefix}{name}/" for name in version.names] for version in site.versions}
     found: dict[str, str] = {}
@@ -112,7 +118,7 @@ def settings_for(settings: Settings, language: Language) -> Settings:
 
 
 def _translated(menu: Any, keys: Mapping[str, str], messages: Mapping[str, str]) -> Any:
-    """What is wrong with a menu stays, for the theme to report."""
+    """Return a menu with its labels translated. What is wrong with a menu stays, for the theme to report."""
     if isinstance(menu, list):
         return [_translated(item, keys, messages) for item in menu]
     if not isinstance(menu, dict):

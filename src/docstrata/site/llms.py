@@ -14,7 +14,9 @@ _TOP = "Pages"
 
 
 def llms_txt(settings: Settings, title: str, record: Record, start: str, has_copies: bool = True) -> Blob:
-    """`start` is the version's folder, as a full URL or relative to this file.
+    """Return a version's llms.txt.
+
+    `start` is the version's folder, as a full URL or relative to this file.
 
     A version that mike published has no Markdown copies, so its list links to the pages.
     """

@@ -23,7 +23,7 @@ def with_chosen_redirects(
 
 
 def redirect_page(source: str, target: str) -> str:
-    """It keeps the query and the fragment, unless the target has its own."""
+    """Return a page that redirects. It keeps the query and the fragment, unless the target has its own."""
     if urls.is_local(target):
         path, suffix = urls.cut(target)
         target = quote(urls.relative(path, source)) + suffix
@@ -39,7 +39,10 @@ def redirect_page(source: str, target: str) -> str:
 
 
 def _by_rules(rules: Mapping[str, str], destinations: Mapping[str, str], latest: str) -> dict[str, str]:
-    """One redirect for each URL that a rule's target matches. `destinations` says where each URL ends."""
+    """Return one redirect for each URL that a rule's target matches.
+
+    `destinations` says where each URL ends.
+    """
     redirects = {}
     for source, target in rules.items():
         path, suffix = urls.cut(target)

@@ -42,7 +42,10 @@ def spanning_files(
     rewrites: LinkRewrites,
     upgrade: Upgrade | None,
 ) -> Spanning:
-    """`built` has the finished files of each version that was built."""
+    """Return the files that are made from records.
+
+    `built` has the finished files of each version that was built.
+    """
     settings = site.settings
     latest = next(version for version in site.versions if LATEST in version.names)
     beneath = _lists_for_crawlers(site, cache, latest) | _not_found(site, latest, rewrites)

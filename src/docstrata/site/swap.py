@@ -95,7 +95,10 @@ class _Mover:
                 self._undo.callback(os.mkdir, place)
 
     def _set_aside(self, place: str, keep: bool) -> None:
-        """With `keep`, the file also stays where it is, so that a server never finds its place empty."""
+        """Put a file where an undo can find it.
+
+        With `keep`, the file also stays where it is, so that a server never finds its place empty.
+        """
         aside = next(self._places)
         if keep:
             with suppress(OSError):
@@ -107,7 +110,7 @@ class _Mover:
 
 @contextmanager
 def _lock(work: Path) -> Iterator[None]:
-    """Unlike the workspace's own lock, this one passes to a forked process."""
+    """Hold the lock on moving files. Unlike the workspace's own lock, this one passes to a forked process."""
     with open(work / _MOVING, "ab") as file:
         if sys.platform != "win32":
             import fcntl

@@ -13,12 +13,18 @@ _SHARES = 16
 
 
 def stamp_of(stat: os.stat_result) -> Stamp:
-    """Without the change time, which linking alters."""
+    """Return a file's size, modification time and inode.
+
+    Linking alters the change time, so that is left out.
+    """
     return stat.st_size, stat.st_mtime_ns, stat.st_ino
 
 
 def stamps_in(top: Path, spared: Container[str], is_large: bool) -> dict[str, Stamp]:
-    """By path within the folder. `spared` names entries of the folder itself."""
+    """Return the stamp of each file by its path within the folder.
+
+    `spared` names entries of the folder itself.
+    """
     stamps, folders = _upper_levels(str(top), spared)
     below = partial(_stamps_below, str(top))
     shares = (
@@ -46,7 +52,7 @@ def _stamps_below(top: str, folder: str) -> dict[str, Stamp]:
 
 
 def _read(top: str, folder: str, stamps: dict[str, Stamp], spared: Container[str] = ()) -> list[str]:
-    """Notes the stamps of a folder's files, and gives its folders."""
+    """Note the stamps of a folder's files, and return its folders."""
     folders = []
     with os.scandir(f"{top}/{folder}") as entries:
         for entry in entries:

@@ -7,7 +7,10 @@ from docstrata.sources.model import Listed
 
 
 def versions_json(versions: Sequence[Listed]) -> str:
-    """`until` is passed on as it is: the browser compares it, so that a build is the same on any day."""
+    """Return versions.json.
+
+    `until` is passed on as it is: the browser compares it, so that a build is the same on any day.
+    """
     entries = []
     for version in versions:
         facts = {

@@ -45,7 +45,7 @@ def _contents() -> dict[str, bytes]:
 
 
 def _material_files() -> dict[str, bytes]:
-    """Material's assets, without the source maps and the last lines that name them."""
+    """Return Material's assets, without the source maps and the last lines that name them."""
     contents = {}
     for path in (MATERIAL / "assets").rglob("*"):
         if path.is_file() and path.suffix != ".map":
@@ -56,7 +56,7 @@ def _material_files() -> dict[str, bytes]:
 
 
 def _own_files() -> dict[str, bytes]:
-    """The style sheets at the top of the folder joined into one, and the other files as they are."""
+    """Return the style sheets at the top of the folder joined into one, and the other files as they are."""
     folder = OWN / "assets"
     styles = sorted(folder.glob("*.css"))
     contents = {"assets/docstrata.css": b"\n".join(path.read_bytes() for path in styles)}

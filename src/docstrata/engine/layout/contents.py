@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
+from docstrata.dialects.article import Article, PageLink
+from docstrata.dialects.html_facts import links_and_anchors
 from docstrata.dialects.model import Heading
-from docstrata.engine.articles import Article
-from docstrata.engine.html_facts import links_and_anchors
-from docstrata.engine.result import PageLink
 
 
 def table_of_contents(headings: Iterable[Heading], as_written: bool = False) -> TableOfContents:

@@ -25,7 +25,7 @@ _READ_THE_EDIT_URL = {"content.action.view", "content.action.agents"}
 
 
 def shows_place(features: list[str]) -> bool:
-    """Whether the frame itself shows the section that a page is in."""
+    """Tell whether the frame itself shows the section that a page is in."""
     return "navigation.tabs" in features or "navigation.path" in features
 
 

@@ -23,7 +23,7 @@ class NamedSidebar(Sidebar):
     """Each entry carries its name, by which a script finds it in the whole sidebar."""
 
     def whole(self) -> str:
-        """With no page active, and links from the version's folder."""
+        """Return the whole sidebar as JSON, with no page active and with links from the version's folder."""
         return json.dumps(self.fill("", None, ""))
 
     def _cut(self, output: str, path: str) -> Form:

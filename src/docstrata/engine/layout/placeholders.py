@@ -40,7 +40,10 @@ class Form:
         self._meanings = [_meanings[int(number)] for number in self._pieces[1::2]]
 
     def fill(self, content: Callable[[str, str], str]) -> str:
-        """`content` gives the text for a placeholder's kind and value."""
+        """Return the output with its placeholders filled.
+
+        `content` gives the text for a placeholder's kind and value.
+        """
         pieces = self._pieces.copy()
         pieces[1::2] = [content(kind, value) for kind, value in self._meanings]
         return "".join(pieces)

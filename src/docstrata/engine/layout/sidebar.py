@@ -57,7 +57,7 @@ class Sidebar:
         self._folders = {url[: i + 1] for url in targets for i, char in enumerate(url[:-1]) if char == "/"}
 
     def fill(self, url: str, page: Page | None, contents: str) -> str:
-        """For the page that is active, at `url`."""
+        """Return the sidebar for the active page, which is at `url`."""
         # Pages in one folder have the same links to all others, unless one of those lies below the page.
         is_leaf = url.endswith("/") and url not in self._folders
         place = url[:-1].rpartition("/")[0] + "/*" if is_leaf else url
@@ -81,7 +81,10 @@ class Sidebar:
         return self._run(view, name, 0, len(self._lists[name]))
 
     def _run(self, view: View, name: str, start: int, end: int) -> str:
-        """A stretch of a list's entries. All but the active one are the same for the page's neighbours."""
+        """Return a stretch of a list's entries.
+
+        All but the active one are the same for the page's neighbours.
+        """
         paths = self._lists[name]
         is_open = (parent := self._entries[paths[0]][2]) is not None and parent.active
         if (closed := self._closed.get(key := (name, is_open, view.place))) is None:
@@ -96,14 +99,17 @@ class Sidebar:
         return "".join(entries)
 
     def _active(self, view: View, name: str) -> int | None:
-        """The position in a list of the entry that leads to the page."""
+        """Return the position in a list of the entry that leads to the page."""
         for item in view.trail:
             if (place := self._places.get(id(item))) and place[0] == name:
                 return place[1]
         return None
 
     def _note(self, item: Any, path: str, level: int, parent: Any = None) -> str:
-        """A whole list of entries is one placeholder, which stands where its first entry would."""
+        """Stand in for Material's macro that renders an entry.
+
+        A whole list of entries is one placeholder, which stands where its first entry would.
+        """
         name = path.rpartition("_")[0]
         paths = self._lists.setdefault(name, [])
         if path not in self._entries:
@@ -129,7 +135,10 @@ class Sidebar:
         return form.fill(partial(self._content, view))
 
     def _plain_entry(self, item: Any, is_shown: bool) -> Form:
-        """Entries that have only a title and a URL differ in nothing else."""
+        """Return the form for an entry with no children or marks.
+
+        Entries that have only a title and a URL differ in nothing else.
+        """
         toc = item.toc.items if is_shown else []
         has_contents = bool(toc and (toc[0].level != 1 or toc[0].children))
         if (key := (is_shown, has_contents)) not in self._plain:

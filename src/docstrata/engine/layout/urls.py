@@ -17,11 +17,14 @@ class Linker:
         self._targets: dict[str, str | None] = {}
 
     def keep(self, paths: Container[str]) -> None:
-        """These files of the version take the place of the theme's."""
+        """Note the version's own files, which take the place of the theme's."""
         self._overridden, self._targets = paths, {}
 
     def url(self, value: str, page_url: str | None) -> str:
-        """Without a page the URL starts at the host, as the 404 page is shown at any depth."""
+        """Return a link from a page to what a template names.
+
+        Without a page the URL starts at the host, as the 404 page is shown at any depth.
+        """
         # Material writes URLs into attributes unescaped.
         return self._url(value, page_url).replace('"', "%22")
 

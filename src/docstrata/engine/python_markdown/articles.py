@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from html import unescape
+from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -20,19 +21,20 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import pages
 from mkdocs.structure.toc import get_toc
 from mkdocs.utils.meta import get_data
+from mkdocs.utils.yaml import ConfigDirPlaceholder, DocsDirPlaceholder, RelativeDirPlaceholder
 
 from docstrata.core import disk, urls
 from docstrata.core.findings import Failure, Finding, line_of
+from docstrata.dialects.documents import Rendered, document_cache, remembered
+from docstrata.dialects.html_facts import links_and_anchors
+from docstrata.dialects.mkdocs.bounds import Bounds
+from docstrata.dialects.mkdocs.highlighting import remembered_highlighting
+from docstrata.dialects.mkdocs.snippets import NAME as SNIPPETS
+from docstrata.dialects.mkdocs.snippets import Snippets
 from docstrata.dialects.model import Document, Reference
-from docstrata.engine.documents import Rendered, document_cache, remembered
-from docstrata.engine.html_facts import links_and_anchors
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import headings_of
-from docstrata.engine.python_markdown.bounds import Bounds
-from docstrata.engine.python_markdown.highlighting import remembered_highlighting
 from docstrata.engine.python_markdown.search import sections_of
-from docstrata.engine.python_markdown.snippets import NAME as SNIPPETS
-from docstrata.engine.python_markdown.snippets import Snippets
 from docstrata.sources.foreign_code import OPTIONS_THAT_READ, PURE_PACKAGES, is_pure_extension
 from docstrata.sources.model import Page
 
@@ -91,7 +93,11 @@ class MarkdownArticles:
 
     def extensions(self, path: str, config: MkDocsConfig) -> tuple[Snippets, list[Any]]:
         """Return the site's extensions for one page, with ours that guard its snippets and its size."""
-        snippets = Snippets(self._job, path, (config.mdx_configs or {}).get(SNIPPETS, {}))
+        options = (config.mdx_configs or {}).get(SNIPPETS, {})
+        chosen = options.get("base_path", ["."])
+        listed = [chosen] if isinstance(chosen, str | os.PathLike) else chosen
+        bases = [_base_of(self._job, base, path) for base in listed]
+        snippets = Snippets(self._job, path, bases, options.get("auto_append", ()))
         return snippets, [*config.markdown_extensions, snippets, Bounds(self._job, path, snippets)]
 
     def placed(self, path: str, findings: Sequence[Finding]) -> tuple[Finding, ...]:
@@ -157,6 +163,17 @@ class MarkdownArticles:
         digests = sorted(disk.digest(disk.read_bytes(file, file)) for file in own if os.path.isfile(file))
         plugins = [name for name in self._config.plugins if not os.path.isabs(name)]
         return disk.digest(repr((plugins, digests)))
+
+
+def _base_of(job: Job, base: str | os.PathLike[str], page: str) -> str | Path:
+    """Return a base path of snippets, with `!relative` resolved for the page."""
+    if isinstance(base, ConfigDirPlaceholder):
+        return base.suffix
+    if isinstance(base, RelativeDirPlaceholder):
+        return job.settings.docs_dir / os.path.dirname(page)
+    if isinstance(base, DocsDirPlaceholder):
+        return job.settings.docs_dir / base.suffix
+    return os.fspath(base)
 
 
 def _body_of(page: Page) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from importlib import import_module
 
-from docstrata.engine.documents import SearchSection
+from docstrata.dialects.article import SearchSection
 from docstrata.engine.forks import SEARCH_MODULE
 
 _HIGHLIGHTED = re.compile(
@@ -16,7 +16,10 @@ _Parser = import_module(SEARCH_MODULE).Parser
 
 
 def sections_of(html: str) -> tuple[SearchSection, ...]:
-    """Part by part, as a page's versions share most of them, unless a heading stands inside an element."""
+    """Cut an article into search sections.
+
+    Part by part, as a page's versions share most of them, unless a heading stands inside an element.
+    """
     # Most tags of a page colour its code, and the parser would only step over them.
     html = _HIGHLIGHTED.sub(lambda match: _SPAN.sub("", match[0]), html)
     first, *rest = _PART.split(html)
@@ -32,7 +35,7 @@ def sections_of(html: str) -> tuple[SearchSection, ...]:
 
 @lru_cache(maxsize=512)
 def _parsed(html: str) -> tuple[tuple[SearchSection, ...], bool]:
-    """The sections, and whether the parser ends as it began."""
+    """Return the sections, and whether the parser ends as it began."""
     parser = _Parser()
     skipped = set(parser.skip)
     parser.feed(html)

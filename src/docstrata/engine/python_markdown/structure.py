@@ -15,18 +15,17 @@ from mkdocs.structure.nav import Link, Navigation
 from mkdocs.structure.pages import Page
 
 from docstrata.core import data
+from docstrata.dialects.article import Article, PageLink, SearchSection
 from docstrata.dialects.mkdocs.edition import own_config
-from docstrata.engine.articles import Article, with_diagrams
-from docstrata.engine.documents import SearchSection
+from docstrata.dialects.mkdocs.highlighting import remembered_highlighting
+from docstrata.engine.articles import with_diagrams
 from docstrata.engine.edit_links import edit_url
 from docstrata.engine.files import own_files
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import read_back, table_of_contents
 from docstrata.engine.navigation import all_entries
 from docstrata.engine.python_markdown.articles import MarkdownArticles
-from docstrata.engine.python_markdown.highlighting import remembered_highlighting
 from docstrata.engine.python_markdown.search import sections_of
-from docstrata.engine.result import PageLink
 from docstrata.sources import model
 from docstrata.sources.model import Source
 
@@ -43,7 +42,10 @@ class MarkdownPages:
 
     @contextmanager
     def remembering(self) -> Iterator[None]:
-        """Foreign code has a new process each time, so its code blocks are remembered on disk."""
+        """Remember code blocks while the loop runs.
+
+        Foreign code has a new process each time, so its code blocks are remembered on disk.
+        """
         job = self._job
         slot = f"code blocks/{job.settings.language}/{job.version.url}"
         with remembered_highlighting(
@@ -139,7 +141,10 @@ class MarkdownPages:
     def _through_mkdocs(
         self, page: Page, own: Callable[..., None], config: MkDocsConfig, files: Files
     ) -> Article:
-        """A foreign extension may read or register anything while it runs, so it must run."""
+        """Render the page through MkDocs' own method.
+
+        A foreign extension may read or register anything while it runs, so it must run.
+        """
         resolver: Any = mkdocs_pages._RelativePathTreeprocessor
         resolve, written = resolver.path_to_url, dict[str, str]()
 

@@ -10,31 +10,31 @@ from urllib.parse import quote
 from docstrata.core import disk, urls
 from docstrata.core.blobs import Blob
 from docstrata.core.findings import Failure, Finding, line_of
+from docstrata.dialects.article import Article, PageLink, SearchSection
+from docstrata.dialects.documents import Rendered, document_cache, remembered
 from docstrata.dialects.docusaurus.layout.routes import is_set
 from docstrata.dialects.docusaurus.options import markdown_options
+from docstrata.dialects.docusaurus.search import by_character, sections_of
+from docstrata.dialects.docusaurus.targets import Targets
 from docstrata.dialects.model import DOC_CARDS, Reference
-from docstrata.engine.articles import Article, with_diagrams
-from docstrata.engine.documents import Rendered, SearchSection, document_cache, remembered
-from docstrata.engine.docusaurus.search import by_character, sections_of
-from docstrata.engine.docusaurus.targets import Targets
-from docstrata.engine.job import Job
-from docstrata.engine.result import PageLink
 from docstrata.sources.model import NavItem, Page, walk
-from docstrata.theme.defaults import chosen_theme
+from docstrata.sources.tree import SourceTree
 
 
 class DocusaurusArticles:
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.targets = Targets(job)
-        self._options = markdown_options(job.settings)
-        self._key = disk.digest(repr((job.components, self._options, job.links_only)))
+    def __init__(self, tree: SourceTree, links_only: bool) -> None:
+        """With `links_only`, code is not highlighted and no search sections are made."""
+        self.tree, self._links_only = tree, links_only
+        self.targets = Targets(tree)
+        self._options = markdown_options(tree.settings)
+        self._key = disk.digest(repr((tree.components, self._options, self._links_only)))
         # With jieba installed, Material cuts Chinese into words, which is better.
-        is_chinese = str(chosen_theme(job.settings).get("language")).startswith("zh")
+        theme = tree.settings.config.values.get("theme")
+        is_chinese = isinstance(theme, dict) and str(theme.get("language")).startswith("zh")
         self._is_unspaced = is_chinese and not find_spec("jieba")
 
     def is_rendered(self, page: Page) -> bool:
-        return document_cache(self.job.cache.folder).has(self._slot(page, None))
+        return document_cache(self.tree.cache.folder).has(self._slot(page, None))
 
     def render_ahead(self, page: Page) -> None:
         self._rendered(page)
@@ -54,13 +54,16 @@ class DocusaurusArticles:
         return by_character((first._replace(title=first.title or title), *rest))
 
     def label(self, item: NavItem) -> str:
-        """What the sidebar shows, escaped."""
-        page = self.job.edition.pages.get(item.page or "")
+        """Return what the sidebar shows, escaped."""
+        page = self.tree.edition.pages.get(item.page or "")
         label = item.title if item.title is not None or not page else page.meta.get("sidebar_label")
         return self.title(page) if label is None and page else escape(str(label or ""), quote=False)
 
     def article(self, page: Page, text: str | None = None) -> Article:
-        """`text` stands in for the file's, where a plugin has changed it."""
+        """Return a page as HTML, with its links resolved.
+
+        `text` stands in for the file's, where a plugin has changed it.
+        """
         document, sections, _ = self._rendered(page, text)
         shared: dict[str, Blob] = {}
         links = tuple(
@@ -78,27 +81,26 @@ class DocusaurusArticles:
             replace(f, file=self._partial(page, f.file) or page.source.name) for f in document.findings
         )
         sections = self.for_search(sections, title)
-        article = Article(html, title, document.headings, document.anchors, links, sections, shared, findings)
-        return with_diagrams(self.job, page.source.path, page.url, article)
+        return Article(html, title, document.headings, document.anchors, links, sections, shared, findings)
 
     def href_of(self, item: NavItem) -> str:
-        """Where a sidebar's entry leads, from the version's folder."""
+        """Return where a sidebar's entry leads, from the version's folder."""
         if item.page is not None:
-            return quote(self.job.edition.pages[item.page].url) or "./"
+            return quote(self.tree.edition.pages[item.page].url) or "./"
         if not item.href or not item.href.startswith("/") or not urls.is_local(item.href):
             return item.href or ""
         path, mark, anchor = item.href.partition("#")
-        return urls.relative(self.targets.from_site(path), self.job.version.url) + mark + anchor
+        return urls.relative(self.targets.from_site(path), self.tree.version.url) + mark + anchor
 
     def nav_links(self) -> tuple[PageLink, ...]:
-        file = self.job.version.nav_file
-        name = self.job.settings.name_of(file) if file else self.job.version.label
-        items = (item for sidebar in self.job.edition.sidebars.values() for item, _ in walk(sidebar))
+        file = self.tree.version.nav_file
+        name = self.tree.settings.name_of(file) if file else self.tree.version.label
+        items = (item for sidebar in self.tree.edition.sidebars.values() for item, _ in walk(sidebar))
         return tuple(PageLink(item.href, self.href_of(item), "link", name) for item in items if item.href)
 
     def _rendered(self, page: Page, text: str | None = None) -> Rendered:
         render, digest_of = partial(self._render, page, text), partial(self._digest_of, page)
-        return remembered(self.job.cache, self._slot(page, text), render, digest_of)
+        return remembered(self.tree.cache, self._slot(page, text), render, digest_of)
 
     def _slot(self, page: Page, text: str | None) -> str:
         digest = page.source.digest if text is None else disk.digest(text)
@@ -107,15 +109,15 @@ class DocusaurusArticles:
     def _render(self, page: Page, text: str | None) -> Rendered:
         from docstrata.dialects.docusaurus.mdx.render import render
 
-        job = self.job
+        tree = self.tree
         document = render(
-            job.edition.text_of(page) if text is None else text,
+            tree.edition.text_of(page) if text is None else text,
             partial(self._load, page),
-            components=job.components,
-            highlight=not job.links_only,
+            components=tree.components,
+            highlight=not self._links_only,
             options=self._options.for_page(page.source.path),
         )
-        return Rendered(document, () if job.links_only else sections_of("".join(document.parts)))
+        return Rendered(document, () if self._links_only else sections_of("".join(document.parts)))
 
     def _digest_of(self, page: Page, origin: str) -> str | None:
         text = self._load(page, origin)
@@ -139,7 +141,7 @@ class DocusaurusArticles:
         return source.name if source else ""
 
     def _cards(self, page: Page) -> str:
-        places = [pair for sidebar in self.job.edition.sidebars.values() for pair in walk(sidebar)]
+        places = [pair for sidebar in self.tree.edition.sidebars.values() for pair in walk(sidebar)]
         path = page.source.path
         own, siblings = next(
             ((i, s) for i, s in reversed(places) if i.page == path and not i.borrowed), (None, ())
@@ -153,10 +155,10 @@ class DocusaurusArticles:
             href = self.href_of(first)
             if urls.is_local(href):
                 href = urls.relative(
-                    urls.join(self.job.version.url, href), self.job.version.url + quote(page.url)
+                    urls.join(self.tree.version.url, href), self.tree.version.url + quote(page.url)
                 )
             about = item.description or (
-                item.page and self.job.edition.pages[item.page].meta.get("description")
+                item.page and self.tree.edition.pages[item.page].meta.get("description")
             )
             text = f"<p>{escape(str(about))}</p>" if about else ""
             cards.append(

@@ -12,16 +12,15 @@ from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
 from docstrata.core import data, urls
+from docstrata.dialects.article import Article, PageLink, SearchSection
+from docstrata.dialects.docusaurus.articles import DocusaurusArticles
 from docstrata.dialects.docusaurus.layout.routes import is_set
-from docstrata.engine.articles import Article
-from docstrata.engine.documents import SearchSection
-from docstrata.engine.docusaurus.articles import DocusaurusArticles
-from docstrata.engine.docusaurus.search import sections_of
+from docstrata.dialects.docusaurus.search import sections_of
+from docstrata.engine.articles import with_diagrams
 from docstrata.engine.edit_links import edit_url
 from docstrata.engine.job import Job
 from docstrata.engine.layout.contents import read_back, table_of_contents
 from docstrata.engine.navigation import all_entries
-from docstrata.engine.result import PageLink
 from docstrata.sources import model
 
 
@@ -34,42 +33,43 @@ class DocPage(Page):
     is_index = False
     """Whether it is a category's own page, whatever its file is called."""
 
-    def __init__(self, source: model.Page, articles: DocusaurusArticles, config: MkDocsConfig) -> None:
-        job = articles.job
+    def __init__(
+        self, job: Job, source: model.Page, articles: DocusaurusArticles, config: MkDocsConfig
+    ) -> None:
         destination = urls.file_of(source.url)
         file = DocFile(source.source.path, config.docs_dir, config.site_dir, True, dest_uri=destination)
         file.inclusion = InclusionLevel.NOT_IN_NAV
-        if not (job.work_tree and source.source.name == f"{job.version.label}/{source.source.path}"):
+        # Plugins that ask git about a page need its path in the work tree. A translation has none there.
+        is_in_work_tree = job.work_tree and source.source.name == f"{job.version.label}/{source.source.path}"
+        if not is_in_work_tree:
             file.abs_src_path = source.source.location or None
         file.edit_uri = None
         if not source.source.location:
             file.content_string = job.edition.text_of(source)
         super().__init__(articles.label(model.NavItem(page=source.source.path)), file, config)
-        self.source, self.articles, self._config = source, articles, config
+        self.source, self._job, self._articles, self._config = source, job, articles, config
         self.meta = _meta(source, articles.title(source))
         if "custom_edit_url" in source.meta:
-            self.edit_url = (url := source.meta["custom_edit_url"]) and escape(str(url))
+            url = source.meta["custom_edit_url"]
+            self.edit_url = url and escape(str(url))
 
     def read_source(self, config: MkDocsConfig) -> None:
         text = config.plugins.on_page_read_source(page=self, config=config)
-        job = self.articles.job
-        if (
-            text is None
-            and job.runs_foreign_code
-            and self.file.abs_src_path != (self.source.source.location or None)
-        ):
+        is_moved = self.file.abs_src_path != (self.source.source.location or None)
+        if text is None and is_moved:
             text = self.file.content_string
-        self._own_text = job.edition.text_of(self.source)
+        self._own_text = self._job.edition.text_of(self.source)
         text = self._own_text if text is None else text
         start = data.body_start(text)
         self._front_matter, self.markdown = text[:start], text[start:]
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         text = self._front_matter + (self.markdown or "")
-        article = self.articles.article(self.source, None if text == self._own_text else text)
+        article = self._articles.article(self.source, None if text == self._own_text else text)
+        article = with_diagrams(self._job, self.source.source.path, self.source.url, article)
         self.article, self.content = article, article.html
         if "custom_edit_url" not in self.source.meta:
-            self.edit_url = edit_url(self.articles.job, self._config, self.source.source)
+            self.edit_url = edit_url(self._job, self._config, self.source.source)
         low, high = (self.meta.get(f"toc_{end}_heading_level") for end in ("min", "max"))
         levels = range(max(low, 2) if type(low) is int else 2, min(high, 6) + 1 if type(high) is int else 4)
         self.toc = table_of_contents(heading for heading in article.headings if heading.level in levels)
@@ -80,7 +80,7 @@ class DocusaurusPages:
     """The docusaurus dialect within the loop."""
 
     def __init__(self, job: Job) -> None:
-        self._job, self._articles = job, DocusaurusArticles(job)
+        self._job, self._articles = job, DocusaurusArticles(job, job.links_only)
         self._pages: dict[str, DocPage] = {}
         self._sidebars: dict[str, Navigation] = {}
         self._longest = Navigation([], [])
@@ -94,7 +94,8 @@ class DocusaurusPages:
     def files(self, config: MkDocsConfig) -> list[File]:
         """Only the pages are among them, as their images go to the shared folder."""
         self._pages = {
-            path: DocPage(page, self._articles, config) for path, page in self._job.edition.pages.items()
+            path: DocPage(self._job, page, self._articles, config)
+            for path, page in self._job.edition.pages.items()
         }
         return [page.file for page in self._pages.values()]
 
@@ -126,8 +127,8 @@ class DocusaurusPages:
 
 
 def _navigations(articles: DocusaurusArticles, pages: dict[str, DocPage]) -> dict[str, Navigation]:
-    """The sidebar that each page shows, by the page's path."""
-    sidebars = articles.job.edition.sidebars
+    """Return the sidebar that each page shows, by the page's path."""
+    sidebars = articles.tree.edition.sidebars
     owners: dict[str, str] = {}
 
     def convert(items: Sequence[model.NavItem], sidebar: str) -> list[StructureItem]:

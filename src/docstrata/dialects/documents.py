@@ -6,17 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from docstrata.core.cache import Cache
+from docstrata.dialects.article import SearchSection
 from docstrata.dialects.model import Document, Reference
 
 DOCUMENTS = "documents"
 _HELD_BYTES = 16_000_000
-
-
-class SearchSection(NamedTuple):
-    id: str | None
-    title: str | None
-    """None takes the page's title."""
-    text: str
 
 
 class Rendered(NamedTuple):

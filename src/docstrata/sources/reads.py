@@ -76,7 +76,10 @@ def recording(reads: Reads, project: Path, known: Iterable[Path], digests: Diges
 
 
 def _is_by_importlib(frame: FrameType) -> bool:
-    """Python lists each folder on its path to find modules. Only the modules that it then reads matter."""
+    """Tell whether Python's import system is the caller.
+
+    Python lists each folder on its path to find modules. Only the modules that it then reads matter.
+    """
     return "importlib" in frame.f_globals.get("__name__", "")
 
 

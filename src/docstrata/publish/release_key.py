@@ -20,14 +20,15 @@ from docstrata.core.settings import Settings
 from docstrata.diagrams.embed import for_edition
 from docstrata.dialects.catalog import of_version, read_catalog
 from docstrata.dialects.docusaurus.layout.translations import DOCS, THEME, languages_of
+from docstrata.engine.forks import MATERIAL_VERSION
 from docstrata.engine.job import loop_settings
 from docstrata.engine.jobs import read_today
-from docstrata.engine.reads import FOLDER, digest_of_listing
 from docstrata.engine.result import BuiltEdition
 from docstrata.sources.checkout import commit_of_version, config_at
 from docstrata.sources.foreign_code import runs_foreign_code
 from docstrata.sources.frozen import read_frozen
 from docstrata.sources.model import Edition, Listed, Source, Version
+from docstrata.sources.reads import FOLDER, digest_of_listing
 from docstrata.sources.release_settings import for_all, override_of, release_config
 from docstrata.sources.scan import project_files
 from docstrata.sources.work_tree import commit_of_folder
@@ -57,7 +58,10 @@ class ReleaseKeys:
         )
 
     def of(self, version: Version, reads: Iterable[str]) -> ReleaseKey:
-        """`version` need not be checked out. `reads` are those that `reads_of` gave for its last build."""
+        """Return a release's key.
+
+        `version` need not be checked out. `reads` are those that `reads_of` gave for its last build.
+        """
         try:
             return self._key(version, reads)
         except Failure as failure:
@@ -192,9 +196,7 @@ class ReleaseKeys:
 def _theme_version(settings: Settings) -> str:
     name = chosen_theme(settings).get("name")
     if name in MATERIAL_NAMES:
-        import material
-
-        return str(material.__version__)
+        return MATERIAL_VERSION
 
     from importlib.metadata import entry_points
 

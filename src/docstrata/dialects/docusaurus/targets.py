@@ -10,31 +10,31 @@ from docstrata.core import disk, urls
 from docstrata.core.blobs import SHARED, Blob
 from docstrata.dialects.docusaurus.layout.routes import is_index, normal
 from docstrata.dialects.model import Reference
-from docstrata.engine.job import Job
 from docstrata.sources.model import MDX, SITE, Page, Source
+from docstrata.sources.tree import SourceTree
 
 _FILE = re.compile(r"\.[A-Za-z][A-Za-z0-9]*$|\.7z$")
 _IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".bmp"}
 
 
 class Targets:
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._root = job.version.url
-        self._files = {normal(path): source for path, source in job.edition.files.items()}
-        self._pages = {normal(path): page for path, page in job.edition.pages.items()}
+    def __init__(self, tree: SourceTree) -> None:
+        self._tree = tree
+        self._root = tree.version.url
+        self._files = {normal(path): source for path, source in tree.edition.files.items()}
+        self._pages = {normal(path): page for path, page in tree.edition.pages.items()}
         self._urls = {page.url for page in self._pages.values()}
         self._by_name = {normal(page.source.name): page for page in self._pages.values()}
-        options = job.settings.options
+        options = tree.settings.options
         is_chosen = options.values.get("trailing_slash") is not None
         self._trailing_slash = options.get("trailing_slash", bool, False) if is_chosen else None
         # A release is a copy of the docs folder, so a path through that folder means its own page.
-        own_folder = job.version.label.rpartition(":")[2]
-        docs_folder = job.settings.name_of(job.settings.docs_dir)
-        self._folders = [f"{own_folder}/", f"{docs_folder}/"] if job.version.name else [f"{own_folder}/"]
+        own_folder = tree.version.label.rpartition(":")[2]
+        docs_folder = tree.settings.name_of(tree.settings.docs_dir)
+        self._folders = [f"{own_folder}/", f"{docs_folder}/"] if tree.version.name else [f"{own_folder}/"]
 
     def resolve(self, page: Page, reference: Reference, shared: dict[str, Blob]) -> str:
-        """The URL for the built page. A file that it needs is added to `shared`."""
+        """Return the URL for the built page. A file that it needs is added to `shared`."""
         written = reference.destination
         # A list of posts shows each one's opening, whose links mean what they mean in the post.
         post = (
@@ -64,46 +64,46 @@ class Targets:
         return _href(target, root + page.url) + suffix
 
     def from_site(self, path: str) -> str:
-        """A path from the site's root, with the slash that a page's URL ends in."""
+        """Return a path from the site's root, with the slash that a page's URL ends in."""
         # Docusaurus puts the base path, a language's folder included, before a link that lacks it.
-        settings = self._job.settings
+        settings = self._tree.settings
         starts = [unquote(settings.base_path), f"/{settings.language}/" if settings.to_top else "/"]
         start = next((start for start in starts if (path + "/").startswith(start)), "")
         path = urls.join("", path[len(start) :].lstrip("/"))
         is_file = _FILE.search(path) and path.removeprefix(self._root) + "/" not in self._urls
-        return path if is_file or path[-1:] in ("", "/") or path in self._job.static else path + "/"
+        return path if is_file or path[-1:] in ("", "/") or path in self._tree.static else path + "/"
 
     def find_file(self, page: Page, origin: str) -> Source | None:
-        """The file at a path from the page's folder, or from `@site/`."""
-        job = self._job
+        """Return the file at a path from the page's folder, or from `@site/`."""
+        tree = self._tree
         if origin.startswith(SITE):
-            location = job.place_of(origin.removeprefix(SITE))
+            location = tree.place_of(origin.removeprefix(SITE))
         elif self._holds(page, path := _beside(page.source.path, origin)):
             return self._files.get(normal(path))
         else:
             location = self._frozen_copy(path) or os.path.join(self._folder_on_disk(page), origin)
-        if (content := job.read_outside(location, limit=None)) is None:
+        if (content := tree.read_outside(location, limit=None)) is None:
             return None
-        name = disk.relative(location, job.version.base if job.version.ref else job.settings.root)
+        name = disk.relative(location, tree.version.base if tree.version.ref else tree.settings.root)
         return Source(name, name, os.path.normpath(location), disk.digest(content), len(content))
 
     def _frozen_copy(self, path: str) -> str | None:
-        """A release's own copy of a file that its pages reached from outside the docs folder."""
-        version, settings = self._job.version, self._job.settings
+        """Return a release's own copy of a file that its pages reached from outside the docs folder."""
+        version, settings = self._tree.version, self._tree.settings
         if version.base == settings.root:
             return None
         location = os.path.normpath(os.path.join(version.base, settings.name_of(settings.docs_dir), path))
         is_own = (
-            disk.is_inside(location, version.folder) and self._job.read_outside(location, None) is not None
+            disk.is_inside(location, version.folder) and self._tree.read_outside(location, None) is not None
         )
         return location if is_own else None
 
     def _mount(self, page: Page) -> str:
-        """The root of the page's own folder on disk, among the edition's paths."""
-        return next(filter(page.source.path.startswith, self._job.edition.mounts), "")
+        """Return the root of the page's own folder on disk, among the edition's paths."""
+        return next(filter(page.source.path.startswith, self._tree.edition.mounts), "")
 
     def _folder_on_disk(self, page: Page) -> str:
-        """Where a page's file is. For a generated page, that is where it would be."""
+        """Return where a page's file is. For a generated page, that is where it would be."""
         if page.source.location:
             return os.path.dirname(page.source.location)
         mount = self._mount(page)
@@ -138,18 +138,23 @@ class Targets:
         return None if candidates[0].startswith("../") else self.from_site(candidates[0])
 
     def _ended_in_slash(self, page: Page) -> bool:
-        """Whether the page's URL in Docusaurus ends in a slash, which decides where relative links start."""
+        """Tell whether the page's URL in Docusaurus ends in a slash, which decides where relative links
+        start.
+        """
         if self._trailing_slash is not None:
             return self._trailing_slash
         return not page.url or is_index(page.source.path)
 
     def _static_file(self, path: str) -> str | None:
-        """`require` finds `/static/logo.png` from the site's folder, and readers get it at `/logo.png`."""
-        settings = self._job.settings
-        if not settings.static_dir or path[1:] in self._job.static:
+        """Return the static file that a path through the static folder names.
+
+        `require` finds `/static/logo.png` from the site's folder, and readers get it at `/logo.png`.
+        """
+        settings = self._tree.settings
+        if not settings.static_dir or path[1:] in self._tree.static:
             return None
         within = path.removeprefix(f"/{settings.name_of(settings.static_dir)}/")
-        return within if within in self._job.static else None
+        return within if within in self._tree.static else None
 
     def _page(self, page: Page, path: str, origin: str) -> Page | None:
         tries = [] if path.startswith(("/", SITE)) else [_beside(page.source.path, origin)]
@@ -163,7 +168,7 @@ class Targets:
 
     def _share(self, source: Source, shared: dict[str, Blob]) -> str:
         suffix = posixpath.splitext(source.path)[1].lower()
-        settings = self._job.settings
+        settings = self._tree.settings
         # A download keeps its name; an image needs none, and so is stored once under all its names.
         name = suffix if suffix in _IMAGES else "/" + posixpath.basename(source.path)
         path = f"{settings.to_top}{settings.prefix}{SHARED}{source.digest[:16]}{name}"

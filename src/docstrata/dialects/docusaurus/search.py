@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from html import unescape
 
-from docstrata.engine.documents import SearchSection
+from docstrata.dialects.article import SearchSection
 
 _HEADING = re.compile(r"<h([1-6])\b([^<>]*)>([^<]*(?:<(?!/?h[1-6]\b)[^<]*)*)</h\1>")
 _ID = re.compile(r'\sid="([^"]*)"')
@@ -36,7 +36,10 @@ def sections_of(html: str) -> tuple[SearchSection, ...]:
 
 @lru_cache(1 << 10)
 def by_character(sections: tuple[SearchSection, ...]) -> tuple[SearchSection, ...]:
-    """Chinese has no spaces between words, so only the start of a phrase could be found."""
+    """Set each Chinese character apart, for the search index.
+
+    Chinese has no spaces between words, so only the start of a phrase could be found.
+    """
 
     def apart(text: str) -> str:
         return _HAN.sub(lambda match: "\u200b".join(["", *match[0], ""]), text)

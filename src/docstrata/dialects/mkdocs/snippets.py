@@ -1,32 +1,30 @@
 """pymdownx.snippets, reading from the version's own time and from within the project only."""
 
 import os
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from markdown import Extension, Markdown
-from mkdocs.utils.yaml import ConfigDirPlaceholder, DocsDirPlaceholder, RelativeDirPlaceholder
 
 from docstrata.core import disk, limits
 from docstrata.core.findings import Failure, Finding, line_of
-from docstrata.engine.job import Job
+from docstrata.sources.tree import SourceTree
 
 NAME = "pymdownx.snippets"
 
 
-def base_paths(job: Job, chosen: Any, page: str) -> list[Path]:
-    """A base within `docs/` is the version's own folder, and then its place among the frozen snippets."""
-    settings, version = job.settings, job.version
+def base_paths(tree: SourceTree, chosen: Sequence[str | Path]) -> list[Path]:
+    """Return the folders in which a page's snippets are sought.
+
+    A base within `docs/` is the version's own folder, and then its place among the frozen snippets.
+    """
+    settings, version = tree.settings, tree.version
     paths = []
-    for base in [chosen] if isinstance(chosen, str | os.PathLike) else chosen:
-        if isinstance(base, ConfigDirPlaceholder):
-            base = base.suffix
-        elif isinstance(base, RelativeDirPlaceholder | DocsDirPlaceholder):
-            within = os.path.dirname(page) if isinstance(base, RelativeDirPlaceholder) else ""
-            base = settings.docs_dir / within / base.suffix
-        elif job.work_tree and Path(base).is_relative_to(job.work_tree):
+    for base in chosen:
+        if tree.work_tree and Path(base).is_relative_to(tree.work_tree):
             base = os.path.relpath(base, version.base)
         path, docs = (Path(os.path.normpath(p)) for p in (settings.root / base, settings.docs_dir))
         if version.name and path.is_relative_to(docs):
@@ -38,9 +36,12 @@ def base_paths(job: Job, chosen: Any, page: str) -> list[Path]:
 class Snippets(Extension):
     """For one page, it sets the base paths of pymdownx.snippets and notes each file that is asked for."""
 
-    def __init__(self, job: Job, page: str, options: dict[str, Any]) -> None:
+    def __init__(
+        self, tree: SourceTree, page: str, bases: Sequence[str | Path], appended: Container[str]
+    ) -> None:
+        """`bases` and `appended` are the extension's `base_path` and `auto_append`."""
         super().__init__()
-        self._job, self._page, self._options = job, page, options
+        self._tree, self._page, self._chosen, self._appended = tree, page, bases, appended
         self.reads: dict[str, str | None] = {}
         self.missing: list[Finding] = []
         """A finding for each snippet that was not found. Its `file` is the snippet's name."""
@@ -64,10 +65,10 @@ class Snippets(Extension):
             if len(asked) > limits.INCLUDES:
                 raise Failure(f"the page includes more than the limit of {limits.INCLUDES:,} snippets")
             found = self._own(find(path))
-            if not found and path not in self._options.get("auto_append", ()):
+            if not found and path not in self._appended:
                 self.missing.append(Finding(path, 1, f"there is no snippet {path}", rule="missing-snippet"))
             elif found and reader.encoding == "utf-8-sig":
-                disk.read_text(found, os.path.relpath(found, self._job.settings.root))
+                disk.read_text(found, os.path.relpath(found, self._tree.settings.root))
             return found
 
         def counting(lines: list[str], *arguments: Any, **options: Any) -> Any:
@@ -103,27 +104,28 @@ class Snippets(Extension):
     def _digest_of(self, path: str) -> str:
         """Cover the file under every base path, as a new one may come to hide the one in use."""
         places = [base if os.path.isfile(base) else os.path.join(base, path) for base in self._bases]
-        contents = [self._job.read_outside(self._own(place) or "") for place in places]
+        contents = [self._tree.read_outside(self._own(place) or "") for place in places]
         return repr([content and disk.digest(content) for content in contents if content is not None])
 
     @cached_property
     def _bases(self) -> list[str]:
-        return list(
-            map(os.path.abspath, base_paths(self._job, self._options.get("base_path", ["."]), self._page))
-        )
+        return list(map(os.path.abspath, base_paths(self._tree, self._chosen)))
 
     def _own(self, location: str | None) -> str | None:
-        """A release that was copied by hand names `docs/x`, and means its own copy of it."""
-        docs, version = os.path.normpath(self._job.settings.docs_dir), self._job.version
+        """Return the version's own copy of a file in `docs/`, if it has one.
+
+        A release that was copied by hand names `docs/x`, and means its own copy of it.
+        """
+        docs, version = os.path.normpath(self._tree.settings.docs_dir), self._tree.version
         if location and version.name and (path := Path(os.path.normpath(location))).is_relative_to(docs):
-            self._job.read_outside(own := str(version.folder / path.relative_to(docs)))
+            self._tree.read_outside(own := str(version.folder / path.relative_to(docs)))
             return own if os.path.isfile(own) else location
         return location
 
     def _failure(self, error: Exception, path: str) -> Failure:
-        source = self._job.edition.files.get(self._page)
+        source = self._tree.edition.files.get(self._page)
         name, line = (
-            (source.name, line_of(source.text(), path)) if source else (self._job.settings.file.name, 1)
+            (source.name, line_of(source.text(), path)) if source else (self._tree.settings.file.name, 1)
         )
         found = (
             error.findings if isinstance(error, Failure) else (Finding("", 1, str(error), rule="snippet"),)

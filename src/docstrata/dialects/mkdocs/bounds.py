@@ -15,8 +15,8 @@ from markdown.treeprocessors import Treeprocessor
 
 from docstrata.core import limits
 from docstrata.core.findings import Failure, Finding, line_of
-from docstrata.engine.job import Job
-from docstrata.engine.python_markdown.snippets import Snippets
+from docstrata.dialects.mkdocs.snippets import Snippets
+from docstrata.sources.tree import SourceTree
 
 _LEVELS = {"li", "dd", "blockquote", "details"}
 _LEVEL_CLASSES = ("admonition", "tabbed-block")
@@ -71,9 +71,9 @@ def _is_level(element: Element) -> bool:
 
 
 class Bounds(Extension):
-    def __init__(self, job: Job, path: str, snippets: Snippets) -> None:
+    def __init__(self, tree: SourceTree, path: str, snippets: Snippets) -> None:
         super().__init__()
-        self._job, self._path, self._snippets = job, path, snippets
+        self._tree, self._path, self._snippets = tree, path, snippets
 
     def extendMarkdown(self, md: Markdown) -> None:
         md.preprocessors.register(_Markers(md), "docstrata-markers", 0)
@@ -107,12 +107,15 @@ class Bounds(Extension):
 
     def _page(self) -> tuple[str, list[str]]:
         """Return the page's name and its lines. One that a plugin made has none."""
-        source = self._job.edition.files.get(self._path)
-        return self._job.name_of(self._path), source.text().split("\n") if source else [""]
+        source = self._tree.edition.files.get(self._path)
+        return self._tree.name_of(self._path), source.text().split("\n") if source else [""]
 
 
 def _too_deep(html: str) -> str | None:
-    """The parsers that read a page later look through all open elements at each tag."""
+    """Return the tag at which the HTML is nested too deeply, if it is.
+
+    The parsers that read a page later look through all open elements at each tag.
+    """
     inside: list[str] = []
     for slash, tag in _TAG.findall(html):
         if slash and tag in inside:
@@ -131,7 +134,10 @@ def _too_deep(html: str) -> str | None:
 
 @contextmanager
 def _timer(seconds: Callable[[], float]) -> Iterator[None]:
-    """It counts processor time, so a busy machine fails no page. Only a signal can stop a regex."""
+    """Stop the block when it has used too much time.
+
+    It counts processor time, so a busy machine fails no page. Only a signal can stop a regex.
+    """
     spent = 0.0
 
     def tick(_signal: int, frame: FrameType | None) -> None:
@@ -153,7 +159,10 @@ def _timer(seconds: Callable[[], float]) -> Iterator[None]:
 
 
 def _is_rendering(frame: FrameType | None) -> bool:
-    """Somebody else's extension, such as one that runs the page's examples, may take the time it needs."""
+    """Tell whether the running code is Python-Markdown's own.
+
+    Somebody else's extension, such as one that runs the page's examples, may take the time it needs.
+    """
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] in _RENDERING:
         frame = frame.f_back
         if frame and frame.f_code is Bounds._bounded.__code__:

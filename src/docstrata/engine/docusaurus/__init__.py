@@ -1,1 +1,0 @@
-"""The docusaurus dialect within a version: link targets, articles and sidebars."""
