@@ -16,7 +16,7 @@ from urllib.parse import quote
 import memory
 import peers
 from harness import ENV, Bench, Result, edit, largest_page, remove, size_of
-from jobs.publish import _add_plugins as add_plugins
+from jobs.publish import add_plugins
 from repository import commit_all
 
 from docstrata.core.cache import open_cache

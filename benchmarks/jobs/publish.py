@@ -46,13 +46,13 @@ def _without_plugins(bench: Bench) -> None:
 def _with_plugins(bench: Bench) -> None:
     """The mkdocs dialect with a hook and mkdocs-redirects. Both tools' sources are committed."""
     site = peers.mkdocs_dialect(bench.plain, bench.folder / "publish-plugins")
-    _add_plugins(site)
+    add_plugins(site)
     _measure_with_plugins(bench, "docstrata", site, [(Path(), PUBLISH)], bench.runs)
     if bench.has("mike"):
         top = bench.folder / "publish-plugins-mike"
         remove(top)
         for project in peers.plain_projects(bench.source, top).values():
-            _add_plugins(project)
+            add_plugins(project)
         deploys = [(Path(name), ["mike", "deploy", name]) for name in bench.plain]
         _measure_with_plugins(bench, "mike", top, deploys, 1)
 
@@ -86,7 +86,7 @@ def _measure_with_plugins(
     remove(top, clone)
 
 
-def _add_plugins(project: Path) -> None:
+def add_plugins(project: Path) -> None:
     """The redirect leads off the site, as no page need be in every version."""
     redirects = {"redirects": {"redirect_maps": {"moved.md": "https://example.org/moved/"}}}
     config = peers.CONFIG | {"hooks": ["hook.py"], "plugins": ["search", redirects]}
