@@ -33,6 +33,15 @@ def start_method() -> str:
     return os.environ.get("DOCSTRATA_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
 
 
+def from_both_ends(versions: Sequence[J]) -> list[J]:
+    """Order the jobs of versions from both ends in turn.
+
+    Workers that take neighbouring versions at the same time would both do the pages that those share.
+    """
+    in_turn = [job for pair in zip(versions, reversed(versions), strict=True) for job in pair]
+    return in_turn[: len(versions)]
+
+
 def run_jobs(
     work: Callable[[J], R],
     jobs: Sequence[J],

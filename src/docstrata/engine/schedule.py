@@ -10,7 +10,7 @@ from typing import NamedTuple
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.progress import Progress
-from docstrata.core.workers import run_jobs, worker_count
+from docstrata.core.workers import from_both_ends, run_jobs, worker_count
 from docstrata.dialects.catalog import of_version
 from docstrata.dialects.documents import DOCUMENTS
 from docstrata.engine.job import Job
@@ -92,7 +92,8 @@ def _may_differ_each_time(job: Job) -> bool:
 def _run(jobs: list[Job], progress: Progress) -> Iterator[tuple[Job, BuiltEdition | Failure]]:
     from docstrata.engine.render_ahead import WORTH_WORKERS, render_ahead
 
-    jobs = _from_both_ends(jobs)
+    unversioned = [job for job in jobs if not job.version.name]
+    jobs = from_both_ends([job for job in jobs if job.version.name]) + unversioned
     own = [job for job in jobs if not job.runs_foreign_code]
     render_ahead(own, [_last_pages(job) for job in own], progress)
     # Foreign code may change the extensions, so its pages can be rendered ahead only from within its loop.
@@ -136,13 +137,6 @@ def _run_one(job: Job) -> BuiltEdition | Failure:
         if sum(_uncollected) > _WORTH_COLLECTING:
             _uncollected.clear()
             gc.collect(1)  # Not the oldest generation, which grows with every version.
-
-
-def _from_both_ends(jobs: list[Job]) -> list[Job]:
-    """Reorder the jobs, as workers that build neighbours at once would both render what those share."""
-    versions = [job for job in jobs if job.version.name]
-    in_turn = [job for pair in zip(versions, reversed(versions), strict=True) for job in pair]
-    return in_turn[: len(versions)] + [job for job in jobs if not job.version.name]
 
 
 def _slot(job: Job) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from docstrata.core.blobs import Blob
 from docstrata.core.cache import Cache
-from docstrata.core.workers import run_jobs
+from docstrata.core.workers import from_both_ends, run_jobs
 from docstrata.history.article_store import ArticleStore
 from docstrata.history.files import VersionFiles
 from docstrata.history.reading import Reader, Reading, Sources
@@ -59,7 +59,7 @@ def read_versions(
     if damaged:
         readings = {name: own for name, own in readings.items() if damaged.isdisjoint(own.copies.values())}
 
-    stale = _from_both_ends([name for name in versions if name not in readings])
+    stale = from_both_ends([name for name in versions if name not in readings])
     reader = Reader(articles)
 
     def read(name: str) -> Reading:
@@ -84,12 +84,3 @@ def page_digests(cache: Cache, files: VersionFiles) -> dict[str, str]:
     """Return the digest of each page's content by its URL, to tell whether two builds say the same."""
     reading = Reader(ArticleStore(cache)).read(files, {})
     return {url: page.digest for url, page in reading.pages.items()}
-
-
-def _from_both_ends(names: list[str]) -> list[str]:
-    """Order the versions from both ends in turn.
-
-    Workers that read neighbouring versions at the same time would both read the articles they share.
-    """
-    in_turn = [name for pair in zip(names, reversed(names), strict=True) for name in pair]
-    return in_turn[: len(names)]
