@@ -126,17 +126,17 @@ def _last_pages(job: Job) -> frozenset[str]:
 def _run_one(job: Job) -> BuiltEdition | Failure:
     from docstrata.engine.loop import build_version
 
+    # Collecting comes before a version and not after it, since the last one's pages need not be freed.
+    if sum(_uncollected) > _WORTH_COLLECTING:
+        _uncollected.clear()
+        gc.collect(1)  # Not the oldest generation, which grows with every version.
+    _uncollected.append(len(job.edition.pages))
     try:
         return build_version(job)
     except Failure as failure:
         if type(failure) is not Failure:
             raise
         return failure
-    finally:
-        _uncollected.append(len(job.edition.pages))
-        if sum(_uncollected) > _WORTH_COLLECTING:
-            _uncollected.clear()
-            gc.collect(1)  # Not the oldest generation, which grows with every version.
 
 
 def _slot(job: Job) -> str:
