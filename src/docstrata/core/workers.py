@@ -2,11 +2,12 @@
 
 import gc
 import os
+import pickle
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from docstrata.core.findings import Failure, UsageError
@@ -106,18 +107,34 @@ def run_jobs(
 
 
 @contextmanager
-def beside(work: Callable[[], object]) -> Iterator[None]:
-    """Do work that only fills the cache in a forked process, for as long as the block lasts."""
+def beside(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
+    """Start work in a forked process, and give a function that waits for its result.
+
+    Where the system cannot fork, or if the work fails there, that function does it here. So the work must be
+    safe to do twice. The end of the block stops it.
+    """
     if not can_fork() or threading.active_count() > 1:
-        yield
+        yield work
         return
+    reader, writer = os.pipe()
     if not (child := os.fork()):
         try:
-            work()
+            os.close(reader)
+            with open(writer, "wb") as output:
+                pickle.dump(work(), output, pickle.HIGHEST_PROTOCOL)
         finally:
-            os._exit(0)  # Whoever needs a result meets the same fault, and reports it.
+            os._exit(0)
+    os.close(writer)
+
+    def result() -> R:
+        with suppress(EOFError, pickle.UnpicklingError):
+            answer: R = pickle.load(pipe)
+            return answer
+        return work()
+
     try:
-        yield
+        with open(reader, "rb") as pipe:
+            yield result
     finally:
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)

@@ -54,6 +54,10 @@ class DocPage(Page):
             self.edit_url = url and escape(str(url))
 
     def read_source(self, config: MkDocsConfig) -> None:
+        if not self._job.is_observed:
+            # The rendered page is found by the digest of its file, so nobody needs the text.
+            self._front_matter = self.markdown = self._own_text = ""
+            return
         text = config.plugins.on_page_read_source(page=self, config=config)
         is_moved = self.file.abs_src_path != (self.source.source.location or None)
         if text is None and is_moved:
@@ -81,6 +85,7 @@ class DocusaurusPages:
 
     def __init__(self, job: Job) -> None:
         self._job, self._articles = job, DocusaurusArticles(job, job.links_only)
+        self._articles.titles |= {path: known.title or "" for path, known in job.footprints.items()}
         self._pages: dict[str, DocPage] = {}
         self._sidebars: dict[str, Navigation] = {}
         self._longest = Navigation([], [])

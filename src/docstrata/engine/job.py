@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 from docstrata.core import disk
 from docstrata.core.config_file import plugins_of
 from docstrata.core.settings import Settings
+from docstrata.engine.result import Footprint
 from docstrata.sources.foreign_code import runs_foreign_code
 from docstrata.sources.frozen import read_frozen
 from docstrata.sources.model import Source
 from docstrata.sources.tree import SourceTree
+from docstrata.theme.defaults import MATERIAL_NAMES, chosen_theme
 
 if TYPE_CHECKING:
     from docstrata.diagrams.embed import Diagrams
@@ -36,8 +38,10 @@ class Job(SourceTree):
     """The pages that `docs/` no longer has, where the version takes today's `nav` and must add them."""
     links_only: bool = False
     """Whether only the links are wanted, so that no theme, highlighting or search is needed."""
-    only_page: str | None = None
-    """The source path of the one page that is wanted, if the others are not."""
+    only_pages: frozenset[str] | None = None
+    """The source paths of the pages that are wanted, if the others are not."""
+    footprints: Mapping[str, Footprint] = field(default_factory=dict)
+    """Those of the other pages, where they are known."""
     has_spare_core: bool = False
     """Whether a second process should render its new pages beside the loop."""
     edit_links: dict[tuple[str, str], str | None] = field(default_factory=dict)
@@ -47,6 +51,15 @@ class Job(SourceTree):
     def runs_foreign_code(self) -> bool:
         return runs_foreign_code(self.settings.config.values)
 
+    @cached_property
+    def is_observed(self) -> bool:
+        """Whether foreign code or somebody else's template runs. Either may read anything of any page."""
+        theme = chosen_theme(self.settings)
+        has_templates = theme.get("static_templates") or self.settings.config.values.get("extra_templates")
+        if self.runs_foreign_code or has_templates or theme.get("name") not in MATERIAL_NAMES:
+            return True
+        return any(path.endswith(".html") for path in self.overrides)
+
     @property
     def is_release(self) -> bool:
         return bool(self.version.name) and not self.version.unreleased
@@ -54,6 +67,15 @@ class Job(SourceTree):
     @cached_property
     def key(self) -> str:
         """A cache key over every input of this version, apart from those that `reads` will list."""
+        return disk.digest(self.key_without_texts + "".join(self.page_digests.values()))
+
+    @cached_property
+    def page_digests(self) -> dict[str, str]:
+        return {path: page.source.digest for path, page in self.edition.pages.items()}
+
+    @cached_property
+    def key_without_texts(self) -> str:
+        """The part of the key that stays the same when the text of a page is edited."""
         edition, version = self.edition, self.version
         nav_file = version.nav_file and disk.read_bytes(version.nav_file, version.nav_file.name)
         facts = (
@@ -61,10 +83,11 @@ class Job(SourceTree):
             (version.name, version.url, version.label, version.folder, version.base, version.commit),
             (version.unreleased, self.diagrams.key, self.has_root_page, self.components, self.dropped),
             (nav_file, edition.sidebars, edition.generated, edition.findings),
-            [page.url for page in edition.pages.values()],
+            [(path, page.url, page.source.name) for path, page in edition.pages.items()],
             self._frozen_files(),
         )
-        groups = edition.files, edition.unpublished, self.theme_files, self.overrides
+        others = {path: source for path, source in edition.files.items() if path not in edition.pages}
+        groups = others, edition.unpublished, self.theme_files, self.overrides
         files = [f"{path}\0{s.name}\0{s.digest}" for group in groups for path, s in group.items()]
         return disk.digest("".join([repr(facts), *files]))
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from html import unescape
 from pathlib import Path
 from types import TracebackType
@@ -38,8 +39,8 @@ class Output:
     def __init__(self, job: Job, original: Job, pages: Pages, theme: Theme | None) -> None:
         """`original` is the job with its lasting sources, where `job` is in a temporary work tree."""
         self._job, self._pages, self._theme = job, pages, theme
-        self._version = original.version
-        self._pack = Pack(job.cache, is_kept=job.only_page is None)
+        self._version, self._job_key = original.version, original.key
+        self._pack = Pack(job.cache, is_kept=job.only_pages is None)
         sources = [*original.edition.files.values(), *job.theme_files.values(), *job.overrides.values()]
         self._sources = {source.location: source for source in sources if source.location}
         self._files: dict[str, Blob] = {}
@@ -128,10 +129,12 @@ class Output:
             f"{path}\0{blob.digest}\0{blob.source if isinstance(blob.source, str) else ''}"
             for path, blob in blobs
         ]
-        key = disk.digest("".join([facts, *places]))
-        return BuiltEdition(
-            self._version, key, files, shared, pages, nav_links, findings, not_found, job.reads, watched
-        )
+        # An edit that changes no page may still move the lines that findings about links name.
+        key = disk.digest("".join([facts, *places, self._job_key, repr(sorted(job.reads.items()))]))
+        built = BuiltEdition(self._version, key, files, shared, pages, nav_links, findings, not_found)
+        unobserved = () if job.is_observed else self._written.values()
+        footprints = {page.file.src_uri: self._pages.footprint(page) for page in unobserved}
+        return replace(built, reads=job.reads, watched=watched, footprints=footprints)
 
     def _built_page(self, page: Page, html: Blob) -> BuiltPage:
         path, article = page.file.src_uri, self._pages.final_article(page)

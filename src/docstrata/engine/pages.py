@@ -18,8 +18,10 @@ from docstrata.dialects.documents import document_cache
 from docstrata.dialects.html_facts import links_and_anchors
 from docstrata.engine.files import with_theme_files
 from docstrata.engine.job import Job
+from docstrata.engine.result import Footprint
 from docstrata.sources import model
 from docstrata.sources.model import Source
+from docstrata.sources.reads import Reads
 from docstrata.theme.defaults import chosen_theme
 
 PAGES = "docstrata/pages"
@@ -63,14 +65,20 @@ class Pages:
         self._dialect = _dialect(job, config)
         self._nav = Navigation([], [])
         self._rendering_ahead = ExitStack()
+        self._taken_reads: Reads = {}
+        self._reads_of: dict[str, tuple[str, ...]] = {}
+        self._searchable: set[str] = set()
         self.articles: dict[str, Article] = {}
         """Each page as it was rendered, before any plugin changed its HTML, by the path of its output."""
 
     @contextmanager
     def remembering(self) -> Iterator[None]:
         """Keep the remembered steps in place while the loop runs."""
-        with self._dialect.remembering(), self._rendering_ahead:
-            yield
+        try:
+            with self._dialect.remembering(), self._rendering_ahead:
+                yield
+        finally:
+            self._job.reads.update(self._taken_reads)
 
     @event_priority(FIRST)
     def on_files(self, files: Files, config: MkDocsConfig) -> Files:
@@ -79,19 +87,21 @@ class Pages:
     @event_priority(FIRST)
     def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> Navigation:
         nav = self._dialect.navigation(nav, files, config)
-        if self._job.only_page is not None:
-            self._leave_out_other_pages(files)
+        if self._job.only_pages is not None:
+            self._leave_out_other_pages(files, self._job.only_pages)
         return nav
 
     @event_priority(LAST)
     def on_pre_page(self, page: Page, config: MkDocsConfig, files: Files) -> None:
         if self._job.has_spare_core and not self.articles:
             self._rendering_ahead.enter_context(beside(self._render_from_the_end))
+        self._take_reads()
         self._dialect.prepare(page)
 
     @event_priority(FIRST)
     def on_page_content(self, html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
         article = self.articles[page.file.dest_uri] = self._dialect.article(page)
+        self._reads_of[page.file.dest_uri] = self._take_reads()
         return article.html
 
     @event_priority(FIRST)
@@ -102,8 +112,19 @@ class Pages:
     def nav_links(self) -> tuple[PageLink, ...]:
         return self._dialect.nav_links(self._nav)
 
+    def footprint(self, page: Page) -> Footprint:
+        path = page.file.dest_uri
+        article = self.articles[path]
+        effects = article.findings, sorted(article.shared), self._reads_of[path], path in self._searchable
+        return Footprint(article.title, page.meta, disk.digest(repr((article.title, page.meta, effects))))
+
     def search_sections(self, page: Page) -> tuple[SearchSection, ...]:
         """Cut the page as it is now into the sections of the search index."""
+        if sections := self._sections(page):
+            self._searchable.add(page.file.dest_uri)
+        return sections
+
+    def _sections(self, page: Page) -> tuple[SearchSection, ...]:
         html, article = page.content or "", self.articles.get(page.file.dest_uri)
         if article and article.html == html and article.sections is not None:
             return article.sections
@@ -130,16 +151,26 @@ class Pages:
         for page in reversed(list(self._job.edition.pages.values())):
             self._dialect.render_ahead(page)
 
-    def _leave_out_other_pages(self, files: Files) -> None:
+    def _leave_out_other_pages(self, files: Files, wanted: frozenset[str]) -> None:
         every_page = files.documentation_pages
 
-        def wanted(**options: Any) -> Iterator[File]:
-            return (file for file in every_page(**options) if file.src_uri == self._job.only_page)
+        def wanted_pages(**options: Any) -> list[File]:
+            return [file for file in every_page(**options) if file.src_uri in wanted]
 
         for file in every_page():
-            if file.page and file.src_uri != self._job.only_page:
+            if file.page and file.src_uri not in wanted:
                 self._dialect.give_title(file.page)
-        files.documentation_pages = lambda **options: list(wanted(**options))  # type: ignore[method-assign]
+        files.documentation_pages = wanted_pages  # type: ignore[method-assign]
+
+    def _take_reads(self) -> tuple[str, ...]:
+        """Return the files that were read since the last call. They are put back when the loop ends."""
+        if self._job.is_observed:
+            return ()
+        reads = self._job.reads
+        taken = tuple(sorted(reads))
+        self._taken_reads |= reads
+        reads.clear()
+        return taken
 
 
 def _dialect(job: Job, config: MkDocsConfig) -> Dialect:

@@ -1,19 +1,20 @@
 """Fill the cache of rendered pages on all cores, so that the loop of each version finds them there."""
 
 import posixpath
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Protocol
 
 from docstrata.core.findings import Failure
 from docstrata.core.progress import Progress
-from docstrata.core.workers import run_jobs
+from docstrata.core.workers import beside, run_jobs
+from docstrata.dialects.documents import DOCUMENTS
 from docstrata.engine.job import Job
 from docstrata.sources.model import Page
 
 WORTH_WORKERS = 12
-"""Fewer new pages than this are rendered sooner than workers start."""
+"""Fewer new pages than this are rendered by one process sooner than several start."""
 Batch = list[tuple[int, str]]
 """Pages for one worker, each as the position of its job and its path."""
 _DIAGRAMS: Batch = []
@@ -26,12 +27,18 @@ class Renderer(Protocol):
     def render_ahead(self, page: Page) -> None: ...
 
 
-def render_ahead(jobs: Sequence[Job], known: Sequence[Container[str]], progress: Progress) -> None:
-    """Render each distinct new page once. `known` has the page digests of each job's last build."""
+def render_ahead(jobs: Sequence[Job], new: Sequence[Sequence[Page]], progress: Progress) -> None:
+    """Render each distinct one of the jobs' `new` pages once, while this process loads MkDocs."""
     renderers = _Renderers(jobs)
-    batches = _batches(jobs, known, renderers.of)
+    batches = _batches(new, renderers.of, is_cold=not (jobs[0].cache.folder / DOCUMENTS).is_dir())
     total, count = sum(map(len, batches)), 0
+    if not total:
+        _warm_up(jobs[0])
+        return
     if total < WORTH_WORKERS:
+        with beside(lambda: list(map(renderers.render, batches))) as wait:
+            _warm_up(jobs[0])
+            wait()
         return
     if jobs[0].settings.has_diagrams:
         batches.insert(0, _DIAGRAMS)
@@ -42,25 +49,25 @@ def render_ahead(jobs: Sequence[Job], known: Sequence[Container[str]], progress:
 
 
 def _batches(
-    jobs: Sequence[Job], known: Sequence[Container[str]], renderer: Callable[[int], Renderer | None]
+    new: Sequence[Sequence[Page]], renderer: Callable[[int], Renderer | None], is_cold: bool
 ) -> list[Batch]:
     """Group the new pages by name, so that a page's versions, which share code blocks, meet one worker."""
-    distinct = {
-        page.source.digest: (index, page)
-        for index, job in enumerate(jobs)
-        for page in job.edition.pages.values()
-        if page.source.digest not in known[index]
-    }
+    distinct = {page.source.digest: (index, page) for index, pages in enumerate(new) for page in pages}
     batches: dict[str, Batch] = {}
     sizes: dict[str, int] = {}
-    is_cold = bool(jobs) and not (jobs[0].cache.folder / "documents").is_dir()
-    for index, page in distinct.values() if len(distinct) >= WORTH_WORKERS else ():
+    for index, page in distinct.values():
         own = renderer(index)
-        if own and (is_cold or not own.is_rendered(page)):
+        if own and (is_cold or _is_missing(own, page)):
             name = posixpath.basename(page.url.rstrip("/"))
             batches.setdefault(name, []).append((index, page.source.path))
             sizes[name] = sizes.get(name, 0) + page.source.size
     return [batches[name] for name in sorted(batches, key=lambda name: -sizes[name])]
+
+
+def _is_missing(renderer: Renderer, page: Page) -> bool:
+    with suppress(Failure):  # The loop renders such a page by itself, or reports its fault.
+        return not renderer.is_rendered(page)
+    return False
 
 
 def _warm_up(job: Job) -> None:

@@ -71,11 +71,20 @@ class BuiltPage(NamedTuple):
         return page[start:end] if 0 <= start < end else page
 
 
+class Footprint(NamedTuple):
+    """What the rest of a version takes from a page's text. Other pages show its title and front matter."""
+
+    title: str | None
+    meta: Mapping[str, Any]
+    rest: str
+    """A digest of those two, its findings, the files that it shares or reads, and whether search lists it."""
+
+
 @dataclass(frozen=True)
 class BuiltEdition:
     version: Version
     key: str
-    """Changes whenever anything else here does."""
+    """Changes whenever anything else here does, or one of its sources."""
     files: Mapping[str, Blob]
     """By path within the version."""
     shared: Mapping[str, Blob]
@@ -90,3 +99,5 @@ class BuiltEdition:
     """The state of each file of the project that it was seen to read besides its own, by its location."""
     watched: tuple[str, ...] = ()
     """Under `serve`, the paths that its plugins want watched."""
+    footprints: Mapping[str, Footprint] = field(default_factory=dict)
+    """By the path of each page's source. A version whose pages are observed has none."""

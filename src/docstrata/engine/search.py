@@ -30,7 +30,7 @@ def remember_search_entries(job: Job, config: MkDocsConfig, pages: Pages) -> Non
         if job.runs_foreign_code and not _is_unchanged(plugin):
             plugin.on_page_context(context, page=page, config=config, nav=nav)
             return
-        if not (page.meta.get("search") or {}).get("exclude") and job.only_page is None:
+        if not (page.meta.get("search") or {}).get("exclude"):
             for anchor, title, text in pages.search_sections(page):
                 section = SimpleNamespace(id=anchor, title=[] if title is None else [title], text=[text])
                 _index_of(plugin).create_entry_for_section(section, (), page.url, page)

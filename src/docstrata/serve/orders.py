@@ -91,7 +91,7 @@ def _page(
         if job.runs_foreign_code:
             edition = build_versions([job], lambda *_: None)[name]
         elif paths:
-            edition = build_version(replace(job, only_page=paths[0]))
+            edition = build_version(replace(job, only_pages=frozenset(paths[:1])))
         else:
             return Built()
     finally:

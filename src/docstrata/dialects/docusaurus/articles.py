@@ -26,6 +26,8 @@ class DocusaurusArticles:
         """With `links_only`, code is not highlighted and no search sections are made."""
         self.tree, self._links_only = tree, links_only
         self.targets = Targets(tree)
+        self.titles: dict[str, str] = {}
+        """The titles that are known so far, by the page's path."""
         self._options = markdown_options(tree.settings)
         self._key = disk.digest(repr((tree.components, self._options, self._links_only)))
         # With jieba installed, Material cuts Chinese into words, which is better.
@@ -43,8 +45,10 @@ class DocusaurusArticles:
         """Return the page's title, escaped."""
         if (title := page.meta.get("title")) is not None:
             return escape(str(title), quote=False)
-        found = self._rendered(page).document.title
-        return found or escape(posixpath.basename(page.id), quote=False)
+        if (path := page.source.path) not in self.titles:
+            found = self._rendered(page).document.title
+            self.titles[path] = found or escape(posixpath.basename(page.id), quote=False)
+        return self.titles[path]
 
     def for_search(self, sections: tuple[SearchSection, ...], title: str) -> tuple[SearchSection, ...]:
         """Return the sections as the site's language needs them in the search index."""
@@ -134,6 +138,8 @@ class DocusaurusArticles:
             source = self.targets.find_file(page, origin)
         except Failure as failure:
             raise _placed(failure, page, posixpath.basename(origin)) from None
+        if source and source.location and source.path in self.tree.edition.pages:
+            self.tree.reads[source.location] = source.digest  # An edit to that page changes this one too.
         return source.digested_text() if source else None
 
     def _partial(self, page: Page, origin: str) -> str:

@@ -63,7 +63,7 @@ class Theme:
         if template_name == "404.html":
             # It is shown at any depth of the site, and belongs to no version.
             context |= {"base_url": self._linker.url(".", None), "nav": _NO_SIDEBAR}
-        if self._job.links_only or self._job.only_page is not None:
+        if self._job.links_only or self._job.only_pages is not None:
             context[RENDER] = lambda template, context: template_name
 
     @event_priority(LAST)
@@ -75,7 +75,7 @@ class Theme:
     @event_priority(FIRST)
     def on_post_build(self, config: MkDocsConfig) -> None:
         # A plugin may run the build again for each language. The first is the default one.
-        if self._job.version.name and self._job.only_page is None and CHANGES_FILE not in self._own_files:
+        if self._job.version.name and self._job.only_pages is None and CHANGES_FILE not in self._own_files:
             page = changes_page(self._job, config)
             context: Any = get_context(self._largest_sidebar, self._files, config, page)
             self._own_files[CHANGES_FILE] = self._render(self._env.get_template("main.html"), context)

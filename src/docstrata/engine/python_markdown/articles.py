@@ -120,7 +120,7 @@ class MarkdownArticles:
         return f"mkdocs/{self._key}/{disk.digest(text)}"
 
     def _render(self, path: str, text: str, snippets: Snippets, extensions: list[Any]) -> Rendered:
-        md = markdown.Markdown(extensions=extensions, extension_configs=self._config.mdx_configs or {})
+        md = markdown.Markdown(extensions=extensions, extension_configs=_options_of(self._config))
         md.treeprocessors.register(_MarkLinks(md), "relpath", 0)
         title = pages._ExtractTitleTreeprocessor()
         title._register(md)
@@ -184,10 +184,17 @@ def _settings_of(config: MkDocsConfig) -> object:
     names = config.markdown_extensions
     if not all(isinstance(name, str) and is_pure_extension(name) for name in names):
         raise _Impure
+    return names, _plain(_options_of(config))
+
+
+def _options_of(config: MkDocsConfig) -> dict[str, Any]:
+    """Return the extensions' options without the base paths of snippets, which `Snippets` sets for each page.
+
+    They need not be in a key, as each snippet's content is compared.
+    """
     options = dict(config.mdx_configs or {})
-    # Where snippets are found does not count, as each one's content is compared.
     options[SNIPPETS] = {key: value for key, value in options.get(SNIPPETS, {}).items() if key != "base_path"}
-    return names, _plain(options)
+    return options
 
 
 def _plain(value: Any) -> object:

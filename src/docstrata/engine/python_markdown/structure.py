@@ -60,7 +60,8 @@ class MarkdownPages:
         job = self._job
         for path, source in {**job.edition.unpublished, **job.edition.files}.items():
             file = files.src_uris.get(path)
-            if file and file.page and file.edit_uri == path and job.only_page in (None, path):
+            is_wanted = job.only_pages is None or path in job.only_pages
+            if file and file.page and file.edit_uri == path and is_wanted:
                 file.page.edit_url = edit_url(job, config, source)
         return nav
 
@@ -84,6 +85,9 @@ class MarkdownPages:
         self._articles.render_ahead(page)
 
     def give_title(self, page: Page) -> None:
+        if known := self._job.footprints.get(page.file.src_uri):
+            page.markdown, page.meta, page._title_from_render = "", dict(known.meta), known.title
+            return
         if not (source := self._job.edition.pages.get(page.file.src_uri)):
             return
         page.markdown, page.meta = "", dict(source.meta)
