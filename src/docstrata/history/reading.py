@@ -34,6 +34,17 @@ class Reading(NamedTuple):
     """The Markdown copy of each article, by its hash. Only a version that was built has these."""
 
 
+class ReadPage(NamedTuple):
+    """All that one page's file gives."""
+
+    page: Page
+    images: tuple[str, ...]
+    """The paths within the version of the images that it shows, whether they exist or not."""
+    next_url: str | None
+    canonical_place: CanonicalPlace | None
+    copy: Blob | None
+
+
 class _Summary(NamedTuple):
     title: str
     digest: str
@@ -47,37 +58,37 @@ class Reader:
         self._articles = articles
         self._summaries: dict[str, _Summary] = {}
         self._copies: dict[tuple[str, ...], Blob] = {}
-        self._shown: dict[tuple[str, str], list[str]] = {}
+        self._shown: dict[tuple[str, str], tuple[str, ...]] = {}
         self._digests: dict[tuple[str | None, ...], str] = {}
 
-    def read(self, files: VersionFiles, sources: Sources, rewrite_url: Callable[[str], str] = str) -> Reading:
-        """Read one version. `rewrite_url` gives each link's URL in the Markdown copies."""
-        pages: dict[str, Page] = {}
-        following: dict[str, str] = {}
+    def read(
+        self,
+        files: VersionFiles,
+        sources: Sources,
+        rewrite_url: Callable[[str], str] = str,
+        known: Mapping[str, ReadPage] = {},
+    ) -> tuple[Reading, dict[str, ReadPage]]:
+        """Read one version. Return its reading, and its pages by their files.
+
+        `rewrite_url` gives each link's URL in the Markdown copies. The files in `known` are not read again.
+        """
+        paths = _html_paths(files, sources)
+        new: dict[str, ReadPage] = {}
         redirected: dict[str, list[str]] = {}
-        places: dict[str, CanonicalPlace] = {}
-        copies: dict[str, Blob] = {}
-        for path, html, article in _html_files(files, sources):
+        for path, html, article in _with_articles(files, paths, sources, known):
             url = urls.url_of(path)
-            if article is None:
-                if target := local_path(url, page_html.redirect_link(html)):
-                    redirected.setdefault(urls.url_of(target), []).append(url)
-                continue
-            pages[url] = page = self._page(url, html, article, *sources.get(path, ("", "")))
-            next_url = local_path(url, page_html.next_link(html))
-            if next_url is not None:
-                following[url] = urls.url_of(next_url)
-            if isinstance(files, BuiltFiles):
-                copies[page.article] = self._copy(page.article, article, rewrite_url)
-                if place := page_html.find_canonical(html):
-                    places[url] = place
-        for url in redirected.keys() & pages.keys():
-            pages[url] = pages[url]._replace(former_urls="\n".join(redirected[url]))
-        shown = {path for page in pages.values() for path in self._images_of(page) if path in files.paths}
-        images = {path: digest[:16] for path, digest in files.digests(sorted(shown)).items()}
-        pages = {url: self._with_digest(pages[url], images) for url in _in_sidebar_order(pages, following)}
-        key = disk.digest(marshal.dumps(([tuple(page) for page in pages.values()], images), 2))
-        return Reading(key, pages, images, places, copies)
+            if article is not None:
+                page = self._page(url, html, article, *sources.get(path, ("", "")))
+                new[path] = self._with_facts(page, html, article, files, rewrite_url)
+            elif target := local_path(url, page_html.redirect_link(html)):
+                redirected.setdefault(urls.url_of(target), []).append(url)
+        shown = {path for own in (*known.values(), *new.values()) for path in own.images}
+        images = {
+            path: digest[:16] for path, digest in files.digests(sorted(shown & files.paths.keys())).items()
+        }
+        new = {path: ReadPage(self._with_digest(own, images), *own[1:]) for path, own in new.items()}
+        read = {path: own for path in paths if (own := new.get(path) or known.get(path))}
+        return _reading_of(list(read.values()), redirected, images), read
 
     def _page(self, url: str, html: bytes, article: bytes, source: str, page_id: str) -> Page:
         digest = short_digest(article)
@@ -89,6 +100,16 @@ class Reader:
         description, is_unlisted = page_html.description_and_noindex(html)
         return Page(url, title, "", digest, source, page_id, description, is_unlisted)
 
+    def _with_facts(
+        self, page: Page, html: bytes, article: bytes, files: VersionFiles, rewrite_url: Callable[[str], str]
+    ) -> ReadPage:
+        next_path = local_path(page.url, page_html.next_link(html))
+        next_url = None if next_path is None else urls.url_of(next_path)
+        if not isinstance(files, BuiltFiles):
+            return ReadPage(page, self._images_of(page), next_url, None, None)
+        copy = self._copy(page.article, article, rewrite_url)
+        return ReadPage(page, self._images_of(page), next_url, page_html.find_canonical(html), copy)
+
     def _copy(self, digest: str, article: bytes, rewrite_url: Callable[[str], str]) -> Blob:
         key = digest, *[rewrite_url(link.url) for link in self._summaries[digest].links]
         if key not in self._copies:
@@ -96,19 +117,32 @@ class Reader:
             self._copies[key] = self._articles.keep_copy(markdown)
         return self._copies[key]
 
-    def _images_of(self, page: Page) -> list[str]:
+    def _images_of(self, page: Page) -> tuple[str, ...]:
         key = page.article, page.url
         if key not in self._shown:
             images = [link.url for link in self._summaries[page.article].links if link.kind == "image"]
-            self._shown[key] = [path for image in images if (path := local_path(page.url, image))]
+            self._shown[key] = tuple(path for image in images if (path := local_path(page.url, image)))
         return self._shown[key]
 
-    def _with_digest(self, page: Page, images: Mapping[str, str]) -> Page:
-        key = page.article, page.url, *map(images.get, self._images_of(page))
+    def _with_digest(self, read: ReadPage, images: Mapping[str, str]) -> Page:
+        page = read.page
+        key = page.article, page.url, *map(images.get, read.images)
         if key not in self._digests:
             summary = self._summaries[page.article]
             self._digests[key] = digest_with_links(summary.digest, page.url, summary.links, images)
         return Page(page.url, page.title, self._digests[key], *page[3:])
+
+
+def _reading_of(read: list[ReadPage], redirected: Mapping[str, list[str]], images: dict[str, str]) -> Reading:
+    """Put a version's pages together. `redirected` has the URLs of the redirects that lead to each URL."""
+    pages = {own.page.url: own.page for own in read}
+    for url in redirected.keys() & pages.keys():
+        pages[url] = pages[url]._replace(former_urls="\n".join(redirected[url]))
+    following = {own.page.url: own.next_url for own in read if own.next_url is not None}
+    pages = {url: pages[url] for url in _in_sidebar_order(pages, following)}
+    key = disk.digest(marshal.dumps(([tuple(page) for page in pages.values()], images), 2))
+    places = {own.page.url: own.canonical_place for own in read if own.canonical_place}
+    return Reading(key, pages, images, places, {own.page.article: own.copy for own in read if own.copy})
 
 
 def record_of(reading: Reading, files: VersionFiles, articles: ArticleStore) -> Record:
@@ -136,13 +170,18 @@ def record_of(reading: Reading, files: VersionFiles, articles: ArticleStore) -> 
     return Record(reading.key, reading.pages, reading.images, outline_of, read_texts)
 
 
-def _html_files(files: VersionFiles, sources: Sources) -> Iterator[tuple[str, bytes, bytes | None]]:
-    """Yield the path and the content of each HTML file, with its article if it is a page."""
+def _html_paths(files: VersionFiles, sources: Sources) -> list[str]:
     paths = [path for path in sources if path in files.paths]
     paths += sorted((path for path in files.paths if path.endswith(".html")), key=urls.url_of)
-    paths = [path for path in dict.fromkeys(paths) if path not in _NOT_PAGES]
-    has_pages = False
-    for path, html in files.read(paths):
+    return [path for path in dict.fromkeys(paths) if path not in _NOT_PAGES]
+
+
+def _with_articles(
+    files: VersionFiles, paths: list[str], sources: Sources, known: Mapping[str, ReadPage]
+) -> Iterator[tuple[str, bytes, bytes | None]]:
+    """Yield the path and the content of each file that is not known, with its article if it is a page."""
+    has_pages = bool(known)
+    for path, html in files.read([path for path in paths if path not in known]):
         if page_html.shows_search_results(path, html):
             continue
         article = page_html.find_article(html, path in sources)

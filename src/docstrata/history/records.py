@@ -8,13 +8,15 @@ from docstrata.core.blobs import Blob
 from docstrata.core.cache import Cache
 from docstrata.core.workers import from_both_ends, run_jobs
 from docstrata.history.article_store import ArticleStore
-from docstrata.history.files import VersionFiles
-from docstrata.history.reading import Reader, Reading, Sources
+from docstrata.history.files import BuiltFiles, VersionFiles
+from docstrata.history.reading import Reader, Reading, ReadPage, Sources
 from docstrata.history.record import Page
 from docstrata.sources.scan import Digests
 
 _WORTH_WORKERS = 600
 """Files. Fewer are read sooner than workers start."""
+_Inputs = tuple[object, ...]
+"""What reading a built page depends on: its source's path and id, and the digests of its file and images."""
 
 
 class ToRead(NamedTuple):
@@ -54,8 +56,7 @@ def read_versions(
         if known := cache.load(f"{slot}/{name}", keys[name]):
             readings[name] = shared.take_in(known)
     digests = Digests(cache, slot)
-    damaged = {blob for blob in shared.copies if digests.of_path(str(blob.source)) != blob.digest}
-    digests.save()
+    damaged = {blob for blob in shared.copies if not _is_whole(blob, digests)}
     if damaged:
         readings = {name: own for name, own in readings.items() if damaged.isdisjoint(own.copies.values())}
 
@@ -64,7 +65,23 @@ def read_versions(
 
     def read(name: str) -> Reading:
         version = versions[name]
-        return reader.read(version.files, version.sources(), version.rewrite_url)
+        files, sources, pages_slot = version.files, version.sources(), f"pages of {slot}/{name}"
+        if not isinstance(files, BuiltFiles):
+            return reader.read(files, sources, version.rewrite_url)[0]
+        last: dict[str, tuple[_Inputs, ReadPage]] = cache.load(pages_slot, version.rewrite_key) or {}
+        known = {
+            path: page
+            for path, (inputs, page) in last.items()
+            if inputs == _inputs_of(files, sources, path, page) and _is_whole(page.copy, digests)
+        }
+        reading, pages = reader.read(files, sources, version.rewrite_url, known)
+        now = {
+            path: (_inputs_of(files, sources, path, pages[path]), pages[path])
+            for path in sources
+            if path in pages
+        }
+        cache.save(pages_slot, version.rewrite_key, now)
+        return reading
 
     if len(stale) > 1 and sum(len(versions[name].files.paths) for name in stale) >= _WORTH_WORKERS:
         import selectolax.lexbor  # noqa: F401  # Each worker would import it by itself.
@@ -75,12 +92,22 @@ def read_versions(
     for name, reading in results:
         readings[name] = shared.take_in(reading)
         cache.save(f"{slot}/{name}", keys[name], reading)
+    digests.save()
     if stale:
         articles.sweep({str(blob.source) for blob in shared.copies})
     return {name: readings[name] for name in versions}
 
 
+def _inputs_of(files: BuiltFiles, sources: Sources, path: str, page: ReadPage) -> _Inputs:
+    blobs = map(files.blobs.get, (path, *page.images))
+    return sources.get(path), *[blob and blob.digest for blob in blobs]
+
+
+def _is_whole(copy: Blob | None, digests: Digests) -> bool:
+    return copy is not None and digests.of_path(str(copy.source)) == copy.digest
+
+
 def page_digests(cache: Cache, files: VersionFiles) -> dict[str, str]:
     """Return the digest of each page's content by its URL, to tell whether two builds say the same."""
-    reading = Reader(ArticleStore(cache)).read(files, {})
+    reading, _ = Reader(ArticleStore(cache)).read(files, {})
     return {url: page.digest for url, page in reading.pages.items()}
