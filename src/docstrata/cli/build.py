@@ -15,7 +15,7 @@ from docstrata.core.settings import Settings
 from docstrata.engine.result import BuiltEdition
 from docstrata.releases.published import known_versions, published_files
 from docstrata.site.build import build_site
-from docstrata.site.output import write_site
+from docstrata.site.output import output_folder
 from docstrata.site.output_guard import check_place
 from docstrata.site.result import Site
 
@@ -41,22 +41,19 @@ def command(
     """Build every version into one site."""
     start, folder = time.monotonic(), site_dir or settings.site_dir
     check_place(settings, folder)
-    with open_cache(settings.root, keep=not no_cache) as cache:
+    warnings: list[Finding] = []
+    with open_cache(settings.root, keep=not no_cache) as cache, output_folder(folder, cache) as output:
         branch = None if only else published_files(settings)
         published = known_versions(settings) if branch else ()
         with show_progress() as progress:
-            site = build_site(
+            site = whole = build_site(
                 settings, cache, only=only, published=published, branch=branch, progress=progress
             )
-        output = site
         if branch:
             from docstrata.publish.kept import with_kept_versions
 
-            output = with_kept_versions(site, cache, branch)
-        warnings: list[Finding] = []
-        written = write_site(
-            output, folder, cache, lambda: warnings.extend(judged(site, cache, output_format, strict))
-        )
+            whole = with_kept_versions(site, cache, branch)
+        written = output.write(whole, lambda: warnings.extend(judged(site, cache, output_format, strict)))
     report.show(warnings, output_format, settings.root)
     pages = report.count(sum(len(edition.pages) for edition in _editions_of(site)), "page")
     versions = report.count(len(site.editions.keys() - {""}), "version")
@@ -115,7 +112,9 @@ def _link_findings(site: Site, cache: Cache, as_mkdocs: bool) -> list[Finding]:
             findings += unpinned_links(site)
         return findings
 
-    key = repr((site.key, elsewhere, as_mkdocs, [(code.release_refs, code.error) for code in codes]))
+    repositories = [(code.release_refs, code.error) for code in codes]
+    # Findings about the navigation name lines of mkdocs.yml, so its very text counts.
+    key = repr((site.key, site.settings.config.text, elsewhere, as_mkdocs, repositories))
     return cache.remember("link findings", key, check)
 
 

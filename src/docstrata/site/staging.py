@@ -19,11 +19,8 @@ _FILES_IN_BATCH = 250
 _WORTH_WORKERS = 1000
 
 
-def stage(
-    files: Mapping[str, Blob], changed: Mapping[str, Blob], new: Path, meanwhile: Callable[[], object]
-) -> dict[str, Stamp]:
-    """Write the `changed` ones among a site's files to a new folder, and return their stamps."""
-    _check_paths(files)
+def stage(changed: Mapping[str, Blob], new: Path, meanwhile: Callable[[], object]) -> dict[str, Stamp]:
+    """Write files to a new folder, and return their stamps."""
     new.mkdir(parents=True)
     entries = ((path, *blob) for path, blob in changed.items())
     size = _FILES_IN_BATCH if len(changed) >= _WORTH_WORKERS else _WORTH_WORKERS
@@ -33,7 +30,8 @@ def stage(
     return {path: stamp for _, stamps in results for path, stamp in stamps.items()}
 
 
-def _check_paths(files: Mapping[str, Blob]) -> None:
+def check_paths(files: Mapping[str, Blob]) -> None:
+    """Refuse a site whose files cannot all lie within one folder."""
     for path in files:
         if "/../" in f"/{path}/" or path.startswith("/"):
             raise Failure(f"the path {path!r} would lead out of the output folder")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from docstrata.core.workers import run_jobs
 
-Stamp = tuple[int, int, int]
+Stamp = str
 _SHARES = 16
 """Folders are opened level by level until there are this many to share out."""
 
@@ -17,7 +17,7 @@ def stamp_of(stat: os.stat_result) -> Stamp:
 
     Linking alters the change time, so that is left out.
     """
-    return stat.st_size, stat.st_mtime_ns, stat.st_ino
+    return f" {stat.st_size} {stat.st_mtime_ns} {stat.st_ino}"
 
 
 def stamps_in(top: Path, spared: Container[str], is_large: bool) -> dict[str, Stamp]:
