@@ -7,18 +7,20 @@ import tempfile
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import xxhash
 
 from docstrata.core import disk
+from docstrata.core.workers import beside
 
 T = TypeVar("T")
 _CHECKSUM = 32
 _HELD_WITHIN = 16_000_000
+_SWEEPS_IN_LIFETIME = 30
 
 
 class Cache:
@@ -63,15 +65,23 @@ class Cache:
             self.save(slot, key, value := make())
         return value
 
+    @contextmanager
+    def remember_beside(self, slot: str, key: str, make: Callable[[], T]) -> Iterator[Callable[[], T]]:
+        """Give a function that returns what `remember` does. A missing value is made on another core."""
+        remember = partial(self.remember, slot, key, make)
+        with beside(remember) if self.load(slot, key) is None else nullcontext(remember) as result:
+            yield result
+
     def within(self, subfolder: str) -> "Cache":
         return Cache(self.folder / subfolder, _HELD_WITHIN)
 
-    def has(self, slot: str) -> bool:
-        """Tell whether anything was saved in the slot, for whatever key."""
-        return os.path.exists(self._path(slot))
-
     def sweep(self, subfolder: str, seconds: float, keep: Container[str] = ()) -> None:
         """Delete old files that are not in use. Recent ones may belong to a run that is under way."""
+        # Asking a large folder for the age of each file takes longer than a rebuild, so it is seldom done.
+        mark = f"last sweep of {subfolder}"
+        if 0 <= time.time() - (self.load(mark) or 0) < seconds / _SWEEPS_IN_LIFETIME:
+            return
+        self.save(mark, "", time.time())
         with suppress(OSError), os.scandir(self.folder / subfolder) as entries:
             for entry in entries:
                 if entry.path not in keep and time.time() - entry.stat().st_mtime > seconds:
@@ -108,11 +118,15 @@ def _checksum(key: str, body: bytes) -> bytes:
 @cache
 def own_code() -> str:
     """Return a digest of docstrata's own files."""
-    code = []
-    for folder, inner, names in os.walk(Path(__file__).parents[1]):
-        inner[:] = sorted(name for name in inner if name != "__pycache__")
-        code += [disk.read_bytes(f"{folder}/{name}", name) for name in sorted(names)]
-    return disk.digest(b"".join(code))
+    return disk.digest("".join(map(disk.digest_of_file, _files_below(str(Path(__file__).parents[1])))))
+
+
+def _files_below(folder: str) -> Iterator[str]:
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if not entry.is_dir():
+            yield entry.path
+        elif entry.name != "__pycache__":
+            yield from _files_below(entry.path)
 
 
 @cache

@@ -10,11 +10,23 @@ from docstrata.core.findings import Failure, Finding
 
 DRAFT = ".docstrata-tmp"
 """The suffix of a file that is still being written."""
+_CHUNK = 1 << 16
 
 
 def digest(content: bytes | str) -> str:
     data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
     return xxhash.xxh3_128_hexdigest(data)
+
+
+def digest_of_file(location: str) -> str:
+    state = xxhash.xxh3_128()
+    descriptor = os.open(location, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        while chunk := os.read(descriptor, _CHUNK):
+            state.update(chunk)
+    finally:
+        os.close(descriptor)
+    return state.hexdigest()
 
 
 def decode(data: bytes, name: str) -> str:

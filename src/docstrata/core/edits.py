@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from docstrata.core import disk
 from docstrata.core.findings import Failure, Finding
@@ -19,8 +20,7 @@ class Span:
     end: int
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     """A file's content before and after. `old` is None for a new file."""
 
     name: str

@@ -1,8 +1,8 @@
 """Single commits of other git repositories, fetched into the cache."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from docstrata.core import disk, git
 from docstrata.core.cache import Cache
@@ -18,8 +18,7 @@ _ENV = {
 }
 
 
-@dataclass(frozen=True)
-class Refs:
+class Refs(NamedTuple):
     """The tags and branches that a repository offered when it was asked."""
 
     ids: Mapping[str, str]
@@ -34,8 +33,7 @@ class Refs:
         return ref if git.is_object_id(ref) else None
 
 
-@dataclass(frozen=True)
-class Remote:
+class Remote(NamedTuple):
     url: str
     folder: Path
     """The bare repository in the cache that holds the fetched commits."""

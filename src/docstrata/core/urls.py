@@ -16,8 +16,11 @@ def relative(target: str, start: str) -> str:
 
 def join(start: str, link: str) -> str:
     """Resolve a relative link on the page at `start`. Past the root, the result starts with `../`."""
-    path = posixpath.normpath(posixpath.join(posixpath.dirname(start), link)) if link else start
-    is_folder = link.endswith("/") or posixpath.basename(link) in (".", "..")
+    if not link:
+        return start
+    # `posixpath.join`, `dirname` and `basename` are too slow for every link of a site.
+    path = posixpath.normpath(link if link[0] == "/" else start[: start.rfind("/") + 1] + link)
+    is_folder = link.rpartition("/")[2] in ("", ".", "..")
     return "" if path == "." else path + "/" * is_folder
 
 

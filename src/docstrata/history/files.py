@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from docstrata.core import disk
 from docstrata.core.blobs import Blob
@@ -11,8 +12,7 @@ ReadFiles = Callable[[Iterable[str]], Iterator[tuple[str, bytes]]]
 """Gives each of the paths with its content, in the same order."""
 
 
-@dataclass(frozen=True)
-class BuiltFiles:
+class BuiltFiles(NamedTuple):
     key: str
     blobs: Mapping[str, Blob]
 

@@ -1,11 +1,11 @@
 """The data of a link check: a link in a built page, its place in a source, and what is wrong with it."""
 
-import re
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,7 +78,8 @@ class SourceFile:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", self.text))]
+        lines = self.text.replace("\r\n", " \n").replace("\r", "\n").split("\n")
+        return [0, *accumulate([len(line) + 1 for line in lines[:-1]])]
 
     def place(self, link: Link) -> tuple[int, int]:
         """Return a link's line and column. A BOM takes no column."""

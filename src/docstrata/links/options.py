@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from docstrata.core.settings import Section, Settings
 
@@ -22,8 +23,7 @@ class HostOptions:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class LinkOptions:
+class LinkOptions(NamedTuple):
     ignore: tuple[re.Pattern[str], ...]
     ignore_anchors: tuple[re.Pattern[str], ...]
     moves: frozenset[tuple[str, str]]

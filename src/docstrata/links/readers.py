@@ -7,6 +7,7 @@ from functools import cache, partial
 from docstrata.core.config_file import extensions_of
 from docstrata.core.settings import Settings
 from docstrata.dialects.code_regions import offsets_in_code
+from docstrata.dialects.docusaurus.options import MarkdownOptions, markdown_options
 from docstrata.dialects.mkdocs import links as mkdocs_links
 from docstrata.dialects.mkdocs import rendering
 from docstrata.dialects.model import Link
@@ -50,16 +51,10 @@ class Readers:
         if suffix in self._by_suffix:
             return self._by_suffix[suffix]
         if self._settings.dialect == "docusaurus":
-            from docstrata.dialects.docusaurus.mdx import locate
-            from docstrata.dialects.docusaurus.options import markdown_options
-
             # Replacing pieces of the text would shift the links' spans.
             options = replace(markdown_options(self._settings).for_page(name), replacements=())
             key = repr(options)
-            scan, render = (
-                partial(locate.find_links, options=options),
-                partial(locate.render_alone, options=options),
-            )
+            scan, render = partial(_find_in_mdx, options), partial(_render_mdx, options)
         else:
             extensions = extensions_of(config)
             key = repr(extensions)
@@ -71,3 +66,16 @@ class Readers:
 
     def is_navigation(self, reader: Reader) -> bool:
         return reader in self._by_suffix.values()
+
+
+def _find_in_mdx(options: MarkdownOptions, text: str) -> list[Link]:
+    # The parser is slow to load, and most links that a build reports are found without it.
+    from docstrata.dialects.docusaurus.mdx.locate import find_links
+
+    return find_links(text, options=options)
+
+
+def _render_mdx(options: MarkdownOptions, text: str) -> str:
+    from docstrata.dialects.docusaurus.mdx.locate import render_alone
+
+    return render_alone(text, options=options)

@@ -76,7 +76,7 @@ class _Search:
         self.uneditable: dict[str, Fault] = {}
         """One finding for each URL, with all the versions that have it."""
         self.below: set[object] = set()
-        self._settings, self._move, self._as_prefix = settings, move, replace(move, is_prefix=True)
+        self._settings, self._move, self._as_prefix = settings, move, move._replace(is_prefix=True)
         self._before = read_replacements(settings)
         self._after = self._before.with_entry(move)
         # Escapes may hide a URL's punctuation, but not its words. A file without the longest is not parsed.

@@ -84,7 +84,7 @@ def _with_root_url(settings: Settings, prefix: str, changes: list[Change]) -> li
     text, count = re.subn(line, r"\1", change.new.decode())
     if not count:
         raise settings.config.error("site_url", f"must be the URL above {prefix}; set it to {root} first")
-    return [*(other for other in changes if other is not change), replace(change, new=text.encode())]
+    return [*(other for other in changes if other is not change), change._replace(new=text.encode())]
 
 
 def _tip(settings: Settings, name: str) -> str | None:

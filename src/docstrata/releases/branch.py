@@ -4,8 +4,8 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from docstrata.core import disk, git
 from docstrata.core.findings import Failure, UsageError
@@ -17,8 +17,7 @@ from docstrata.sources.model import ANY_MARKDOWN
 _GIT_HOLDS_A_LOCK_FOR_SECONDS = 3
 
 
-@dataclass(frozen=True)
-class Branch:
+class Branch(NamedTuple):
     repository: Path
     name: str
     remote: str | None

@@ -1,6 +1,6 @@
 """The build from start to end: versions, their pages, their records, their history, and finishing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from docstrata.core import urls
@@ -16,6 +16,7 @@ from docstrata.engine.result import BuiltEdition
 from docstrata.engine.schedule import build_versions
 from docstrata.history.files import PublishedFiles
 from docstrata.history.model import History, history_of
+from docstrata.history.sections.files import SectionFiles, start_section_files
 from docstrata.site.assembly import assemble, assemble_draft
 from docstrata.site.canonical import canonical_urls, listed_urls
 from docstrata.site.finishing import finish_built, plan_finishing
@@ -56,7 +57,8 @@ def build_site(
         # What spans a few versions must not evict what spans them all from the cache.
         spanning_cache = cache.within("some versions") if only else cache
         site = replace(site, history=_history(site, spanning_cache))
-        return _finish(site, spanning_cache, rewrites)
+        with start_section_files(settings, site.history, spanning_cache) as section_files:
+            return _finish(site, spanning_cache, rewrites, section_files)
 
     return in_all_languages(settings, build)
 
@@ -104,7 +106,9 @@ def _history(site: Site, cache: Cache) -> History:
     return history_of(site.versions, records, cache, f"page identity/{site.settings.language}")
 
 
-def _finish(site: Site, cache: Cache, rewrites: LinkRewrites) -> Site:
+def _finish(
+    site: Site, cache: Cache, rewrites: LinkRewrites, section_files: Callable[[], SectionFiles]
+) -> Site:
     settings, history, recorded = site.settings, site.history, site.recorded
     canonical = canonical_urls(settings, history)
     upgrade = upgrade_of(settings, cache, not all(version.is_ours for version in recorded.values()))
@@ -120,7 +124,7 @@ def _finish(site: Site, cache: Cache, rewrites: LinkRewrites) -> Site:
         link_rewrites=rewrites,
         canonical_urls=listed_urls(history, canonical),
     )
-    return assemble(site, cache, built, spanning_files(site, cache, built, rewrites, upgrade))
+    return assemble(site, cache, built, spanning_files(site, cache, built, rewrites, upgrade, section_files))
 
 
 def _chosen(catalog: Catalog, only: Sequence[str]) -> list[str]:

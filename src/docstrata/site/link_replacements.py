@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from docstrata.core.settings import Settings
 
@@ -12,8 +13,7 @@ PREFIX_MARK = "*"
 _ROOTED = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:.|/")
 
 
-@dataclass(frozen=True)
-class Replacement:
+class Replacement(NamedTuple):
     old: str
     new: str
     is_prefix: bool = False

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape, unescape
+from typing import NamedTuple
 
 from docstrata.core import disk
 from docstrata.core.cache import Cache
@@ -94,8 +95,7 @@ class Rewrite:
         return attributes if _NOT_CONTENT.search(attributes) else _ATTRIBUTE.sub(edited, attributes)
 
 
-@dataclass(frozen=True)
-class LinkRewrites:
+class LinkRewrites(NamedTuple):
     replacements: Replacements
     codes: Sequence[Code]
     releases: Sequence[str]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from docstrata.core import urls
 from docstrata.core.blobs import Blob
@@ -20,8 +21,7 @@ from docstrata.sources.model import Catalog, Listed
 from docstrata.theme.paths import CHANGES_FILE, markdown_name
 
 
-@dataclass(frozen=True)
-class Recorded:
+class Recorded(NamedTuple):
     """A version before finishing. The unversioned pages count as one, with the empty name."""
 
     files: VersionFiles

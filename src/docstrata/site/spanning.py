@@ -1,7 +1,6 @@
 """The files that are made from the records of versions. Each is cached by what it depends on."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote
@@ -11,7 +10,7 @@ from docstrata.core.cache import Cache
 from docstrata.core.findings import Finding
 from docstrata.core.settings import Settings
 from docstrata.history.files import PublishedFiles
-from docstrata.history.sections.files import section_files
+from docstrata.history.sections.files import SectionFiles
 from docstrata.site.finishing import link_patches
 from docstrata.site.history_files import history_files
 from docstrata.site.link_rewrites import LinkRewrites
@@ -41,6 +40,7 @@ def spanning_files(
     built: Mapping[str, Mapping[str, Blob]],
     rewrites: LinkRewrites,
     upgrade: Upgrade | None,
+    section_files: Callable[[], SectionFiles],
 ) -> Spanning:
     """Return the files that are made from records.
 
@@ -53,10 +53,9 @@ def spanning_files(
         from docstrata.site.feeds import feed_files
 
         beneath |= feed_files(settings, cache, site.catalog, built.get("", {}))
-    sections = section_files(settings, site.history, cache)
-    for_scripts = _history_files(site, cache) | sections.files
-    above = {f"{settings.prefix}{HISTORY}{name}": blob for name, blob in for_scripts.items()}
-    above |= search_files(settings, cache, _search_indexes(site), latest.name)
+    above = search_files(settings, cache, _search_indexes(site), latest.name)
+    pages, sections = _history_files(site, cache), section_files()
+    above |= {f"{settings.prefix}{HISTORY}{name}": blob for name, blob in (pages | sections.files).items()}
     if upgrade:
         above |= upgrade.theme_files
     return Spanning(beneath, above, sections.findings)
@@ -117,8 +116,7 @@ def _not_found(site: Site, latest: Listed, rewrites: LinkRewrites) -> dict[str, 
     return {NOT_FOUND: page.patched(link_patches(rewrite, page.read())) if rewrite else page}
 
 
-@dataclass(frozen=True)
-class _PublishedIndex:
+class _PublishedIndex(NamedTuple):
     files: PublishedFiles
 
     @property

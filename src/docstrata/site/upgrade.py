@@ -2,8 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
 from html import escape, unescape
+from typing import NamedTuple
 from urllib.parse import quote
 
 from docstrata.core import urls
@@ -18,8 +18,7 @@ _SCRIPTS = re.compile(_START + b".*?" + _END, re.DOTALL)
 _CANONICAL = re.compile(rb'<link rel="canonical" href="[^"]*" data-ds-replaces="([^"]*)">')
 
 
-@dataclass(frozen=True)
-class Upgrade:
+class Upgrade(NamedTuple):
     theme_folder: str
     theme_files: dict[str, Blob]
     """By path within the site."""

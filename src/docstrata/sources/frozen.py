@@ -4,8 +4,8 @@
 the release's other settings. All other files there are copies of what the pages include.
 """
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from docstrata.core import data, disk, limits
 from docstrata.core.findings import Failure, Finding
@@ -19,8 +19,7 @@ NAV_KEYS = ("nav", "exclude_docs", "draft_docs", "not_in_nav")
 FORMAT = 2
 
 
-@dataclass(frozen=True)
-class Frozen:
+class Frozen(NamedTuple):
     base: Path
     """The folder that stands for that of mkdocs.yml, among the copies of included files."""
     nav_file: Path

@@ -112,8 +112,7 @@ class Page(NamedTuple):
     """Its front matter. Pages with the same content share this object."""
 
 
-@dataclass(frozen=True)
-class NavItem:
+class NavItem(NamedTuple):
     """An entry of a sidebar: a page, a link, or a category, which may have a page of its own."""
 
     title: str | None = None

@@ -7,8 +7,6 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from contextlib import suppress
 from pathlib import Path
 
-import xxhash
-
 from docstrata.core import disk, limits
 from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding
@@ -22,7 +20,7 @@ _SKIPPED = {".git", frozen.FOLDER}
 # A file may change again within the tick of its timestamps, so a newer one is hashed again next time.
 _SETTLED_NS = 50_000_000
 _COARSELY_SETTLED_NS = 2_000_000_000
-_CHUNK = 1 << 16
+_FETCHED_AHEAD = 1 << 16
 
 Stamp = tuple[int, int, int, int]
 
@@ -45,7 +43,7 @@ class Digests:
         stamp = stamp_of(stat)
         known = self._seen.get(location) or self._known.get(location)
         if known is None or known[0] != stamp:
-            known = stamp, _hash_file(location)
+            known = stamp, disk.digest_of_file(location)
         wait = _SETTLED_NS if stat.st_ctime_ns % 1_000_000 else _COARSELY_SETTLED_NS
         if self._now - stat.st_ctime_ns > wait:
             self._seen[location] = known
@@ -59,7 +57,7 @@ class Digests:
             if location not in self._known:
                 with suppress(OSError):
                     descriptor = os.open(location, os.O_RDONLY)
-                    os.posix_fadvise(descriptor, 0, _CHUNK, os.POSIX_FADV_WILLNEED)
+                    os.posix_fadvise(descriptor, 0, _FETCHED_AHEAD, os.POSIX_FADV_WILLNEED)
                     os.close(descriptor)
 
     def of_path(self, location: str) -> str | None:
@@ -175,14 +173,3 @@ def case_clashes(files: Mapping[str, Source]) -> tuple[Finding, ...]:
             cause = f"this file and {other} differ only in letter case, so Windows and macOS keep only one"
             findings.append(Finding(source.name, 1, cause, rule="letter-case"))
     return tuple(findings)
-
-
-def _hash_file(location: str) -> str:
-    state = xxhash.xxh3_128()
-    descriptor = os.open(location, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    try:
-        while chunk := os.read(descriptor, _CHUNK):
-            state.update(chunk)
-    finally:
-        os.close(descriptor)
-    return state.hexdigest()

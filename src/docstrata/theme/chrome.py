@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from html import unescape
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from docstrata.core import urls
@@ -13,8 +13,7 @@ _ROOT_LINK = re.compile(r"""(?:(?<=\shref=["'])|(?<=\ssrc=["']))(/(?!/)[^"'<>]*)
 _SCHEMES = ("http", "https", "mailto", "tel", "irc", "ircs", "matrix", "xmpp")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A link, a menu of links, or in the footer a line of text."""
 
     label: str
@@ -23,8 +22,7 @@ class Entry:
     items: tuple["Entry", ...] = ()
 
 
-@dataclass(frozen=True)
-class Chrome:
+class Chrome(NamedTuple):
     navbar: tuple[Entry, ...]
     footer: tuple[Entry, ...]
     announcement: tuple[str, ...]

@@ -36,7 +36,7 @@ class DocusaurusArticles:
         self._is_unspaced = is_chinese and not find_spec("jieba")
 
     def is_rendered(self, page: Page) -> bool:
-        return document_cache(self.tree.cache.folder).has(self._slot(page, None))
+        return document_cache(self.tree.cache.folder).load(self._slot(page, None)) is not None
 
     def render_ahead(self, page: Page) -> None:
         self._rendered(page)

@@ -108,7 +108,7 @@ class MarkdownArticles:
         return tuple(replace(f, file=source.name, line=line_of(source.text(), f.file)) for f in findings)
 
     def is_rendered(self, page: Page) -> bool:
-        return document_cache(self._job.cache.folder).has(self._slot(_body_of(page)))
+        return document_cache(self._job.cache.folder).load(self._slot(_body_of(page))) is not None
 
     def render_ahead(self, page: Page) -> None:
         with remembered_highlighting():

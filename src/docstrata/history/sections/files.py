@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from docstrata.core import disk
@@ -37,10 +38,12 @@ class _Run(NamedTuple):
     entry: str
 
 
-def section_files(settings: Settings, history: History, cache: Cache) -> SectionFiles:
-    """Make the files. A site with one version needs none."""
+def start_section_files(
+    settings: Settings, history: History, cache: Cache
+) -> AbstractContextManager[Callable[[], SectionFiles]]:
+    """Start to make the files, and give a function that waits for them. A site with one version has none."""
     if len(history.records) < 2:
-        return SectionFiles({}, ())
+        return nullcontext(lambda: SectionFiles({}, ()))
     machines = machine_facts(settings, list(history.records)[::-1])
 
     def make() -> SectionFiles:
@@ -55,7 +58,7 @@ def section_files(settings: Settings, history: History, cache: Cache) -> Section
         return SectionFiles({name: Blob.of(text) for name, text in texts.items()}, findings)
 
     key = disk.digest(repr((history.key, settings.options.text, settings.key, machines)))
-    return cache.remember(f"section files/{settings.language}", key, make)
+    return cache.remember_beside(f"section files/{settings.language}", key, make)
 
 
 def _dumps(content: object) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -25,8 +24,7 @@ _SPELLED_DATES = ("%Y-%m-%d", "%Y/%m/%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[0-9]+")
 
 
-@dataclass(frozen=True)
-class Feeds:
+class Feeds(NamedTuple):
     formats: tuple[str, ...]
     """Keys of `FEED_FILES`. A site without `site_url` has none, since a feed holds full URLs."""
     title: str
@@ -36,8 +34,7 @@ class Feeds:
     """How many of the newest posts a feed holds; 0 means all."""
 
 
-@dataclass(frozen=True)
-class Blog:
+class Blog(NamedTuple):
     folder: Path
     url: str
     title: str

@@ -7,7 +7,6 @@ from docstrata.core.cache import Cache
 from docstrata.core.settings import Settings
 from docstrata.dialects.docusaurus.layout import mounts, translations
 from docstrata.dialects.docusaurus.layout.blog import MOUNT, blog_of
-from docstrata.dialects.docusaurus.layout.blog_lists import read_blog
 from docstrata.dialects.docusaurus.layout.edition import read_edition
 from docstrata.dialects.docusaurus.options import front_matter_defaults
 from docstrata.sources.model import MDX, Edition, Source, Version
@@ -56,6 +55,8 @@ def read_folder(
         part = part if extra.has_sidebar else replace(part, sidebars={})
         edition = mounts.joined(edition, mounts.moved(part, mount, extra.url), mount)
     if blog := blog_of(settings):
+        from docstrata.dialects.docusaurus.layout.blog_lists import read_blog
+
         taken = {
             page.url.removeprefix(blog.url)
             for page in edition.pages.values()

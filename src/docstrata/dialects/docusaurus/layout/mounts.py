@@ -1,8 +1,9 @@
 """Adds further folders among the unversioned pages: the blog, and docs that have no versions."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from docstrata.core import disk
 from docstrata.core.findings import Failure, Finding
@@ -11,8 +12,7 @@ from docstrata.dialects.docusaurus.layout import routes
 from docstrata.sources.model import Edition, NavItem, Page
 
 
-@dataclass(frozen=True)
-class ExtraDocs:
+class ExtraDocs(NamedTuple):
     """This describes what a further instance of Docusaurus' docs plugin holds."""
 
     name: str
@@ -58,8 +58,8 @@ def moved(part: Edition, mount: str, url: str) -> Edition:
 
     def items_at(items: Iterable[NavItem]) -> tuple[NavItem, ...]:
         return tuple(
-            replace(
-                item, page=item.page and mount + item.page, children=item.children and items_at(item.children)
+            item._replace(
+                page=item.page and mount + item.page, children=item.children and items_at(item.children)
             )
             for item in items
         )

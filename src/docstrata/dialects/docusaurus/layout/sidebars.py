@@ -1,7 +1,7 @@
 """Reads a version's sidebars, from every spelling that Docusaurus takes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeGuard
 
 from docstrata.core.findings import Failure, Finding
@@ -116,10 +116,10 @@ class SidebarReader:
         )
         if not page:
             return [item] if children else []
-        item = replace(item, page=page.source.path)
+        item = item._replace(page=page.source.path)
         by_page = entry.get("labelled_by_page") and page.source.location
         is_overruled = not children and "sidebar_label" in page.meta
-        return [replace(item, title=None) if by_page or is_overruled else item]
+        return [item._replace(title=None) if by_page or is_overruled else item]
 
     def _index(self, entry: dict[str, object], link: dict[str, object], label: str) -> Page:
         slug = self._text(link, "slug", "") or f"/category/{self._slugger.slug(self._text(entry, 'label'))}"

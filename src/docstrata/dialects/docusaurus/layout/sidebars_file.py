@@ -2,8 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from docstrata.core import data, disk, limits
 from docstrata.core.findings import Failure, Finding
@@ -11,8 +11,7 @@ from docstrata.core.settings import Settings
 from docstrata.dialects.docusaurus.javascript.values import Place, Record, Text
 
 
-@dataclass(frozen=True)
-class SidebarsFile:
+class SidebarsFile(NamedTuple):
     name: str
     text: str
     values: object

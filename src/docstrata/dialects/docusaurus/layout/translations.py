@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from docstrata.core import data, disk
 from docstrata.core.cache import Cache
@@ -19,8 +19,7 @@ THEME = "docusaurus-theme-classic"
 _CODE = re.compile(r"[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8}){0,4}")
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(NamedTuple):
     locale: str
     label: str
     url: str
