@@ -131,7 +131,7 @@ def test_highlighting_has_what_we_remember():
     assert parameters[:2] == ["self", "src"]
     assert {"inline", "title", "code_block_count"} <= set(parameters)
     settings = vars(highlight.Highlight(markdown.Markdown()))
-    assert {"auto_title", "line_spans", "line_anchors"} <= settings.keys()
+    assert {"auto_title", "line_spans", "line_anchors", "pygments_style", "noclasses"} <= settings.keys()
 
 
 def test_the_sidebars_templates_recurse_where_we_cut_them():

@@ -26,7 +26,7 @@ def read(tmp_path):
 
     def record(files):
         built = BuiltFiles("", {path: Blob.of(content) for path, content in files.items()})
-        return record_of(Reader(articles).read(built, {})[0], built, articles)
+        return record_of(Reader(articles).read(built, {}), built, articles)
 
     return record
 

@@ -72,7 +72,8 @@ def run_jobs(
 
     def start() -> None:
         nonlocal started
-        reader, writer = context.Pipe(duplex=False)
+        # A duplex pipe holds more than a simple one, so a worker seldom waits for this process to read.
+        reader, writer = context.Pipe()
         inherited = [reader, *running] if method == "fork" else []
         share = (jobs[started : started + 1], None, started) if isolated else (jobs, taken, 0)
         running[reader] = context.Process(target=_serve, args=(work, *share, writer, inherited))
@@ -163,7 +164,7 @@ def _serve(
             answer = index, None, error
         try:
             writer.send(answer)
-        except BrokenPipeError:
+        except ConnectionError:
             return
 
 

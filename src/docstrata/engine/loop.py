@@ -7,11 +7,10 @@ of the pure steps between events, and skip a step only where no foreign code cou
 import errno
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from mkdocs.commands import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import PluginCollection
@@ -40,14 +39,6 @@ def build_version(job: Job) -> BuiltEdition:
 
     with surroundings(job) as placed:
         return _build(placed, original=job)
-
-
-def warm_up(job: Job) -> None:
-    """Load the settings and templates that versions share, before workers are forked."""
-    with suppress(Failure, jinja2.TemplateError, UnicodeError):
-        config, _ = load_config(job, str(job.cache.folder / "unused"))
-        if extends_material(config) and not job.links_only:
-            Theme(job, config).load_templates()
 
 
 def _build(job: Job, original: Job | None = None) -> BuiltEdition:

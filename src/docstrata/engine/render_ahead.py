@@ -71,9 +71,9 @@ def _is_missing(renderer: Renderer, page: Page) -> bool:
 
 
 def _warm_up(job: Job) -> None:
-    from docstrata.engine.loop import warm_up
+    from docstrata.engine.warm_up import load_settings_and_templates
 
-    warm_up(job)
+    load_settings_and_templates(job)
 
 
 class _Renderers:

@@ -3,12 +3,14 @@
 import gc
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.progress import Progress
 from docstrata.core.workers import from_both_ends, run_jobs, worker_count
 from docstrata.dialects.catalog import of_version
 from docstrata.engine.job import Job
+from docstrata.engine.render_ahead import WORTH_WORKERS, render_ahead
 from docstrata.engine.result import BuiltEdition
 from docstrata.engine.stored import Edit, StoredResults
 
@@ -42,26 +44,31 @@ def build_versions(jobs: Sequence[Job], progress: Progress) -> dict[str, BuiltEd
 def _run(
     jobs: list[Job], stored: StoredResults, progress: Progress
 ) -> Iterator[tuple[Job, BuiltEdition | Failure]]:
-    from docstrata.engine.render_ahead import WORTH_WORKERS, render_ahead
-
     unversioned = [job for job in jobs if not job.version.name]
     jobs = from_both_ends([job for job in jobs if job.version.name]) + unversioned
-    own = [job for job in jobs if not job.runs_foreign_code]
-    if own:
+    if own := [job for job in jobs if not job.runs_foreign_code]:
         render_ahead(own, list(map(stored.new_pages, own)), progress)
-    # Foreign code may change the extensions, so its pages can be rendered ahead only from within its loop.
-    foreign = [job for job in jobs if job.runs_foreign_code]
-    busy = [job.version.name for job in foreign if len(stored.new_pages(job)) >= WORTH_WORKERS]
-    if len(busy) < worker_count():
-        foreign = [replace(job, has_spare_core=job.version.name in busy) for job in foreign]
-
-    import docstrata.engine.edited_pages  # noqa: F401  Forked workers then need not load MkDocs each.
-
-    for group in (own, foreign):
-        tasks = [(job, stored.edit_of(job)) for job in group]
-        # MkDocs keeps hooks and plugins for the life of a process, so each such version gets a new one.
-        for (job, _), result in run_jobs(_run_one, tasks, isolated=group is foreign):
+        for (job, _), result in run_jobs(_run_one, [(job, stored.edit_of(job)) for job in own]):
             yield job, result
+    if foreign := [job for job in jobs if job.runs_foreign_code]:
+        yield from _run_isolated(foreign, stored)
+
+
+def _run_isolated(jobs: list[Job], stored: StoredResults) -> Iterator[tuple[Job, BuiltEdition | Failure]]:
+    """Give each version a new process, as MkDocs keeps hooks and plugins for the life of one."""
+    from docstrata.engine.layout.templates import compile_common
+    from docstrata.engine.warm_up import load_libraries
+
+    # Foreign code may change the extensions, so its pages can be rendered ahead only from within its loop.
+    busy = [job.version.name for job in jobs if len(stored.new_pages(job)) >= WORTH_WORKERS]
+    if len(busy) < worker_count():
+        jobs = [replace(job, has_spare_core=job.version.name in busy) for job in jobs]
+    load_libraries()
+    cache = jobs[0].cache
+    compile_templates = partial(cache.remember, "templates", "", partial(compile_common, cache))
+    tasks = [(job, None) for job in jobs]
+    for (job, _), result in run_jobs(_run_one, tasks, isolated=True, meanwhile=compile_templates):
+        yield job, result
 
 
 def _run_one(task: tuple[Job, Edit | None]) -> BuiltEdition | Failure:

@@ -15,11 +15,20 @@ from docstrata.history.record import Link, Page, Record, Section, digest_with_li
 from docstrata.theme.paths import CHANGES_FILE
 
 _NOT_PAGES = CHANGES_FILE, "404.html"
+_MAYBE_NOT_PAGES = *_NOT_PAGES, "search.html"
 Sources = Mapping[str, tuple[str, str]]
 """The path and the id of each page's source that the build knows, by the page's file.
 
 Where the pages' own links do not tell their order in the sidebar, the order here does.
 """
+
+
+class ToRead(NamedTuple):
+    files: VersionFiles
+    sources: Callable[[], Sources] = dict
+    rewrite_url: Callable[[str], str] = str
+    """Gives each link's URL in the Markdown copies."""
+    rewrite_key: str = ""
 
 
 class Reading(NamedTuple):
@@ -67,47 +76,57 @@ class Reader:
         sources: Sources,
         rewrite_url: Callable[[str], str] = str,
         known: Mapping[str, ReadPage] = {},
-    ) -> tuple[Reading, dict[str, ReadPage]]:
-        """Read one version. Return its reading, and its pages by their files.
+    ) -> Reading:
+        """Read one version, apart from the files whose pages are `known`.
 
-        `rewrite_url` gives each link's URL in the Markdown copies. The files in `known` are not read again.
+        `rewrite_url` gives each link's URL in the Markdown copies.
         """
         paths = _html_paths(files, sources)
-        new: dict[str, ReadPage] = {}
+        read = dict(known)
         redirected: dict[str, list[str]] = {}
         for path, html, article in _with_articles(files, paths, sources, known):
             url = urls.url_of(path)
             if article is not None:
-                page = self._page(url, html, article, *sources.get(path, ("", "")))
-                new[path] = self._with_facts(page, html, article, files, rewrite_url)
+                read[path] = self._read_file(files, path, html, article, sources, rewrite_url)
             elif target := local_path(url, page_html.redirect_link(html)):
                 redirected.setdefault(urls.url_of(target), []).append(url)
-        shown = {path for own in (*known.values(), *new.values()) for path in own.images}
-        images = {
-            path: digest[:16] for path, digest in files.digests(sorted(shown & files.paths.keys())).items()
-        }
-        new = {path: ReadPage(self._with_digest(own, images), *own[1:]) for path, own in new.items()}
-        read = {path: own for path in paths if (own := new.get(path) or known.get(path))}
-        return _reading_of(list(read.values()), redirected, images), read
+        images = _images_among(files, {path for own in read.values() for path in own.images})
+        read |= {path: self._with_digest(own, images) for path, own in read.items() if path not in known}
+        return _reading_of([read[path] for path in paths if path in read], redirected, images)
 
-    def _page(self, url: str, html: bytes, article: bytes, source: str, page_id: str) -> Page:
-        digest = short_digest(article)
+    def read_page(
+        self, files: BuiltFiles, path: str, sources: Sources, rewrite_url: Callable[[str], str]
+    ) -> ReadPage:
+        """Read one of the `page_files` of a version."""
+        html = files.blobs[path].read()
+        read = self._read_file(
+            files, path, html, page_html.find_article(html, True) or b"", sources, rewrite_url
+        )
+        return self._with_digest(read, _images_among(files, read.images))
+
+    def _read_file(
+        self,
+        files: VersionFiles,
+        path: str,
+        html: bytes,
+        article: bytes,
+        sources: Sources,
+        rewrite_url: Callable[[str], str],
+    ) -> ReadPage:
+        """Read a page, but for its digest, which needs those of its images."""
+        url, digest = urls.url_of(path), short_digest(article)
         if digest not in self._summaries:
             sections, text_digest, _ = self._articles.read(digest, article)
             links = tuple(link for section in sections for link in section.links)
             self._summaries[digest] = _Summary(sections[0].title, text_digest, links)
         title = self._summaries[digest].title or page_html.window_title(html)
-        description, is_unlisted = page_html.description_and_noindex(html)
-        return Page(url, title, "", digest, source, page_id, description, is_unlisted)
-
-    def _with_facts(
-        self, page: Page, html: bytes, article: bytes, files: VersionFiles, rewrite_url: Callable[[str], str]
-    ) -> ReadPage:
-        next_path = local_path(page.url, page_html.next_link(html))
+        source, page_id = sources.get(path, ("", ""))
+        page = Page(url, title, "", digest, source, page_id, *page_html.description_and_noindex(html))
+        next_path = local_path(url, page_html.next_link(html))
         next_url = None if next_path is None else urls.url_of(next_path)
         if not isinstance(files, BuiltFiles):
             return ReadPage(page, self._images_of(page), next_url, None, None)
-        copy = self._copy(page.article, article, rewrite_url)
+        copy = self._copy(digest, article, rewrite_url)
         return ReadPage(page, self._images_of(page), next_url, page_html.find_canonical(html), copy)
 
     def _copy(self, digest: str, article: bytes, rewrite_url: Callable[[str], str]) -> Blob:
@@ -124,13 +143,23 @@ class Reader:
             self._shown[key] = tuple(path for image in images if (path := local_path(page.url, image)))
         return self._shown[key]
 
-    def _with_digest(self, read: ReadPage, images: Mapping[str, str]) -> Page:
+    def _with_digest(self, read: ReadPage, images: Mapping[str, str]) -> ReadPage:
         page = read.page
         key = page.article, page.url, *map(images.get, read.images)
         if key not in self._digests:
             summary = self._summaries[page.article]
             self._digests[key] = digest_with_links(summary.digest, page.url, summary.links, images)
-        return Page(page.url, page.title, self._digests[key], *page[3:])
+        return ReadPage(Page(page.url, page.title, self._digests[key], *page[3:]), *read[1:])
+
+
+def page_files(files: BuiltFiles, sources: Sources) -> list[str]:
+    """Return the files that are sure to be pages, as the build knows their sources."""
+    return [path for path in sources if path in files.blobs and path not in _MAYBE_NOT_PAGES]
+
+
+def _images_among(files: VersionFiles, paths: Iterable[str]) -> dict[str, str]:
+    digests = files.digests(sorted(path for path in paths if path in files.paths))
+    return {path: digest[:16] for path, digest in digests.items()}
 
 
 def _reading_of(read: list[ReadPage], redirected: Mapping[str, list[str]], images: dict[str, str]) -> Reading:

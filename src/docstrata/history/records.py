@@ -1,30 +1,21 @@
 """Takes each version's reading from the cache, or has its pages read, on all cores."""
 
 import sys
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import partial
 
 from docstrata.core.blobs import Blob
 from docstrata.core.cache import Cache
 from docstrata.core.workers import from_both_ends, run_jobs
 from docstrata.history.article_store import ArticleStore
-from docstrata.history.files import BuiltFiles, VersionFiles
-from docstrata.history.reading import Reader, Reading, ReadPage, Sources
+from docstrata.history.built_pages import built_pages
+from docstrata.history.files import VersionFiles
+from docstrata.history.reading import Reader, Reading, ToRead
 from docstrata.history.record import Page
 from docstrata.sources.scan import Digests
 
 _WORTH_WORKERS = 600
 """Files. Fewer are read sooner than workers start."""
-_Inputs = tuple[object, ...]
-"""What reading a built page depends on: its source's path and id, and the digests of its file and images."""
-
-
-class ToRead(NamedTuple):
-    files: VersionFiles
-    sources: Callable[[], Sources] = dict
-    rewrite_url: Callable[[str], str] = str
-    """Gives each link's URL in the Markdown copies."""
-    rewrite_key: str = ""
 
 
 class _Shared:
@@ -60,33 +51,19 @@ def read_versions(
     if damaged:
         readings = {name: own for name, own in readings.items() if damaged.isdisjoint(own.copies.values())}
 
-    stale = from_both_ends([name for name in versions if name not in readings])
+    stale = {name: version for name, version in versions.items() if name not in readings}
     reader = Reader(articles)
+    sources = {name: version.sources() for name, version in stale.items()}
+    known = built_pages(stale, sources, reader, cache, slot, partial(_is_whole, digests=digests))
 
     def read(name: str) -> Reading:
-        version = versions[name]
-        files, sources, pages_slot = version.files, version.sources(), f"pages of {slot}/{name}"
-        if not isinstance(files, BuiltFiles):
-            return reader.read(files, sources, version.rewrite_url)[0]
-        last: dict[str, tuple[_Inputs, ReadPage]] = cache.load(pages_slot, version.rewrite_key) or {}
-        known = {
-            path: page
-            for path, (inputs, page) in last.items()
-            if inputs == _inputs_of(files, sources, path, page) and _is_whole(page.copy, digests)
-        }
-        reading, pages = reader.read(files, sources, version.rewrite_url, known)
-        now = {
-            path: (_inputs_of(files, sources, path, pages[path]), pages[path])
-            for path in sources
-            if path in pages
-        }
-        cache.save(pages_slot, version.rewrite_key, now)
-        return reading
+        return reader.read(stale[name].files, sources[name], stale[name].rewrite_url, known.get(name, {}))
 
-    if len(stale) > 1 and sum(len(versions[name].files.paths) for name in stale) >= _WORTH_WORKERS:
-        import selectolax.lexbor  # noqa: F401  # Each worker would import it by itself.
+    unread = sum(len(version.files.paths) for name, version in stale.items() if name not in known)
+    if len(stale) > 1 and unread >= _WORTH_WORKERS:
+        import selectolax.lexbor  # noqa: F401  Each worker would import it by itself.
 
-        results = run_jobs(read, stale, needs_fork=True)
+        results = run_jobs(read, from_both_ends(list(stale)), needs_fork=True)
     else:
         results = ((name, read(name)) for name in stale)
     for name, reading in results:
@@ -98,16 +75,11 @@ def read_versions(
     return {name: readings[name] for name in versions}
 
 
-def _inputs_of(files: BuiltFiles, sources: Sources, path: str, page: ReadPage) -> _Inputs:
-    blobs = map(files.blobs.get, (path, *page.images))
-    return sources.get(path), *[blob and blob.digest for blob in blobs]
-
-
 def _is_whole(copy: Blob | None, digests: Digests) -> bool:
     return copy is not None and digests.of_path(str(copy.source)) == copy.digest
 
 
 def page_digests(cache: Cache, files: VersionFiles) -> dict[str, str]:
     """Return the digest of each page's content by its URL, to tell whether two builds say the same."""
-    reading, _ = Reader(ArticleStore(cache)).read(files, {})
+    reading = Reader(ArticleStore(cache)).read(files, {})
     return {url: page.digest for url, page in reading.pages.items()}

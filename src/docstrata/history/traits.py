@@ -7,6 +7,7 @@ record, so two versions can be matched without reading their pages.
 import base64
 import struct
 import zlib
+from bisect import bisect
 
 SIZE = 32
 """The number of hashes in a sketch. A section with fewer distinct words is known exactly."""
@@ -18,7 +19,7 @@ _MOST_READ = 6000
 def traits_of(text: str) -> str:
     """Sketch the words of a text, as a string for JSON."""
     smallest = sorted(map(zlib.crc32, words_of(text[:_MOST_READ])))[:SIZE]
-    return base64.b64encode(struct.pack(f">{len(smallest)}H", *(each >> 16 for each in smallest))).decode()
+    return base64.b64encode(struct.pack(f">{len(smallest)}H", *[each >> 16 for each in smallest])).decode()
 
 
 def words_of(text: str) -> set[bytes]:
@@ -42,8 +43,11 @@ def hashes_in(traits: str) -> frozenset[int]:
 
 def likeness(one: frozenset[int], other: frozenset[int], ignored: frozenset[int] = frozenset()) -> float:
     """Estimate from two sketches the share of their words that the texts have in common, from 0 to 1."""
+    if one.isdisjoint(other):
+        return 0
     # A full sketch says nothing about the hashes beyond its largest.
-    limit = min((max(sketch) for sketch in (one, other) if len(sketch) == SIZE), default=0xFFFF)
-    one, other = one - ignored, other - ignored
-    known = sum(each <= limit for each in one) + sum(each <= limit for each in other)
+    limit = min([max(sketch) if len(sketch) == SIZE else 0xFFFF for sketch in (one, other)])
+    if ignored:
+        one, other = one - ignored, other - ignored
+    known = bisect(sorted([*one, *other]), limit)
     return 2 * len(one & other) / (known or 1)

@@ -10,8 +10,8 @@ from docstrata.core.settings import Settings
 from docstrata.engine.result import BuiltEdition
 from docstrata.history.article_store import ArticleStore
 from docstrata.history.files import BuiltFiles, PublishedFiles
-from docstrata.history.reading import Reading, Sources, record_of
-from docstrata.history.records import ToRead, read_versions
+from docstrata.history.reading import Reading, Sources, ToRead, record_of
+from docstrata.history.records import read_versions
 from docstrata.history.stored import Outlines, Summary, parse_summary
 from docstrata.site.link_rewrites import LinkRewrites
 from docstrata.site.result import Recorded, Site

@@ -5,32 +5,34 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
+from pygments.style import Style
 from pymdownx import highlight as stock
 
 from docstrata.core import disk
 from docstrata.core.cache import Cache
 
 _REMEMBERED = 4096
+_STORED = 20_000
 _blocks: dict[str, str] = {}
 """The HTML of the blocks that this process has met."""
 _STOCK_HIGHLIGHT = stock.Highlight.highlight
 
 
 @contextmanager
-def remembered_highlighting(
-    store: Cache | None = None, slot: str = "", key: Callable[[], str] = str
-) -> Iterator[None]:
-    """Remember blocks in memory and, given a `store`, from one process to the next under `key`."""
+def remembered_highlighting(store: Cache | None = None, key: Callable[[], str] = str) -> Iterator[None]:
+    """Remember blocks in memory and, given a `store`, for all later processes that have the same `key`."""
     if stock.Highlight.highlight is not _STOCK_HIGHLIGHT:
         yield
         return
     used: dict[str, str] = {}
-    stored: Callable[[], dict[str, str]] = cache(lambda: (store.load(slot, key()) if store else None) or {})
+    stored: Callable[[], dict[str, str]] = cache(
+        lambda: (store.load(f"code blocks/{key()}") if store else None) or {}
+    )
 
     def highlight(self: Any, src: str, *arguments: Any, **options: Any) -> Any:
         if (block := _key_of(self, src, arguments, options)) is None:
             return _STOCK_HIGHLIGHT(self, src, *arguments, **options)
-        html = _blocks.get(block) or stored().get(block) or _STOCK_HIGHLIGHT(self, src, *arguments, **options)
+        html = _blocks.get(block) or stored().get(block) or _highlighted(self, src, arguments, options)
         if len(_blocks) >= _REMEMBERED:
             _blocks.clear()
         _blocks[block] = used[block] = html
@@ -41,8 +43,22 @@ def remembered_highlighting(
         yield
     finally:
         stock.Highlight.highlight = _STOCK_HIGHLIGHT
-    if store and used and used.keys() != stored().keys():
-        store.save(slot, key(), used)
+    if store and used and not used.keys() <= stored().keys():
+        # Another version may have added its blocks meanwhile.
+        others = Cache(store.folder).load(f"code blocks/{key()}") or {}
+        store.save(f"code blocks/{key()}", "", (others if len(others) < _STORED else {}) | used)
+
+
+def _highlighted(highlighter: Any, src: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> str:
+    """Highlight a block. Pygments works out the style's colours each time, though class names need none."""
+    style = highlighter.pygments_style
+    if not highlighter.noclasses:
+        highlighter.pygments_style = Style
+    try:
+        html: str = _STOCK_HIGHLIGHT(highlighter, src, *arguments, **options)
+        return html
+    finally:
+        highlighter.pygments_style = style
 
 
 def _key_of(highlighter: Any, src: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> str | None:

@@ -130,16 +130,16 @@ def our_environment(theme: Theme, cache: Cache, with_assets: bool) -> Environmen
     return env
 
 
-def load_common(env: jinja2.Environment) -> None:
-    """Compile the templates that nearly every site needs."""
-    names = [
-        "main.html",
-        "material/base.html",
-        "material/partials/source.html",
-        *_files_in(str(OWN / "templates")),
-    ]
-    for name in [*names, *(f"partials/{name}.html" for name in _ON_EVERY_PAGE)]:
-        env.get_template(name)
+def load_common(env: jinja2.Environment, backwards: bool = False) -> int:
+    """Load the templates that nearly every site needs, and count them. The cache keeps each one compiled."""
+    names = ["main.html", "material/base.html", "material/partials/source.html"]
+    names += [*_files_in(str(OWN / "templates")), *(f"partials/{name}.html" for name in _ON_EVERY_PAGE)]
+    return len([env.get_template(name) for name in (reversed(names) if backwards else names)])
+
+
+def compile_common(cache: Cache) -> int:
+    """Compile those templates for another process. That starts at the other end, and they meet halfway."""
+    return load_common(our_environment(Theme(INSTALLED_THEME), cache, with_assets=False), backwards=True)
 
 
 def _rewritten(name: str, source: str) -> str:

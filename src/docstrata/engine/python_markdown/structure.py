@@ -16,6 +16,7 @@ from mkdocs.structure.pages import Page
 
 from docstrata.core import data
 from docstrata.dialects.article import Article, PageLink, SearchSection
+from docstrata.dialects.documents import document_cache
 from docstrata.dialects.mkdocs.edition import own_config
 from docstrata.dialects.mkdocs.highlighting import remembered_highlighting
 from docstrata.engine.articles import with_diagrams
@@ -46,11 +47,8 @@ class MarkdownPages:
 
         Foreign code has a new process each time, so its code blocks are remembered on disk.
         """
-        job = self._job
-        slot = f"code blocks/{job.settings.language}/{job.version.url}"
-        with remembered_highlighting(
-            job.cache if job.runs_foreign_code else None, slot, self._articles.code_key
-        ):
+        store = document_cache(self._job.cache.folder) if self._job.runs_foreign_code else None
+        with remembered_highlighting(store, self._articles.code_key):
             yield
 
     def files(self, config: MkDocsConfig) -> list[File]:

@@ -102,9 +102,9 @@ def _by_children(node: Node) -> Node | None:
 def _by_sentences(node: Node, own: Sentences, other: Sentences, least: int) -> Node | None:
     """Return the section of the other version that has at least half of the sentences that only this has."""
     lines = own.only_in(node)
-    holders = Counter(holder for line in lines if (holder := other.holders.get(line)))
-    if holders.total() < max(least, len(lines) / 2):
+    holders = [holder for line in lines if (holder := other.holders.get(line))]
+    if len(holders) < max(least, len(lines) / 2):
         return None
-    holder = holders.most_common(1)[0][0]
+    holder = Counter(holders).most_common(1)[0][0]
     # Two settings are told apart by their names, however alike their descriptions are.
     return None if holder.title.is_identifier and node.title.is_identifier else holder

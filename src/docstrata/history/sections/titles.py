@@ -55,5 +55,6 @@ def title_likeness(one: Title, other: Title) -> float:
     return 2 * len(first & second) / (len(first) + len(second) or 1)
 
 
-def _letter_pairs(text: str) -> set[str]:
-    return {text[at : at + 2] for at in range(len(text) - 1)}
+@lru_cache(maxsize=4096)
+def _letter_pairs(text: str) -> frozenset[str]:
+    return frozenset([text[at : at + 2] for at in range(len(text) - 1)])
