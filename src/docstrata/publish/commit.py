@@ -19,7 +19,8 @@ from docstrata.sources.commit_files import Tree
 
 _NOBODY = {"NAME": "docstrata", "EMAIL": "docstrata@invalid"}
 _CONFIG = "GIT_CONFIG_PARAMETERS"
-_IMPORT_CONFIG = "'pack.compression=1' 'core.ignoreCase=false'"
+_IMPORT_CONFIG = "'pack.compression=1' 'core.ignoreCase=false' 'fastimport.unpackLimit=0'"
+"""Unpacking a small commit into loose objects would compress each of them a second time."""
 
 _UNCOMPRESSED = "'pack.compression=0' 'fastimport.unpackLimit=8'"
 _PACKED = tuple(

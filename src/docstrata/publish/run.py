@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 from docstrata.core import git
 from docstrata.core.blobs import Blob
@@ -13,17 +15,18 @@ from docstrata.core.cache import Cache
 from docstrata.core.findings import Failure, Finding, UsageError
 from docstrata.core.progress import Progress
 from docstrata.core.settings import Settings
+from docstrata.core.workers import beside
 from docstrata.publish.changes import Changes, changes_of, host_warnings
 from docstrata.publish.commit import Objects, write_commit
 from docstrata.publish.labels import with_published_labels
 from docstrata.publish.manifest import MANIFEST_FILE
 from docstrata.publish.message import commit_message
 from docstrata.publish.plan import plan_branch
-from docstrata.publish.rebuilds import after_build, choose_rebuilds, kept_findings
+from docstrata.publish.rebuilds import Rebuilds, after_build, choose_rebuilds, kept_findings
 from docstrata.publish.repeats import digests_by_version, without_repeats
 from docstrata.publish.rollback import is_overtaken
 from docstrata.publish.safety import refuse_lost_trial, refuse_unpushed_refs, refuse_unsafe_sources
-from docstrata.publish.snapshot import read_snapshot
+from docstrata.publish.snapshot import Snapshot, read_snapshot
 from docstrata.publish.start import Start, find_start
 from docstrata.releases.branch import Branch, fetch, holds_sources, move, push, sole_publisher
 from docstrata.site.build import build_site
@@ -67,6 +70,14 @@ class Outcome:
     pushed: bool = False
 
 
+class _Built(NamedTuple):
+    site: Site
+    old: Snapshot
+    rebuilds: Rebuilds
+    names: tuple[str, ...]
+    """Of the versions that were built."""
+
+
 def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) -> Outcome | None:
     """Publish the site. Return None if newer sources are published already, which this would undo."""
     refuse_incomplete_checkout(settings)
@@ -81,11 +92,14 @@ def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) 
             # CI checks out no branch, so the name alone does not show a mistaken `--branch main`.
             if any(holds_sources(settings, parent) for parent in start.parents):
                 raise UsageError(f"{branch.name} holds the site's sources; publish to another branch")
-            files, outcome = _prepare(settings, cache, branch, start, request, objects)
+            built = _build(settings, cache, branch, start, request)
+            # In a fresh clone, git reads the sources to tell the message whether they are committed.
+            with beside(partial(commit_message, settings, request.message, built.names)) as get_message:
+                files, outcome = _prepare(built, cache, branch, start, request, objects)
+                message = get_message()
             if request.dry_run:
                 return outcome
             if outcome.changes.files or len(start.parents) != 1:
-                message = commit_message(settings, request.message, outcome.built)
                 tip = write_commit(branch, start, message, files, objects.blobs)
                 outcome = replace(outcome, commit=tip)
             else:
@@ -114,10 +128,8 @@ def _fetch_sources(settings: Settings) -> None:
             fetch_history(settings, "HEAD")
 
 
-def _prepare(
-    settings: Settings, cache: Cache, branch: Branch, start: Start, request: Request, objects: Objects
-) -> tuple[Tree, Outcome]:
-    """Build what has changed, and return all files of the next commit."""
+def _build(settings: Settings, cache: Cache, branch: Branch, start: Start, request: Request) -> _Built:
+    """Build the versions that have changed since the last publish."""
     old = read_snapshot(settings, branch.name, start.files)
     with request.show_progress() as progress:
         tip = start.parents[0] if start.parents else None
@@ -126,6 +138,14 @@ def _prepare(
         site = build_site(
             settings, cache, published=rebuilds.published, branch=old.without_redirects(), progress=progress
         )
+    return _Built(site, old, rebuilds, tuple(filter(None, site.editions)))
+
+
+def _prepare(
+    built: _Built, cache: Cache, branch: Branch, start: Start, request: Request, objects: Objects
+) -> tuple[Tree, Outcome]:
+    """Check what was built, and return all files of the next commit."""
+    site, old, rebuilds, names = built
     refuse_unsafe_sources(site, cache)
     refuse_lost_trial(site, branch, start)
     releases = after_build(site, cache, old, rebuilds)
@@ -135,7 +155,7 @@ def _prepare(
 
     files, manifest = plan_branch(site, old, objects.entry)
     manifest = replace(manifest, releases=releases, findings=old.manifest.findings)
-    path = settings.prefix + MANIFEST_FILE
+    path = old.prefix + MANIFEST_FILE
     if (
         manifest == old.manifest
         and path in old.files
@@ -152,6 +172,4 @@ def _prepare(
         warnings += host_warnings(site, files, objects.sizes)
     objects.save()
     new_findings = without_repeats(findings, old.manifest.findings)
-    return files, Outcome(
-        changes, findings + warnings, new_findings + warnings, tuple(filter(None, site.editions))
-    )
+    return files, Outcome(changes, findings + warnings, new_findings + warnings, names)

@@ -1,6 +1,7 @@
 """The build from start to end: versions, their pages, their records, their history, and finishing."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from docstrata.core import urls
@@ -15,14 +16,15 @@ from docstrata.engine.jobs import jobs_for
 from docstrata.engine.result import BuiltEdition
 from docstrata.engine.schedule import build_versions
 from docstrata.history.files import PublishedFiles
-from docstrata.history.model import History, history_of
+from docstrata.history.model import History
 from docstrata.history.sections.files import SectionFiles, start_section_files
 from docstrata.site.assembly import assemble, assemble_draft
 from docstrata.site.canonical import canonical_urls, listed_urls
 from docstrata.site.finishing import finish_built, plan_finishing
+from docstrata.site.kept_ahead import reading_kept_versions
 from docstrata.site.languages import in_all_languages, settings_for
 from docstrata.site.link_rewrites import LinkRewrites, link_rewrites
-from docstrata.site.records import published_folders, record_versions
+from docstrata.site.records import history_of_site, published_folders, record_versions
 from docstrata.site.refinishing import refinish
 from docstrata.site.result import Site
 from docstrata.site.spanning import spanning_files
@@ -49,14 +51,16 @@ def build_site(
     """
 
     def build(settings: Settings) -> Site:
-        site = _build_versions(settings, cache, only, published, branch, draft, progress)
+        site = _read_sources(settings, cache, published, branch)
+        with nullcontext() if draft or only else reading_kept_versions(site, cache, branch):
+            site = _build_versions(site, cache, only, draft, progress)
         if draft:
             return assemble_draft(site, cache)
         rewrites = link_rewrites(settings, cache, site.versions)
         site = replace(site, recorded=record_versions(site, cache, branch, rewrites))
         # What spans a few versions must not evict what spans them all from the cache.
         spanning_cache = cache.within("some versions") if only else cache
-        site = replace(site, history=_history(site, spanning_cache))
+        site = replace(site, history=history_of_site(site, spanning_cache))
         with start_section_files(settings, site.history, spanning_cache) as section_files:
             return _finish(site, spanning_cache, rewrites, section_files)
 
@@ -73,37 +77,31 @@ def build_history(
     """Run the build only as far as the records, in the default language."""
     languages = languages_of(settings)
     settings = settings_for(settings, languages[0]) if languages else settings
-    site = _build_versions(settings, cache, (), published, branch, False, progress)
+    site = _build_versions(_read_sources(settings, cache, published, branch), cache, (), False, progress)
     recorded = record_versions(site, cache, branch, link_rewrites(settings, cache, site.versions))
-    return _history(replace(site, recorded=recorded), cache)
+    return history_of_site(replace(site, recorded=recorded), cache)
 
 
-def _build_versions(
-    settings: Settings,
-    cache: Cache,
-    only: Sequence[str],
-    published: Sequence[Listed],
-    branch: PublishedFiles | None,
-    draft: bool,
-    progress: Progress,
+def _read_sources(
+    settings: Settings, cache: Cache, published: Sequence[Listed], branch: PublishedFiles | None
 ) -> Site:
-    """Get the pages of every version. The result has no files yet."""
+    """Find the versions, and the files that each is built from or has on the published branch."""
     versions = list_versions(settings, published)
-    catalog = read_catalog(settings, cache, published)
-    jobs = jobs_for(settings, cache, catalog, _chosen(catalog, only), draft)
-    editions = _with_chrome_links(settings, build_versions(jobs, progress))
     kept = published_folders(settings, [version for version in versions if version.kept], branch)
+    return Site(settings, read_catalog(settings, cache, published), versions, {}, {}, {}, (), "", kept=kept)
+
+
+def _build_versions(site: Site, cache: Cache, only: Sequence[str], draft: bool, progress: Progress) -> Site:
+    """Get the pages of every version that has sources. The result has no files yet."""
+    settings = site.settings
+    jobs = jobs_for(settings, cache, site.catalog, _chosen(site.catalog, only), draft)
+    editions = _with_chrome_links(settings, build_versions(jobs, progress))
     findings = tuple(finding for edition in editions.values() for finding in edition.findings)
     if "tags" in settings.options.values:
         from docstrata.sources.tags import tag_notes
 
         findings += tuple(tag_notes(settings))
-    return Site(settings, catalog, versions, editions, {}, {}, findings, "", kept=kept)
-
-
-def _history(site: Site, cache: Cache) -> History:
-    records = {name: version.record for name, version in site.recorded.items()}
-    return history_of(site.versions, records, cache, f"page identity/{site.settings.language}")
+    return replace(site, editions=editions, findings=findings)
 
 
 def _finish(

@@ -10,6 +10,7 @@ from docstrata.core.settings import Settings
 from docstrata.engine.result import BuiltEdition
 from docstrata.history.article_store import ArticleStore
 from docstrata.history.files import BuiltFiles, PublishedFiles
+from docstrata.history.model import History, history_of
 from docstrata.history.reading import Reading, Sources, ToRead, record_of
 from docstrata.history.records import read_versions
 from docstrata.history.stored import Outlines, Summary, parse_summary
@@ -40,7 +41,7 @@ def published_folders(
 
 
 def record_versions(
-    site: Site, cache: Cache, branch: PublishedFiles | None, rewrites: LinkRewrites
+    site: Site, cache: Cache, branch: PublishedFiles | None, rewrites: LinkRewrites | None
 ) -> dict[str, Recorded]:
     """Take each version's record from the branch where that still holds, or else read it."""
     settings, catalog, editions, kept = site.settings, site.catalog, site.editions, site.kept
@@ -67,7 +68,12 @@ def record_versions(
     return recorded
 
 
-def _built(catalog: Catalog, built: BuiltEdition, rewrites: LinkRewrites) -> ToRead:
+def history_of_site(site: Site, cache: Cache) -> History:
+    records = {name: version.record for name, version in site.recorded.items()}
+    return history_of(site.versions, records, cache, f"page identity/{site.settings.language}")
+
+
+def _built(catalog: Catalog, built: BuiltEdition, rewrites: LinkRewrites | None) -> ToRead:
     name = built.version.name
     edition = catalog.editions[name] if name else catalog.unversioned
     known = edition.pages if edition else {}
@@ -82,7 +88,7 @@ def _built(catalog: Catalog, built: BuiltEdition, rewrites: LinkRewrites) -> ToR
             for page in sorted(built.pages, key=lambda page: places.get(page.path, len(entries)))
         }
 
-    files, rewrite = BuiltFiles(built.key, built.files), rewrites.of_version(name)
+    files, rewrite = BuiltFiles(built.key, built.files), rewrites and rewrites.of_version(name)
     return ToRead(files, sources, rewrite.url, rewrite.key) if rewrite else ToRead(files, sources)
 
 

@@ -53,7 +53,7 @@ def spanning_files(
         from docstrata.site.feeds import feed_files
 
         beneath |= feed_files(settings, cache, site.catalog, built.get("", {}))
-    above = search_files(settings, cache, _search_indexes(site), latest.name)
+    above = search_files(settings, cache, search_indexes(site), latest.name)
     pages, sections = _history_files(site, cache), section_files()
     above |= {f"{settings.prefix}{HISTORY}{name}": blob for name, blob in (pages | sections.files).items()}
     if upgrade:
@@ -127,7 +127,8 @@ class _PublishedIndex(NamedTuple):
         return self.files.content(SEARCH_INDEX)
 
 
-def _search_indexes(site: Site) -> dict[str, Index]:
+def search_indexes(site: Site) -> dict[str, Index]:
+    """Return each version's search index, in the order of versions.json."""
     indexes: dict[str, Index] = {}
     for name in (*(version.name for version in site.versions), ""):
         if name in site.editions and SEARCH_INDEX in site.editions[name].files:

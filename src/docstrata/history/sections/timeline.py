@@ -103,19 +103,23 @@ class _Change(NamedTuple):
 def timeline_of(history: History, cache: Cache, slot: str) -> Timeline:
     """Work out the timeline. All but the newest version are remembered, as most edits are to that one."""
     names = list(history.records)[::-1]
-
-    def settled() -> bytes:
-        timeline = Timeline()
-        for name in names[:-1]:
-            _add_version(timeline, history, name)
-        return pickle.dumps(timeline)
-
-    inputs = [(name, history.records[name].key, list(history.identity[name].values())) for name in names[:-1]]
-    # It is kept as bytes, because the cache hands the same object to the next build of a preview.
-    timeline: Timeline = pickle.loads(cache.remember(f"timeline/{slot}", disk.digest(repr(inputs)), settled))
+    timeline: Timeline = pickle.loads(remembered_timeline(history, names[:-1], cache, slot))
     for name in names[-1:]:
         _add_version(timeline, history, name)
     return timeline
+
+
+def remembered_timeline(history: History, names: list[str], cache: Cache, slot: str) -> bytes:
+    """Return the timeline of these versions, pickled, since the cache hands one object to many builds."""
+
+    def make() -> bytes:
+        timeline = Timeline()
+        for name in names:
+            _add_version(timeline, history, name)
+        return pickle.dumps(timeline)
+
+    inputs = [(name, history.records[name].key, list(history.identity[name].values())) for name in names]
+    return cache.remember(f"timeline/{slot}", disk.digest(repr(inputs)), make)
 
 
 def _add_version(timeline: Timeline, history: History, name: str) -> None:
