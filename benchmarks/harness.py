@@ -44,6 +44,30 @@ class Result:
     """In MB."""
 
 
+Sample = tuple[float, float, float]
+"""One run's wall time, its processor time, and the peak memory of its largest process."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One tool's way to do some work."""
+
+    tool: str
+    commands: Sequence[tuple[Path, Command]]
+    """Each with the folder that it runs in."""
+    before: Callable[[], object]
+    """It prepares each run, and is not timed."""
+
+    def sample(self, at_once: int = 1, codes: Sequence[int] = (0,)) -> Sample:
+        self.before()
+        os.sync()  # What an earlier run wrote must not be flushed at this one's cost.
+        start = time.perf_counter()
+        with ThreadPoolExecutor(at_once) as pool:
+            usages = list(pool.map(lambda pair: run(*pair, codes=codes), self.commands))
+        cpu = sum(usage.ru_utime + usage.ru_stime for usage in usages)
+        return time.perf_counter() - start, cpu, max(map(_megabytes, usages))
+
+
 @dataclass
 class Bench:
     source: Path
@@ -89,20 +113,21 @@ class Bench:
         runs: int | None = None,
     ) -> Result:
         """The median of the runs. A run is all the commands, each in its folder; `before` is not timed."""
-        samples = []
-        for _ in range(runs or self.runs):
-            before()
-            os.sync()  # What an earlier run wrote must not be flushed at this one's cost.
-            start = time.perf_counter()
-            with ThreadPoolExecutor(at_once) as pool:
-                usages = list(pool.map(lambda pair: run(*pair, codes=codes), commands))
-            cpu = sum(usage.ru_utime + usage.ru_stime for usage in usages)
-            memory = max(map(_megabytes, usages))
-            samples.append((time.perf_counter() - start, cpu, memory))
+        trial = Trial(tool, commands, before)
+        samples = [trial.sample(at_once, codes) for _ in range(runs or self.runs)]
+        return self._record_median(work, tool, samples, size_of(output) if output else None)
+
+    def measure_in_turn(self, work: str, trials: Sequence[Trial], runs: int | None = None) -> None:
+        """The tools take turns, so that all of them meet the same drift in the machine's speed."""
+        rounds = [[trial.sample() for trial in trials] for _ in range(runs or self.runs)]
+        for trial, samples in zip(trials, zip(*rounds, strict=True), strict=True):
+            self._record_median(work, trial.tool, samples, None)
+
+    def _record_median(self, work: str, tool: str, samples: Sequence[Sample], output: float | None) -> Result:
         wall, cpu, memory = map(statistics.median, zip(*samples, strict=True))
         # A child's peak starts at this process's own, so a figure that low says nothing.
         known = memory if memory > _megabytes(resource.getrusage(resource.RUSAGE_SELF)) else None
-        return self.record(Result(work, tool, wall, cpu, known, size_of(output) if output else None))
+        return self.record(Result(work, tool, wall, cpu, known, output))
 
     def measure_cold(self, work: str, tool: str, folders: Sequence[Path], command: Command) -> Result:
         """A build in each folder, one for each core at a time, with no cache and no output to reuse."""

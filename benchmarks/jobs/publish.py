@@ -4,7 +4,7 @@ from pathlib import Path
 
 import peers
 import yaml
-from harness import Bench, edits, remove
+from harness import Bench, Trial, edits, remove
 from repository import commit_all, git, start_repository
 
 from docstrata.core.settings import load_settings
@@ -47,19 +47,20 @@ def _with_plugins(bench: Bench) -> None:
     """The mkdocs dialect with a hook and mkdocs-redirects. Both tools' sources are committed."""
     site = peers.mkdocs_dialect(bench.plain, bench.folder / "publish-plugins")
     add_plugins(site)
-    _measure_with_plugins(bench, "docstrata", site, [(Path(), PUBLISH)], bench.runs)
+    tools = [_trials("docstrata", site, [(Path(), PUBLISH)])]
+    top = bench.folder / "publish-plugins-mike"
     if bench.has("mike"):
-        top = bench.folder / "publish-plugins-mike"
-        remove(top)
         for project in peers.plain_projects(bench.source, top).values():
             add_plugins(project)
-        deploys = [(Path(name), ["mike", "deploy", name]) for name in bench.plain]
-        _measure_with_plugins(bench, "mike", top, deploys, 1)
+        tools.append(_trials("mike", top, [(Path(name), ["mike", "deploy", name]) for name in bench.plain]))
+    everything, edit, fresh = zip(*tools, strict=True)
+    bench.measure_in_turn(WITH_PLUGINS, everything, runs=min(bench.runs, 3))
+    bench.measure_in_turn(EDIT_WITH_PLUGINS, edit)
+    bench.measure_in_turn(FRESH_WITH_PLUGINS, fresh)
+    remove(*bench.folder.glob("publish-plugins*"))
 
 
-def _measure_with_plugins(
-    bench: Bench, tool: str, top: Path, commands: list[tuple[Path, list[str]]], first_runs: int
-) -> None:
+def _trials(tool: str, top: Path, commands: list[tuple[Path, list[str]]]) -> tuple[Trial, Trial, Trial]:
     """`commands` publish all versions, each in a folder below `top`. The first alone publishes an edit."""
     folder, command = commands[0]
     clone = top.with_name(f"{top.name}-clone")
@@ -79,11 +80,11 @@ def _measure_with_plugins(
         git(top, "clone", "-q", "--depth=1", "--no-single-branch", top.as_uri(), clone)
 
     (top / ".gitignore").write_text("site/\n__pycache__/\n")
-    everything = [(top / place, words) for place, words in commands]
-    bench.measure(WITH_PLUGINS, tool, everything, before=start, runs=first_runs)
-    bench.measure(EDIT_WITH_PLUGINS, tool, [(top / folder, command)], before=edit)
-    bench.measure(FRESH_WITH_PLUGINS, tool, [(clone / folder, command)], before=edit_and_clone)
-    remove(top, clone)
+    return (
+        Trial(tool, [(top / place, words) for place, words in commands], start),
+        Trial(tool, [(top / folder, command)], edit),
+        Trial(tool, [(clone / folder, command)], edit_and_clone),
+    )
 
 
 def add_plugins(project: Path) -> None:
