@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from docstrata.core.findings import Failure, Finding
 from docstrata.core.progress import Progress
@@ -56,7 +55,6 @@ def _run(
 
 def _run_isolated(jobs: list[Job], stored: StoredResults) -> Iterator[tuple[Job, BuiltEdition | Failure]]:
     """Give each version a new process, as MkDocs keeps hooks and plugins for the life of one."""
-    from docstrata.engine.layout.templates import compile_common
     from docstrata.engine.warm_up import load_libraries
 
     # Foreign code may change the extensions, so its pages can be rendered ahead only from within its loop.
@@ -64,10 +62,7 @@ def _run_isolated(jobs: list[Job], stored: StoredResults) -> Iterator[tuple[Job,
     if len(busy) < worker_count():
         jobs = [replace(job, has_spare_core=job.version.name in busy) for job in jobs]
     load_libraries()
-    cache = jobs[0].cache
-    compile_templates = partial(cache.remember, "templates", "", partial(compile_common, cache))
-    tasks = [(job, None) for job in jobs]
-    for (job, _), result in run_jobs(_run_one, tasks, isolated=True, meanwhile=compile_templates):
+    for (job, _), result in run_jobs(_run_one, [(job, None) for job in jobs], isolated=True):
         yield job, result
 
 

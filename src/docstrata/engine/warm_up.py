@@ -1,7 +1,6 @@
 """Load what the loops of all versions need, once and before workers are forked."""
 
 from contextlib import suppress
-from functools import partial
 
 import jinja2
 import markdown.util
@@ -11,7 +10,6 @@ import docstrata.engine.edited_pages  # noqa: F401
 from docstrata.core.findings import Failure
 from docstrata.engine.config import extends_material, load_config
 from docstrata.engine.job import Job
-from docstrata.engine.layout.templates import compile_common
 from docstrata.engine.layout.theme import Theme
 
 
@@ -19,14 +17,9 @@ def load_settings_and_templates(job: Job) -> None:
     """Load those of a version without foreign code. The next such version can mostly use the same."""
     # The loop meets the same fault, and reports it.
     with suppress(Failure, jinja2.TemplateError, UnicodeError):
-        if job.links_only:
-            load_config(job, str(job.cache.folder / "unused"))
-            return
-        with job.cache.remember_beside("templates", "", partial(compile_common, job.cache)) as wait:
-            config, _ = load_config(job, str(job.cache.folder / "unused"))
-            if extends_material(config):
-                Theme(job, config).load_templates()
-                wait()
+        config, _ = load_config(job, str(job.cache.folder / "unused"))
+        if extends_material(config) and not job.links_only:
+            Theme(job, config).load_templates()
 
 
 def load_libraries() -> None:

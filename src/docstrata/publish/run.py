@@ -16,6 +16,7 @@ from docstrata.core.findings import Failure, Finding, UsageError
 from docstrata.core.progress import Progress
 from docstrata.core.settings import Settings
 from docstrata.core.workers import beside
+from docstrata.engine.compile_ahead import compiling_templates
 from docstrata.publish.changes import Changes, changes_of, host_warnings
 from docstrata.publish.commit import Objects, write_commit
 from docstrata.publish.labels import with_published_labels
@@ -82,7 +83,7 @@ def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) 
     """Publish the site. Return None if newer sources are published already, which this would undo."""
     refuse_incomplete_checkout(settings)
     objects = Objects(settings.project, cache)
-    with sole_publisher(branch), git.object_reader(settings.project):
+    with compiling_templates(settings, cache), sole_publisher(branch), git.object_reader(settings.project):
         for attempt in range(ATTEMPTS):
             remote_tip = fetch(branch)
             if remote_tip and not request.rollback and is_overtaken(settings, branch, remote_tip):

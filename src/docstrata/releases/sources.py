@@ -11,8 +11,6 @@ from docstrata.core.cache import Cache
 from docstrata.core.edits import Change
 from docstrata.core.locks import locked
 from docstrata.core.settings import Settings
-from docstrata.diagrams import store
-from docstrata.diagrams.definitions import read_definitions
 from docstrata.dialects.docusaurus.layout.translations import DOCS, languages_of
 from docstrata.sources.versions import release_folder, release_sidebars
 
@@ -25,6 +23,9 @@ def translation_folders(settings: Settings) -> list[Path]:
 
 def release_paths(settings: Settings, name: str) -> list[Path]:
     """List the places of a release's translations, diagram tables and sidebars, and last of its pages."""
+    from docstrata.diagrams import store
+    from docstrata.diagrams.definitions import read_definitions
+
     folders = translation_folders(settings)
     translations = [folder / f"version-{name}{ending}" for folder in folders for ending in ("", ".json")]
     tables = [store.table_path(settings, diagram, name) for diagram in read_definitions(settings)]

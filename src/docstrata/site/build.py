@@ -12,6 +12,7 @@ from docstrata.core.settings import Settings
 from docstrata.dialects.article import PageLink
 from docstrata.dialects.catalog import read_catalog
 from docstrata.dialects.docusaurus.layout.translations import languages_of
+from docstrata.engine.compile_ahead import compiling_templates
 from docstrata.engine.jobs import jobs_for
 from docstrata.engine.result import BuiltEdition
 from docstrata.engine.schedule import build_versions
@@ -64,7 +65,8 @@ def build_site(
         with start_section_files(settings, site.history, spanning_cache) as section_files:
             return _finish(site, spanning_cache, rewrites, section_files)
 
-    return in_all_languages(settings, build)
+    with nullcontext() if draft else compiling_templates(settings, cache):
+        return in_all_languages(settings, build)
 
 
 def build_history(

@@ -130,16 +130,14 @@ def our_environment(theme: Theme, cache: Cache, with_assets: bool) -> Environmen
     return env
 
 
-def load_common(env: jinja2.Environment, backwards: bool = False) -> int:
-    """Load the templates that nearly every site needs, and count them. The cache keeps each one compiled."""
-    names = ["main.html", "material/base.html", "material/partials/source.html"]
-    names += [*_files_in(str(OWN / "templates")), *(f"partials/{name}.html" for name in _ON_EVERY_PAGE)]
-    return len([env.get_template(name) for name in (reversed(names) if backwards else names)])
-
-
-def compile_common(cache: Cache) -> int:
-    """Compile those templates for another process. That starts at the other end, and they meet halfway."""
-    return load_common(our_environment(Theme(INSTALLED_THEME), cache, with_assets=False), backwards=True)
+def common_templates() -> list[str]:
+    """Name the templates that nearly every site needs."""
+    frames = ["main.html", "material/base.html", "material/partials/source.html"]
+    return [
+        *frames,
+        *_files_in(str(OWN / "templates")),
+        *(f"partials/{name}.html" for name in _ON_EVERY_PAGE),
+    ]
 
 
 def _rewritten(name: str, source: str) -> str:

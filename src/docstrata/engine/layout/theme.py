@@ -17,7 +17,7 @@ from docstrata.engine.job import Job
 from docstrata.engine.layout.assets import MATERIAL, theme_assets
 from docstrata.engine.layout.changes import changes_page
 from docstrata.engine.layout.pages import Layout
-from docstrata.engine.layout.templates import RENDER, Environment, load_common, our_environment
+from docstrata.engine.layout.templates import RENDER, Environment, common_templates, our_environment
 from docstrata.engine.layout.urls import Linker
 from docstrata.engine.pages import FIRST, LAST
 from docstrata.theme.context import template_values
@@ -43,7 +43,9 @@ class Theme:
             config.theme.static_templates.discard("sitemap.xml")
 
     def load_templates(self) -> None:
-        load_common(self._environment())
+        env = self._environment()
+        for name in common_templates():
+            env.get_template(name)
 
     @event_priority(LAST)
     def on_files(self, files: Files, config: MkDocsConfig) -> None:
