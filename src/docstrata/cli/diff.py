@@ -15,7 +15,6 @@ from docstrata.core.cache import Cache, open_cache
 from docstrata.core.findings import Finding, UsageError
 from docstrata.core.settings import Settings
 from docstrata.core.version_ranges import version_named
-from docstrata.dialects.catalog import read_catalog
 from docstrata.history.lookup import page_named
 from docstrata.history.model import History
 from docstrata.history.page_changes import changes_between
@@ -23,7 +22,6 @@ from docstrata.history.record import Page, Record
 from docstrata.history.sections.release_notes import release_notes
 from docstrata.history.sections.timeline import timeline_of
 from docstrata.history.sections.upgrade import upgrade_between
-from docstrata.releases.published import known_versions
 from docstrata.sources.model import Catalog, Listed
 
 _MARKS = {"same": ("", "", None), "removed": ("[-", "-]", "red"), "added": ("{+", "+}", "green")}
@@ -71,13 +69,13 @@ def command(settings: Settings, old: str, new: str, page: str | None, output_for
     elif page is not None:
         raise UsageError("--format markdown describes whole versions; leave out the page")
     with open_cache(settings.root) as cache:
-        history = read_history(settings, cache)
+        site = read_history(settings, cache)
+        history, catalog = site.history, site.catalog
         versions = [version for version in history.versions if version.name in history.records]
         before, after = (version_named(versions, name) for name in (old, new))
         if output_format == "markdown":
             click.echo(_markdown(settings, cache, history, before, after))
             return
-        catalog = read_catalog(settings, cache, known_versions(settings))
         if page is None:
             rows = [*_pages(history, catalog, before.name, after.name)]
             rows += [row for _, _, row in _machines(settings, before.name, after.name)]

@@ -9,11 +9,11 @@ from docstrata.cli.options import config_option
 from docstrata.core.cache import Cache, open_cache
 from docstrata.core.settings import Settings
 from docstrata.history.lookup import page_named
-from docstrata.history.model import History
 from docstrata.history.sections.ages import Age, Ages
 from docstrata.history.sections.timeline import Part, timeline_of
 from docstrata.releases.published import known_versions, published_files
 from docstrata.site.build import build_history
+from docstrata.site.result import Site
 
 
 @click.command("history")
@@ -27,7 +27,7 @@ def command(settings: Settings, page: str, output_format: str) -> None:
     """
     report.chosen_format = output_format
     with open_cache(settings.root) as cache:
-        history = read_history(settings, cache)
+        history = read_history(settings, cache).history
         found = page_named(history, page)
         timeline = timeline_of(history, cache, settings.language)
     ages = Ages(settings, history, timeline)
@@ -39,7 +39,7 @@ def command(settings: Settings, page: str, output_format: str) -> None:
         _show_table([(part, age) for part, age in rows if not part.is_entry or age.is_marked])
 
 
-def read_history(settings: Settings, cache: Cache) -> History:
+def read_history(settings: Settings, cache: Cache) -> Site:
     """Build what the cache lacks, and read every version, the published ones included."""
     return build_history(settings, cache, known_versions(settings), published_files(settings))
 

@@ -4,7 +4,6 @@ from docstrata.core.edits import Change
 from docstrata.core.settings import Settings
 from docstrata.diagrams.definitions import read_definitions
 from docstrata.diagrams.store import stored, table_change
-from docstrata.diagrams.sync import read_own_code
 
 
 def freeze_tables(settings: Settings, name: str) -> list[Change]:
@@ -15,6 +14,8 @@ def freeze_tables(settings: Settings, name: str) -> list[Change]:
     changes = []
     for definition in read_definitions(settings).values():
         if definition.origin_for(name, unreleased=False):
+            from docstrata.diagrams.sync import read_own_code
+
             machine = read_own_code(settings, definition) or stored(settings, definition, settings.unreleased)
             if machine:
                 changes.append(table_change(settings, definition.name, name, machine))

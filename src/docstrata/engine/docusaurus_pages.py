@@ -72,6 +72,8 @@ class DocPage(Page):
         article = self._articles.article(self.source, None if text == self._own_text else text)
         article = with_diagrams(self._job, self.source.source.path, self.source.url, article)
         self.article, self.content = article, article.html
+        if self._job.links_only:
+            return
         if "custom_edit_url" not in self.source.meta:
             self.edit_url = edit_url(self._job, self._config, self.source.source)
         low, high = (self.meta.get(f"toc_{end}_heading_level") for end in ("min", "max"))

@@ -1,16 +1,20 @@
 """Putting new destinations in place of old ones, and changing no other byte."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from docstrata.core.edits import Change, Span, replace_spans
+from docstrata.core.workers import run_jobs
 from docstrata.dialects.model import Link
 from docstrata.links.model import Fault, SourceFile
 
 _UNSAFE = re.compile(r"""[\x00-\x20\x7f-\xa0<>"'`\\|{}\u2028\u2029\ud800-\udfff]""")
 _LIKE_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
+_WORTH_WORKERS = 20
+"""Files. Fewer are rewritten sooner than workers start."""
+_Rewritten = tuple[str, dict[Link, str]]
 
 
 def plan(faults: Iterable[Fault]) -> tuple[list[Change], list[Fault]]:
@@ -21,8 +25,8 @@ def plan(faults: Iterable[Fault]) -> tuple[list[Change], list[Fault]]:
         if fault.location and fault.rewrite:
             wanted.setdefault(fault.location.file, {})[fault.location.link] = fault.rewrite
     changes = []
-    for file, rewrites in wanted.items():
-        text, wanted[file] = _rewritten(file, rewrites)
+    for file, (text, rewrites) in _all_rewritten(wanted):
+        wanted[file] = rewrites
         if text != file.text:
             changes.append(Change(file.name, file.path, file.text.encode(), text.encode()))
     for index, fault in enumerate(faults):
@@ -32,7 +36,20 @@ def plan(faults: Iterable[Fault]) -> tuple[list[Change], list[Fault]]:
     return sorted(changes, key=lambda change: change.name), faults
 
 
-def _rewritten(file: SourceFile, wanted: dict[Link, str]) -> tuple[str, dict[Link, str]]:
+def _all_rewritten(wanted: dict[SourceFile, dict[Link, str]]) -> Iterator[tuple[SourceFile, _Rewritten]]:
+    """Rewrite many files on all cores. A page's versions go to one worker, which parses each text once."""
+    by_name: dict[str, list[SourceFile]] = {}
+    for file in wanted:
+        by_name.setdefault(file.path.name if len(wanted) >= _WORTH_WORKERS else "", []).append(file)
+
+    def rewrite(files: list[SourceFile]) -> list[_Rewritten]:
+        return [_rewritten(file, wanted[file]) for file in files]
+
+    for files, results in run_jobs(rewrite, list(by_name.values()), needs_fork=True):
+        yield from zip(files, results, strict=True)
+
+
+def _rewritten(file: SourceFile, wanted: dict[Link, str]) -> _Rewritten:
     """Return the new text and the rewrites in it. Each must read back as meant, and none may be code."""
     rewrites = {link: wanted[link] for link in file.links if link in wanted}
     for _ in range(2):  # The second round lacks the rewrites that the first showed to be wrong.

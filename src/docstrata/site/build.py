@@ -17,7 +17,6 @@ from docstrata.engine.jobs import jobs_for
 from docstrata.engine.result import BuiltEdition
 from docstrata.engine.schedule import build_versions
 from docstrata.history.files import PublishedFiles
-from docstrata.history.model import History
 from docstrata.history.sections.files import SectionFiles, start_section_files
 from docstrata.site.assembly import assemble, assemble_draft
 from docstrata.site.canonical import canonical_urls, listed_urls
@@ -75,13 +74,13 @@ def build_history(
     published: Sequence[Listed] = (),
     branch: PublishedFiles | None = None,
     progress: Progress = silent,
-) -> History:
-    """Run the build only as far as the records, in the default language."""
+) -> Site:
+    """Run the build only as far as the history, in the default language."""
     languages = languages_of(settings)
     settings = settings_for(settings, languages[0]) if languages else settings
     site = _build_versions(_read_sources(settings, cache, published, branch), cache, (), False, progress)
     recorded = record_versions(site, cache, branch, link_rewrites(settings, cache, site.versions))
-    return history_of_site(replace(site, recorded=recorded), cache)
+    return replace(site, history=history_of_site(replace(site, recorded=recorded), cache))
 
 
 def _read_sources(
