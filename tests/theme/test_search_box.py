@@ -85,11 +85,28 @@ def docs(docs_of, request):
     return docs_of(request.param)
 
 
+def test_the_button_for_more_keeps_the_focus_when_the_text_arrives(docs_of, reader):
+    held = []
+    reader.context.route("**/search_index.json", lambda route: held.append(route))
+    visit(reader, docs_of(False) + "next/")
+    reader.keyboard.type("/worker")
+    expect(reader.locator(RESULT)).to_have_count(20)
+    reader.keyboard.press("ArrowUp")
+    more = reader.get_by_role("button", name="More results")
+    expect(more).to_be_focused()
+    while not held:
+        reader.wait_for_timeout(10)
+    held[0].continue_()
+    expect(reader.locator(STATUS)).to_have_text("20+ matching documents")
+    expect(more).to_be_focused(timeout=1000)
+
+
 def test_the_box_works_by_keyboard_alone(docs, reader):
     visit(reader, docs + "next/")
     field, results = reader.locator(".md-search__input"), reader.locator(RESULT)
     reader.keyboard.type("/work")
     expect(reader.locator(STATUS)).to_have_text("20+ matching documents")
+    expect(reader.locator(".md-search__suggest")).to_have_text("worker")
     reader.keyboard.press("ArrowRight")
     expect(field).to_have_value("worker")
     expect(reader.locator("[data-md-component=search-share]")).to_have_attribute(

@@ -151,8 +151,9 @@ export class Results {
     this.#line.replaceChildren(answer.elsewhere ? elsewhereLine(answer.elsewhere, this.#versions) : "");
     this.#list.replaceChildren(...answer.results.map((result) => resultItem(result, this.#folder)));
     this.#suggestion?.replaceChildren(answer.completion && answer.text + answer.completion);
-    if (answer.hasMore) this.#list.after(this.#more);
-    else this.#more.remove();
+    // Putting the button in its place again would take the focus from it.
+    if (!answer.hasMore) this.#more.remove();
+    else if (!this.#more.isConnected) this.#list.after(this.#more);
 
     // The text can arrive while the reader moves through the results of the headings.
     if (focused) (links().find(({ href }) => href === focused.href) ?? this.#input).focus();
