@@ -35,16 +35,13 @@ def assert_equals_a_clean_build(project, tmp_path):
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_no_other_page_is_rendered_or_read_again(project, tmp_path, dialect):
+def test_no_other_page_is_rendered_again(project, tmp_path, dialect):
     start(project, dialect)
-    stores = [project.root / ".cache/docstrata" / name / "slots" for name in ("documents", "articles")]
-    for store in stores:
-        shutil.rmtree(store)
+    rendered = project.root / ".cache/docstrata/documents/slots"
+    shutil.rmtree(rendered)
     project.write({"docs/b é.md": '# Page 2\n\n## New\n\n`{"location":"a/"}` [link](a.md#gone)\n'})
     project.run("build")
-    assert len(list(stores[0].iterdir())) == 1
-    # The history compares the page with its copy in the release.
-    assert len(list(stores[1].iterdir())) < 2 + len(NAMES)
+    assert len(list(rendered.iterdir())) == 1
     assert_equals_a_clean_build(project, tmp_path)
 
 
@@ -115,3 +112,15 @@ def test_a_finding_follows_an_entry_of_the_navigation_when_a_comment_moves_it(pr
     project.write({"mkdocs.yml": config, "docs/index.md": "# A"}).run("build")
     project.write({"mkdocs.yml": "# A comment\n" + config})
     assert [finding["line"] for finding in project.findings("build")] == [5]
+
+
+@pytest.mark.parametrize("hooks", [[], ["hook.py"]])
+def test_the_history_sees_a_replaced_image_on_a_page_that_is_the_same(project, hooks):
+    files = {"index.md": "# Home\n\n![picture](p.png)", "p.png": b"before"}
+    project.write(
+        {f"{folder}/{n}": c for folder in ("docs", "versioned_docs/version-1.0") for n, c in files.items()}
+    )
+    project.configure({"hooks": hooks}).write({"hook.py": ""}).run("build")
+    assert "Changed pages" not in project.page("next/_changes").text()
+    project.write({"docs/p.png": b"after"}).run("build")
+    assert "Changed pages" in project.page("next/_changes").text()

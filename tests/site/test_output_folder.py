@@ -48,6 +48,22 @@ def test_changed_and_deleted_output_is_written_again(site):
     assert snapshot(site.site) == before
 
 
+def test_what_another_build_writes_meanwhile_is_replaced(site):
+    hook = """
+        import os, subprocess, sys
+
+        def on_post_build(config):
+            if os.environ.get("INTERFERE"):
+                other = ["build", "-f", "other/mkdocs.yml", "-d", "site"]
+                subprocess.run([sys.executable, "-m", "docstrata", *other], check=True)
+    """
+    site.write({"other/mkdocs.yml": "site_name: Other", "other/docs/index.md": "# Other", "hook.py": hook})
+    site.configure({"hooks": ["hook.py"]}).run("build")
+    before = snapshot(site.site)
+    assert site.run("build", env={"INTERFERE": "1"}).stderr.count("Built ") == 2
+    assert snapshot(site.site) == before
+
+
 def test_a_failed_or_strict_build_leaves_the_last_site(site):
     site.run("build")
     before = snapshot(site.site)
