@@ -124,3 +124,10 @@ def test_the_history_sees_a_replaced_image_on_a_page_that_is_the_same(project, h
     assert "Changed pages" not in project.page("next/_changes").text()
     project.write({"docs/p.png": b"after"}).run("build")
     assert "Changed pages" in project.page("next/_changes").text()
+
+
+def test_a_search_index_that_the_site_brings_itself_stays_as_it_is(project):
+    own = {"docs/index.md": "# Home", "docs/search/search_index.json": '{"docs": []}\n'}
+    project.configure({"plugins": []}).write(own).run("build")
+    project.write({"docs/index.md": "# Home\n\nEdited."}).run("build")
+    assert project.read("site/next/search/search_index.json") == '{"docs": []}\n'

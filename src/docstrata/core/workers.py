@@ -14,12 +14,13 @@ from docstrata.core.findings import Failure, UsageError
 
 J = TypeVar("J")
 R = TypeVar("R")
+_COUNT = "DOCSTRATA_WORKERS"
 
 
 def worker_count() -> int:
-    if chosen := os.environ.get("DOCSTRATA_WORKERS"):
+    if chosen := os.environ.get(_COUNT):
         if not chosen.isdecimal() or not int(chosen):
-            raise UsageError(f"DOCSTRATA_WORKERS must be a number above 0, not {chosen!r}")
+            raise UsageError(f"{_COUNT} must be a number above 0, not {chosen!r}")
         return int(chosen)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -121,6 +122,7 @@ def beside(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
     if not (child := os.fork()):
         try:
             os.close(reader)
+            os.environ[_COUNT] = "1"  # Workers of its own would outlive it.
             with open(writer, "wb") as output:
                 pickle.dump(work(), output, pickle.HIGHEST_PROTOCOL)
         finally:

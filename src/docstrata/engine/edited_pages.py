@@ -29,7 +29,8 @@ def build_after_edit(job: Job, last: BuiltEdition, edited: frozenset[str]) -> Bu
 
     written = {urls.file_of(page.url): page.html.read() for page in part.pages}
     files = {**last.files, **_packed(job.cache, written)}
-    if SEARCH_INDEX in last.files:
+    # Without the search plugin, a file of that name is one of the version's own, and the same in both.
+    if part.files.get(SEARCH_INDEX) != last.files.get(SEARCH_INDEX):
         index = _with_entries(last.files[SEARCH_INDEX].read(), part.files[SEARCH_INDEX].read())
         # In a pack of its own, the index is deleted once the next edit has replaced it.
         files |= _packed(job.cache, {SEARCH_INDEX: index})
