@@ -1,3 +1,3 @@
 """docstrata builds the Markdown of every release into one site."""
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
