@@ -4,6 +4,7 @@ import random
 import re
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -125,8 +126,14 @@ def _fetch_sources(settings: Settings) -> None:
     refs.refresh_branches(settings)
     fetch_tags(settings)
     if runs_foreign_code(settings.config.values):
-        with suppress(git.GitError):  # A plugin that needs the history says so itself.
-            fetch_history(settings, "HEAD")
+        # A plugin that needs the history says so itself, if it cannot be fetched.
+        with suppress(git.GitError), ThreadPoolExecutor(1) as pool:
+            fetching = pool.submit(fetch_history, settings, "HEAD")
+            # Such a site's unreleased version is always built, so MkDocs loads while git fetches.
+            from docstrata.engine.warm_up import load_libraries
+
+            load_libraries()
+            fetching.result()
 
 
 def _build(settings: Settings, cache: Cache, branch: Branch, start: Start, request: Request) -> _Built:
