@@ -181,3 +181,19 @@ def test_a_site_near_a_hosts_limit_is_told_which_versions_weigh_most(project, re
     assert re.search(
         r"16,\d+ files, and Cloudflare Pages takes 20,000 files; .* 0.9 \(15,000 files\)", warnings
     )
+
+
+def test_the_history_for_plugins_comes_without_that_of_the_published_branch(project):
+    small_site(project, {"hooks": ["hook.py"]}).write({"hook.py": "", ".gitignore": "__pycache__/"})
+    remote = Remote(project)
+    for number in range(3):
+        project.git("tag", f"step-{number}")
+        project.write({"docs/guide.md": f"# Guide {number}"}).commit()
+        project.git("push", "-q", "--tags", "origin", "main")
+        project.run("publish", "--push")
+    clone = remote.clone("ci", "--depth=1")
+    clone.git("fetch", "-q", "--depth=1", "origin", "tag", "step-1")
+    clone.run("publish", "--push")
+    assert clone.git("rev-list", "--count", "HEAD") == "4"
+    first_publish = remote.git("rev-list", "--max-parents=0", "gh-pages")
+    assert first_publish not in clone.git("cat-file", "--batch-check", "--batch-all-objects")

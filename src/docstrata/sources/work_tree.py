@@ -20,6 +20,8 @@ from docstrata.sources.versions import VERSIONED_DOCS, VERSIONED_SIDEBARS
 
 _CHECKED_OUT = f"/*\n!{VERSIONED_DOCS}/\n!{VERSIONED_SIDEBARS}/\n"
 """A sparse checkout without the earlier releases, which would make each one slower than the last."""
+_ALL_COMMITS = f"--depth={2**31 - 2}"
+"""One more, like `--unshallow`, would fetch the history of every ref, the published branch's included."""
 _AS_STORED = (
     *("-c", "core.sparseCheckout=true", "-c", "core.sparseCheckoutCone=false", "-c", "index.sparse=false"),
     *("-c", "core.autocrlf=false", "-c", "core.eol=lf", "-c", "core.splitIndex=false"),
@@ -98,7 +100,7 @@ def fetch_history(settings: Settings, revision: str) -> None:
                 "--no-write-fetch-head",
                 "--no-auto-gc",
             )
-            git.run(repository, "fetch", *quietly, "--unshallow", "--", remote, *cut_off)
+            git.run(repository, "fetch", *quietly, _ALL_COMMITS, "--", remote, *cut_off)
 
 
 def _check_out(repository: Path, commit: str, top: Path, git_dir: Path) -> list[str]:
