@@ -50,15 +50,17 @@ def run_jobs(
     *,
     isolated: bool = False,
     needs_fork: bool = False,
+    is_worth_workers: bool = True,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[tuple[J, R]]:
     """Yield each job with its result, as they finish.
 
     With `isolated`, each job has a fresh process. `meanwhile` runs here, once the workers have started. Work
-    that `needs_fork` is too short to repay a spawned process, and runs here where there is no fork.
+    that `needs_fork` is too short to repay a spawned process, and runs here where there is no fork. So does
+    work that is too little to repay any.
     """
     count = min(worker_count(), len(jobs))
-    if (count <= 1 and not isolated) or (needs_fork and not can_fork()):
+    if (count <= 1 and not isolated) or (needs_fork and not can_fork()) or not is_worth_workers:
         meanwhile()
         yield from ((job, work(job)) for job in jobs)
         return

@@ -52,13 +52,8 @@ def built_pages(
                 batches.setdefault(path, []).append((name, path))
 
     jobs = sorted(batches.values(), key=lambda batch: -sum(built[n].blobs[path].size for n, path in batch))
-    if sum(map(len, jobs)) >= _WORTH_WORKERS:
-        import selectolax.lexbor  # noqa: F401  Each worker would import it by itself.
-
-        results = run_jobs(read, jobs, needs_fork=True)
-    else:
-        results = ((batch, read(batch)) for batch in jobs)
-    for batch, found in results:
+    is_much = sum(map(len, jobs)) >= _WORTH_WORKERS
+    for batch, found in run_jobs(read, jobs, needs_fork=True, is_worth_workers=is_much):
         for (name, path), page in zip(batch, found, strict=True):
             pages[name][path] = _Remembered(inputs_of(name, path, page), page)
     for name, own in pages.items():

@@ -52,6 +52,9 @@ def read_versions(
         readings = {name: own for name, own in readings.items() if damaged.isdisjoint(own.copies.values())}
 
     stale = {name: version for name, version in versions.items() if name not in readings}
+    if stale:
+        import selectolax.lexbor  # noqa: F401  Each worker would import it by itself.
+
     reader = Reader(articles)
     sources = {name: version.sources() for name, version in stale.items()}
     known = built_pages(stale, sources, reader, cache, slot, partial(_is_whole, digests=digests))
@@ -60,13 +63,8 @@ def read_versions(
         return reader.read(stale[name].files, sources[name], stale[name].rewrite_url, known.get(name, {}))
 
     unread = sum(len(version.files.paths) for name, version in stale.items() if name not in known)
-    if len(stale) > 1 and unread >= _WORTH_WORKERS:
-        import selectolax.lexbor  # noqa: F401  Each worker would import it by itself.
-
-        results = run_jobs(read, from_both_ends(list(stale)), needs_fork=True)
-    else:
-        results = ((name, read(name)) for name in stale)
-    for name, reading in results:
+    names = from_both_ends(list(stale))
+    for name, reading in run_jobs(read, names, needs_fork=True, is_worth_workers=unread >= _WORTH_WORKERS):
         readings[name] = shared.take_in(reading)
         cache.save(f"{slot}/{name}", keys[name], reading)
     digests.save()

@@ -40,12 +40,13 @@ def _all_rewritten(wanted: dict[SourceFile, dict[Link, str]]) -> Iterator[tuple[
     """Rewrite many files on all cores. A page's versions go to one worker, which parses each text once."""
     by_name: dict[str, list[SourceFile]] = {}
     for file in wanted:
-        by_name.setdefault(file.path.name if len(wanted) >= _WORTH_WORKERS else "", []).append(file)
+        by_name.setdefault(file.path.name, []).append(file)
 
     def rewrite(files: list[SourceFile]) -> list[_Rewritten]:
         return [_rewritten(file, wanted[file]) for file in files]
 
-    for files, results in run_jobs(rewrite, list(by_name.values()), needs_fork=True):
+    groups, is_much = list(by_name.values()), len(wanted) >= _WORTH_WORKERS
+    for files, results in run_jobs(rewrite, groups, needs_fork=True, is_worth_workers=is_much):
         yield from zip(files, results, strict=True)
 
 

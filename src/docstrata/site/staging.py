@@ -23,10 +23,10 @@ def stage(changed: Mapping[str, Blob], new: Path, meanwhile: Callable[[], object
     """Write files to a new folder, and return their stamps."""
     new.mkdir(parents=True)
     entries = ((path, *blob) for path, blob in changed.items())
-    size = _FILES_IN_BATCH if len(changed) >= _WORTH_WORKERS else _WORTH_WORKERS
     # A forked worker copies every page of memory in which it touches an object, so a batch is one object.
-    batches = [marshal.dumps(batch) for batch in iter(lambda: list(islice(entries, size)), [])]
-    results = run_jobs(partial(_write, str(new)), batches, meanwhile=meanwhile, needs_fork=True)
+    batches = [marshal.dumps(batch) for batch in iter(lambda: list(islice(entries, _FILES_IN_BATCH)), [])]
+    write, is_much = partial(_write, str(new)), len(changed) >= _WORTH_WORKERS
+    results = run_jobs(write, batches, meanwhile=meanwhile, needs_fork=True, is_worth_workers=is_much)
     return {path: stamp for _, stamps in results for path, stamp in stamps.items()}
 
 

@@ -27,10 +27,7 @@ def stamps_in(top: Path, spared: Container[str], is_large: bool) -> dict[str, St
     """
     stamps, folders = _upper_levels(str(top), spared)
     below = partial(_stamps_below, str(top))
-    shares = (
-        (found for _, found in run_jobs(below, folders, needs_fork=True)) if is_large else map(below, folders)
-    )
-    for found in shares:
+    for _, found in run_jobs(below, folders, needs_fork=True, is_worth_workers=is_large):
         stamps |= found
     return stamps
 
