@@ -3,15 +3,12 @@
 That holds only while each of those pages leaves the same footprint on the rest of the version as before.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from docstrata.core import disk, urls
-from docstrata.core.blobs import Blob
-from docstrata.core.cache import Cache
 from docstrata.engine.job import Job
 from docstrata.engine.loop import build_version
-from docstrata.engine.pack import Pack
+from docstrata.engine.pack import packed
 from docstrata.engine.result import BuiltEdition
 from docstrata.theme.paths import SEARCH_INDEX
 
@@ -28,21 +25,15 @@ def build_after_edit(job: Job, last: BuiltEdition, edited: frozenset[str]) -> Bu
         return build_version(job)
 
     written = {urls.file_of(page.url): page.html.read() for page in part.pages}
-    files = {**last.files, **_packed(job.cache, written)}
+    files = {**last.files, **packed(job.cache, written)}
     # Without the search plugin, a file of that name is one of the version's own, and the same in both.
     if part.files.get(SEARCH_INDEX) != last.files.get(SEARCH_INDEX):
         index = _with_entries(last.files[SEARCH_INDEX].read(), part.files[SEARCH_INDEX].read())
         # In a pack of its own, the index is deleted once the next edit has replaced it.
-        files |= _packed(job.cache, {SEARCH_INDEX: index})
+        files |= packed(job.cache, {SEARCH_INDEX: index})
     new = {page.path: page._replace(html=files[urls.file_of(page.url)]) for page in part.pages}
     pages = tuple(new.get(page.path, page) for page in last.pages)
     return replace(last, key=disk.digest(last.key + part.key), files=files, pages=pages)
-
-
-def _packed(cache: Cache, contents: Mapping[str, bytes]) -> dict[str, Blob]:
-    with Pack(cache) as pack:
-        blobs = {path: pack.add(content) for path, content in contents.items()}
-    return pack.all_placed(blobs)
 
 
 def _with_entries(index: bytes, part: bytes) -> bytes:

@@ -66,6 +66,13 @@ class Pack:
         return {path: self.placed(blob) for path, blob in blobs.items()}
 
 
+def packed(cache: Cache, contents: Mapping[str, bytes]) -> dict[str, Blob]:
+    """Write these files to a pack of their own."""
+    with Pack(cache) as pack:
+        blobs = {path: pack.add(content) for path, content in contents.items()}
+    return pack.all_placed(blobs)
+
+
 def packs_of(cache: Cache, blobs: Iterable[Blob]) -> set[str]:
     folder = str(cache.folder / PACKS) + os.sep
     sources = {blob.source for blob in blobs}

@@ -76,7 +76,7 @@ class Footprint(NamedTuple):
 
     title: str | None
     meta: Mapping[str, Any]
-    rest: str
+    digest: str
     """A digest of those two, its findings, the files that it shares or reads, and whether search lists it."""
 
 

@@ -76,8 +76,11 @@ class _Built(NamedTuple):
     site: Site
     old: Snapshot
     rebuilds: Rebuilds
-    names: tuple[str, ...]
-    """Of the versions that were built."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of the versions that were built."""
+        return tuple(filter(None, self.site.editions))
 
 
 def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) -> Outcome | None:
@@ -98,15 +101,14 @@ def publish(settings: Settings, cache: Cache, branch: Branch, request: Request) 
             # In a fresh clone, git reads the sources to tell the message whether they are committed.
             with beside(partial(commit_message, settings, request.message, built.names)) as get_message:
                 files, outcome = _prepare(built, cache, branch, start, request, objects)
-                message = get_message()
-            if request.dry_run:
-                return outcome
-            if outcome.changes.files or len(start.parents) != 1:
-                tip = write_commit(branch, start, message, files, objects.blobs)
-                outcome = replace(outcome, commit=tip)
-            else:
-                tip = start.parents[0]
-                move(branch, start.local, tip)
+                if request.dry_run:
+                    return outcome
+                if outcome.changes.files or len(start.parents) != 1:
+                    tip = write_commit(branch, start, get_message(), files, objects.blobs)
+                    outcome = replace(outcome, commit=tip)
+                else:
+                    tip = start.parents[0]
+                    move(branch, start.local, tip)
             if not settings.pushing or tip == remote_tip:
                 return outcome
             try:
@@ -146,14 +148,14 @@ def _build(settings: Settings, cache: Cache, branch: Branch, start: Start, reque
         site = build_site(
             settings, cache, published=rebuilds.published, branch=old.without_redirects(), progress=progress
         )
-    return _Built(site, old, rebuilds, tuple(filter(None, site.editions)))
+    return _Built(site, old, rebuilds)
 
 
 def _prepare(
     built: _Built, cache: Cache, branch: Branch, start: Start, request: Request, objects: Objects
 ) -> tuple[Tree, Outcome]:
     """Check what was built, and return all files of the next commit."""
-    site, old, rebuilds, names = built
+    site, old, rebuilds = built
     refuse_unsafe_sources(site, cache)
     refuse_lost_trial(site, branch, start)
     releases = after_build(site, cache, old, rebuilds)
@@ -180,4 +182,4 @@ def _prepare(
         warnings += host_warnings(site, files, objects.sizes)
     objects.save()
     new_findings = without_repeats(findings, old.manifest.findings)
-    return files, Outcome(changes, findings + warnings, new_findings + warnings, names)
+    return files, Outcome(changes, findings + warnings, new_findings + warnings, built.names)

@@ -10,6 +10,8 @@ from functools import partial
 from docstrata.core.cache import Cache
 from docstrata.history.files import PublishedFiles
 from docstrata.history.sections.timeline import remembered_timeline
+from docstrata.site.link_replacements import Replacements
+from docstrata.site.link_rewrites import LinkRewrites
 from docstrata.site.records import history_of_site, record_versions
 from docstrata.site.result import Site
 from docstrata.site.search import search_files
@@ -27,7 +29,9 @@ def reading_kept_versions(
 
 
 def _read(site: Site, cache: Cache, branch: PublishedFiles | None) -> bool:
-    history = history_of_site(replace(site, recorded=record_versions(site, cache, branch, None)), cache)
+    # Only the pages that were just built are read with their links rewritten, and this site has none yet.
+    recorded = record_versions(site, cache, branch, LinkRewrites(Replacements(()), (), ()))
+    history = history_of_site(replace(site, recorded=recorded), cache)
     remembered_timeline(history, list(history.records)[::-1], cache, site.settings.language)
     search_files(site.settings, cache, search_indexes(site), None)
     return True

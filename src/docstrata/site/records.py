@@ -41,7 +41,7 @@ def published_folders(
 
 
 def record_versions(
-    site: Site, cache: Cache, branch: PublishedFiles | None, rewrites: LinkRewrites | None
+    site: Site, cache: Cache, branch: PublishedFiles | None, rewrites: LinkRewrites
 ) -> dict[str, Recorded]:
     """Take each version's record from the branch where that still holds, or else read it."""
     settings, catalog, editions, kept = site.settings, site.catalog, site.editions, site.kept
@@ -73,7 +73,7 @@ def history_of_site(site: Site, cache: Cache) -> History:
     return history_of(site.versions, records, cache, f"page identity/{site.settings.language}")
 
 
-def _built(catalog: Catalog, built: BuiltEdition, rewrites: LinkRewrites | None) -> ToRead:
+def _built(catalog: Catalog, built: BuiltEdition, rewrites: LinkRewrites) -> ToRead:
     name = built.version.name
     edition = catalog.editions[name] if name else catalog.unversioned
     known = edition.pages if edition else {}
@@ -88,7 +88,7 @@ def _built(catalog: Catalog, built: BuiltEdition, rewrites: LinkRewrites | None)
             for page in sorted(built.pages, key=lambda page: places.get(page.path, len(entries)))
         }
 
-    files, rewrite = BuiltFiles(built.key, built.files), rewrites and rewrites.of_version(name)
+    files, rewrite = BuiltFiles(built.key, built.files), rewrites.of_version(name)
     return ToRead(files, sources, rewrite.url, rewrite.key) if rewrite else ToRead(files, sources)
 
 

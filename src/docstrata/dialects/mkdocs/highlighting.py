@@ -25,9 +25,13 @@ def remembered_highlighting(store: Cache | None = None, key: Callable[[], str] =
         yield
         return
     used: dict[str, str] = {}
-    stored: Callable[[], dict[str, str]] = cache(
-        lambda: (store.load(f"code blocks/{key()}") if store else None) or {}
-    )
+
+    def slot() -> str:
+        return f"code blocks/{key()}"
+
+    @cache
+    def stored() -> dict[str, str]:
+        return (store.load(slot()) if store else None) or {}
 
     def highlight(self: Any, src: str, *arguments: Any, **options: Any) -> Any:
         if (block := _key_of(self, src, arguments, options)) is None:
@@ -45,8 +49,8 @@ def remembered_highlighting(store: Cache | None = None, key: Callable[[], str] =
         stock.Highlight.highlight = _STOCK_HIGHLIGHT
     if store and used and not used.keys() <= stored().keys():
         # Another version may have added its blocks meanwhile.
-        others = Cache(store.folder).load(f"code blocks/{key()}") or {}
-        store.save(f"code blocks/{key()}", "", (others if len(others) < _STORED else {}) | used)
+        others = Cache(store.folder).load(slot()) or {}
+        store.save(slot(), "", (others if len(others) < _STORED else {}) | used)
 
 
 def _highlighted(highlighter: Any, src: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ from docstrata import theme
 from docstrata.core import disk
 from docstrata.core.blobs import SHARED, Blob
 from docstrata.core.cache import Cache
-from docstrata.engine.pack import Pack, are_whole, packs_of
+from docstrata.engine.pack import are_whole, packed, packs_of
 from docstrata.sources.scan import Digests
 
 MATERIAL = Path(material.__file__).parent / "templates"
@@ -33,9 +33,8 @@ class Assets(NamedTuple):
 def theme_assets(cache: Cache, prefix: str) -> Assets:
     files: dict[str, Blob] | None = cache.load("theme assets", str(cache.folder))
     if files is None or not are_whole(packs_of(cache, files.values()), Digests(cache, "theme")):
-        with Pack(cache) as pack:
-            files = {path: pack.add(content) for path, content in sorted(_contents().items())}
-        cache.save("theme assets", str(cache.folder), files := pack.all_placed(files))
+        files = packed(cache, dict(sorted(_contents().items())))
+        cache.save("theme assets", str(cache.folder), files)
     digest = disk.digest("".join(path + blob.digest for path, blob in files.items()))
     return Assets(f"{prefix}{SHARED}theme-{digest[:8]}/", files)
 
